@@ -1,0 +1,1 @@
+"""spaCy pipeline components. spaCy imports these at every start, so they load lazily."""

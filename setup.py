@@ -1,0 +1,24 @@
+import os
+import sys
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+# Fused multiply-add rounds differently, and a model must not depend on the compiler's choice.
+FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-std=c++17", "-ffp-contract=off"]
+
+setup(
+    ext_modules=cythonize(
+        [Extension("*", ["spacy_morphs/_core/*.pyx"], language="c++", extra_compile_args=FLAGS)],
+        build_dir="build/cython",
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": False,
+            "wraparound": False,
+            "initializedcheck": False,
+            "cdivision": True,
+            "auto_pickle": False,
+        },
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,1 @@
+"""Compiled kernels. Each `.pxd` is a design note and each `.pyi` a contract."""

@@ -1,0 +1,45 @@
+"""The faults that users can cause and cure."""
+
+from collections.abc import Collection
+
+
+class MorphsError(Exception):
+    """Base class of every error that this package raises for bad input."""
+
+
+class InputError(MorphsError, ValueError):
+    """Words, text or annotations cannot be used."""
+
+
+class OptionError(MorphsError, ValueError):
+    """An option is unknown or has a value that it cannot take."""
+
+
+class FileError(MorphsError, OSError):
+    """A file cannot be opened, read or written."""
+
+
+class ModelFileError(MorphsError, ValueError):
+    """A model file is incomplete, damaged or not a model."""
+
+
+class NotTrainedError(MorphsError, ValueError):
+    """A pipeline component was used before it had a model."""
+
+
+class MorphsWarning(UserWarning):
+    """The job was done, but not quite as asked."""
+
+
+def line_error(source: str, line_number: int, cause: str) -> InputError:
+    return InputError(f"{source}, line {line_number}: {cause}")
+
+
+def excerpt(text: str, limit: int = 60) -> str:
+    """Quote a user's text for a message: short, with control characters made visible."""
+    return repr(text if len(text) <= limit else text[:limit] + "…")
+
+
+def require_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise OptionError(f"{name} must be one of {', '.join(choices)}, not {value!r}")

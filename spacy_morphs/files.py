@@ -1,0 +1,157 @@
+"""The one place where files become text, and where results become files."""
+
+import codecs
+import contextlib
+import io
+import os
+import re
+import secrets
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from .errors import FileError, OptionError, line_error
+
+PathLike = str | os.PathLike[str]
+
+STANDARD_STREAM = "-"
+_BLOCK_BYTES = 1 << 18
+_LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+def source_name(path: PathLike) -> str:
+    return "standard input" if path == STANDARD_STREAM else os.fspath(path)
+
+
+def read_blocks(path: PathLike, encoding: str = "utf-8") -> Iterator[str]:
+    """Stream a file, compressed or not, as runs of whole lines with their ends untouched.
+
+    A block comes as soon as its bytes do, so a pipe is answered line by line.
+    """
+    pending: list[str] = []
+    for text in _decode(path, encoding):
+        end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
+        if end:
+            yield "".join([*pending, text[:end]])
+            pending.clear()
+        pending.append(text[end:])
+    if rest := "".join(pending):
+        yield rest
+
+
+def read_lines(path: PathLike, encoding: str = "utf-8") -> Iterator[str]:
+    """Stream the lines of a file without their ends, blank ones included."""
+    for block in read_blocks(path, encoding):
+        lines = _LINE_END.split(block) if "\r" in block else block.split("\n")
+        yield from lines if lines[-1] else lines[:-1]
+
+
+def read_bytes(path: PathLike) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise _file_error("read", path, error) from None
+
+
+def check_writable(path: PathLike) -> None:
+    """Fail now rather than after a long job."""
+    target = Path(path)
+    if target.is_dir():
+        raise FileError(f"cannot write {target}: it is a folder")
+    if not target.parent.is_dir():
+        raise FileError(f"cannot write {target}: there is no folder {target.parent}")
+    if not os.access(target if _is_stream(target) else target.parent, os.W_OK):
+        raise FileError(f"cannot write {target}: permission denied")
+
+
+@contextlib.contextmanager
+def write_atomically(path: PathLike) -> Iterator[BinaryIO]:
+    """Give a binary file that takes the place of `path` only once it is whole."""
+    check_writable(path)
+    try:
+        if _is_stream(Path(path)):
+            with open(path, "wb") as file:
+                yield file
+            return
+        target = Path(path).resolve()
+        draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+        try:
+            with open(draft, "xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(draft, target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except FileError:
+        raise
+    except OSError as error:
+        raise _file_error("write", path, error) from None
+
+
+def _is_stream(path: Path) -> bool:
+    """Devices and pipes are written to, never replaced."""
+    return path.exists() and not path.is_file()
+
+
+def _decode(path: PathLike, encoding: str) -> Iterator[str]:
+    try:
+        "".encode(encoding)
+        decoder = codecs.getincrementaldecoder(encoding)()
+    except LookupError:
+        raise OptionError(f"{encoding!r} is not a text encoding that Python knows") from None
+    line_number, previous = 1, ""
+    for data in _read_chunks(path):
+        state = decoder.getstate()
+        try:
+            text = decoder.decode(data, final=not data)
+        except UnicodeError as error:
+            decoder.setstate(state)
+            good = _decodable_start(decoder, data)
+            raise line_error(
+                source_name(path),
+                line_number + _count_line_ends(previous, good),
+                f"the bytes are not {encoding} ({getattr(error, 'reason', error)}). "
+                "Name the file's encoding with --encoding (in Python, encoding=)",
+            ) from None
+        if text:
+            yield text if previous else text.removeprefix("\ufeff")
+            line_number += _count_line_ends(previous, text)
+            previous = text
+
+
+def _decodable_start(decoder: codecs.IncrementalDecoder, data: bytes) -> str:
+    good = []
+    with contextlib.suppress(UnicodeError):
+        for index in range(len(data)):
+            good.append(decoder.decode(data[index : index + 1]))
+    return "".join(good)
+
+
+def _count_line_ends(previous: str, text: str) -> int:
+    count = text.count("\n") - (previous.endswith("\r") and text.startswith("\n"))
+    return count + text.count("\r") - text.count("\r\n") if "\r" in text else count
+
+
+def _read_chunks(path: PathLike) -> Iterator[bytes]:
+    """The file's bytes after decompression, ending with an empty chunk."""
+    from xopen import xopen
+
+    try:
+        standard_input = path == STANDARD_STREAM
+        with contextlib.nullcontext(sys.stdin.buffer) if standard_input else open(path, "rb") as raw:
+            file = cast(io.BufferedReader, xopen(raw, "rb", threads=0))
+            while data := file.read1(_BLOCK_BYTES):
+                yield data
+    except Exception as error:  # each decompressor has an error class of its own
+        raise _file_error("read", path, error) from None
+    yield b""
+
+
+def _file_error(action: str, path: PathLike, error: Exception) -> FileError:
+    cause = getattr(error, "strerror", None) or error
+    return FileError(f"cannot {action} {source_name(path)}: {cause}")

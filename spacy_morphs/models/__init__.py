@@ -1,0 +1,1 @@
+"""Options, training loops and saved state of each kind of model."""
