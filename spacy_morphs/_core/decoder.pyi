@@ -1,0 +1,26 @@
+from collections.abc import Iterator
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .shaping import Shaper
+
+class EdgeModel: ...
+
+@final
+class Decoder:
+    """Methods that can return None do so for an empty or over-long token."""
+
+    def __init__(self, shaper: Shaper, model: EdgeModel) -> None: ...
+    def segment(self, word: str) -> list[str]: ...
+    def segment_batch(self, words: list[str]) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+        """Offsets and ends: the morphs of word i end at `ends[offsets[i]:offsets[i + 1]]`."""
+    def nbest(self, word: str, n: int) -> list[tuple[list[str], float]] | None: ...
+    def total_cost(self, word: str) -> float | None: ...
+    def sample(self, word: str, sharpness: float, seed: int) -> list[str] | None: ...
+    def cut_probabilities(self, word: str) -> list[float]: ...
+
+def slice_words(
+    words: list[str], offsets: NDArray[np.int64], ends: NDArray[np.int32]
+) -> Iterator[list[str]]: ...

@@ -1,0 +1,227 @@
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.unicode cimport PyUnicode_Substring
+
+from ..errors import InputError
+
+from .lattice cimport FORBIDDEN
+from .shaping cimport MAX_LENGTH
+from .strings cimport append_text, hash_atoms, prefetch, to_array
+
+
+cdef enum:
+    CACHED_TOKENS = 1 << 18
+    CACHED_ATOMS = 1 << 22
+    BLOCK = 2048  # tokens between two looks at Ctrl-C
+    AHEAD = 8  # tokens by which memory is asked for early
+    KEPT_SCRATCH = 1 << 22
+
+
+cdef class EdgeModel:
+    cdef int fill(self, Word word, Lattice lattice) except -1 nogil:
+        with gil:
+            raise NotImplementedError
+
+
+@cython.final
+cdef class Worker:
+    def __cinit__(self, Shaper shaper not None, EdgeModel model not None):
+        self.shaper, self.model = shaper, model
+        self.word, self.lattice, self.seen = Word(), Lattice(), StringTable()
+        self.seen_offsets.push_back(0)
+
+    cdef int clear_job(self) except -1 nogil:
+        self.text.clear()
+        self.starts.clear()
+        self.stops.clear()
+        return 0
+
+    cdef int clear_answer(self) except -1 nogil:
+        self.ends.clear()
+        self.offsets.assign(1, 0)
+        return 0
+
+    cdef int run(self) except -1 nogil:
+        cdef Py_ssize_t i, length, n = self.starts.size()
+        cdef const atom_t* token
+        cdef int32_t index
+        cdef uint32_t at
+        self.hashes.resize(n + AHEAD)
+        for i in range(n):
+            token = self.text.data() + self.starts[i]
+            self.hashes[i] = hash_atoms(token, self.stops[i] - self.starts[i])
+        for i in range(n):
+            prefetch(self.seen.home(self.hashes[i + AHEAD]))
+            token, length = self.text.data() + self.starts[i], self.stops[i] - self.starts[i]
+            if length > MAX_LENGTH:
+                self.ends.push_back(length)
+            elif length:
+                index = self.seen.find_hashed(token, length, self.hashes[i])
+                if index < 0:
+                    index = self._learn(token, length, self.hashes[i])
+                for at in range(self.seen_offsets[index], self.seen_offsets[index + 1]):
+                    self.ends.push_back(self.seen_ends[at])
+            self.offsets.push_back(self.ends.size())
+        return 0
+
+    cdef int fill(self, const atom_t* token, Py_ssize_t length) except -1 nogil:
+        """Fill the lattice, or return False for a token that the model does not look into."""
+        cdef Py_ssize_t i
+        if length == 0 or not self.shaper.shape(token, length, self.word):
+            return False
+        if not self.word.plain:
+            for i in range(self.word.length):
+                if self.word.origins[i] < 0:
+                    self.word.gaps[i] = FORBIDDEN
+        self.model.fill(self.word, self.lattice)
+        return True
+
+    cdef int32_t _learn(self, const atom_t* token, int32_t length, uint64_t hashed) except -1 nogil:
+        cdef Py_ssize_t i
+        if self.seen.size() >= CACHED_TOKENS or self.seen.atoms.size() >= CACHED_ATOMS:
+            self.seen.clear()
+            self.seen_ends.clear()
+            self.seen_offsets.resize(1)
+        if self.fill(token, length):
+            self.lattice.best()
+            for i in range(self.lattice.path_size):
+                self.seen_ends.push_back(self.word.origins[self.lattice.path_ends[i]])
+        else:
+            self.seen_ends.push_back(length)
+        self.seen_offsets.push_back(self.seen_ends.size())
+        return self.seen.append(token, length, hashed)
+
+
+cdef inline int _queue(Worker worker, word) except -1:
+    if not isinstance(word, str):
+        raise InputError(f"words must be strings, not {type(word).__name__}")
+    worker.starts.push_back(worker.text.size())
+    append_text(worker.text, <str>word)
+    worker.stops.push_back(worker.text.size())
+    return 0
+
+
+cdef int _fill(Worker worker, word) except -1:
+    worker.clear_job()
+    _queue(worker, word)
+    return worker.fill(worker.text.data(), worker.text.size())
+
+
+cdef list _slice(word, const int32_t* ends, Py_ssize_t count):
+    cdef Py_ssize_t i
+    return [PyUnicode_Substring(word, ends[i - 1] if i else 0, ends[i]) for i in range(count)]
+
+
+cdef list _path_morphs(word, Word shaped, vector[int32_t] ends):
+    cdef size_t i
+    for i in range(ends.size()):
+        ends[i] = shaped.origins[ends[i]]
+    return _slice(word, ends.data(), ends.size())
+
+
+def slice_words(
+    list words not None,
+    const int64_t[::1] offsets not None,
+    const int32_t[::1] ends not None,
+):
+    cdef Py_ssize_t i
+    if offsets.shape[0] != len(words) + 1:
+        raise ValueError("there must be one more offset than words")
+    for i in range(offsets.shape[0] - 1):
+        if not 0 <= offsets[i] <= offsets[i + 1] <= ends.shape[0]:
+            raise ValueError("the offsets are out of range")
+        yield _slice(<str?>words[i], &ends[offsets[i]], offsets[i + 1] - offsets[i])
+
+
+@cython.final
+cdef class Decoder:
+    def __cinit__(self, Shaper shaper not None, EdgeModel model not None):
+        self.shaper, self.model, self.idle = shaper, model, []
+
+    cdef Worker borrow(self):
+        cdef Worker worker = self.idle.pop() if self.idle else Worker(self.shaper, self.model)
+        worker.clear_job()
+        worker.clear_answer()
+        return worker
+
+    cdef int give_back(self, Worker worker) except -1:
+        if max(worker.text.capacity(), worker.ends.capacity()) > KEPT_SCRATCH:
+            worker.clear_job()
+            worker.clear_answer()
+            worker.text.shrink_to_fit()
+            worker.ends.shrink_to_fit()
+            worker.offsets.shrink_to_fit()
+        self.idle.append(worker)
+        return 0
+
+    def segment(self, word):
+        cdef Worker worker = self.borrow()
+        _queue(worker, word)
+        worker.run()
+        morphs = _slice(word, worker.ends.data(), worker.ends.size())
+        self.give_back(worker)
+        return morphs
+
+    def segment_batch(self, list words not None):
+        cdef Worker worker = self.borrow()
+        worker.offsets.reserve(len(words) + 1)
+        worker.ends.reserve(2 * len(words))
+        for word in words:
+            _queue(worker, word)
+            if worker.starts.size() == BLOCK:
+                with nogil:
+                    worker.run()
+                worker.clear_job()
+                PyErr_CheckSignals()
+        with nogil:
+            worker.run()
+        offsets = to_array(worker.offsets.data(), worker.offsets.size(), "int64")
+        ends = to_array(worker.ends.data(), worker.ends.size(), "int32")
+        self.give_back(worker)
+        return offsets, ends
+
+    def nbest(self, word, Py_ssize_t n):
+        cdef Worker worker = self.borrow()
+        results = None
+        if _fill(worker, word):
+            results = [
+                (_path_morphs(word, worker.word, ends), cost)
+                for ends, cost in worker.lattice.nbest(n)
+            ]
+        self.give_back(worker)
+        return results
+
+    def total_cost(self, word):
+        cdef Worker worker = self.borrow()
+        cost = worker.lattice.total(1) if _fill(worker, word) else None
+        self.give_back(worker)
+        return cost
+
+    def sample(self, word, double sharpness, uint64_t seed):
+        cdef Worker worker = self.borrow()
+        cdef Lattice lattice = worker.lattice
+        cdef vector[int32_t] ends
+        morphs = None
+        if _fill(worker, word):
+            # One seed must not draw the same numbers for every word.
+            seed ^= hash_atoms(worker.word.atoms.data(), worker.word.length)
+            lattice.total(sharpness)
+            lattice.sample(sharpness, &seed)
+            ends.assign(lattice.path_ends.begin(), lattice.path_ends.begin() + lattice.path_size)
+            morphs = _path_morphs(word, worker.word, ends)
+        self.give_back(worker)
+        return morphs
+
+    def cut_probabilities(self, word):
+        cdef Worker worker = self.borrow()
+        cdef double[MAX_LENGTH + 1] probabilities
+        cdef Py_ssize_t i
+        filled = _fill(worker, word)
+        result = [0.0] * (len(word) - 1)
+        if filled:
+            worker.lattice.cut_probabilities(probabilities)
+            for i in range(1, worker.word.length):
+                if worker.word.origins[i] > 0:
+                    result[worker.word.origins[i] - 1] = min(probabilities[i], 1)
+        self.give_back(worker)
+        return result

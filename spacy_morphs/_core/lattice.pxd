@@ -1,0 +1,68 @@
+# The lattice: all the ways to cut a sequence into pieces, each piece in one of a few states.
+#
+# A model calls `reset`, then writes the cost in nats of every edge: `row(state, end)[start]` for
+# each start from `first[end]` up to `end`, INFINITY where there is none. A path costs its edges
+# plus its transitions. Transitions are a square matrix, from by to, in which the last index is the
+# edge of the sequence. A lattice belongs to one thread.
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libcpp.vector cimport vector
+
+
+cdef enum:
+    MAX_STATES = 8
+
+cdef enum Gap:
+    # What may happen before an atom.
+    FREE = 0
+    FORBIDDEN = 1
+    FORCED = 2
+
+
+@cython.final
+cdef class Lattice:
+    cdef int32_t length
+    cdef int32_t n_states
+    cdef const double* transitions  # borrowed from the model; NULL for one state and no cost
+    cdef vector[int32_t] first
+    cdef vector[double] edges
+    # Forward costs, by state and position: of leaving a piece there, and of starting one.
+    cdef vector[double] leaving
+    cdef vector[double] entering
+    # The result of `best` and `sample`.
+    cdef int32_t path_size
+    cdef vector[int32_t] path_ends
+    cdef vector[uint8_t] path_states
+
+    # `gaps` has length + 1 entries, or is NULL if all are free. A piece is longer than
+    # `longest` only where no cut is allowed inside it.
+    cdef int reset(
+        self,
+        int32_t length,
+        const uint8_t* gaps,
+        int32_t longest,
+        int32_t n_states,
+        const double* transitions,
+    ) except -1 nogil
+    # The least cost. Ties go to the longer last piece. With no path, the whole is one piece.
+    cdef double best(self) noexcept nogil
+    # Minus the log of the summed probability of all paths, after multiplying costs by `sharpness`.
+    cdef double total(self, double sharpness) noexcept nogil
+    # Draws a path. Call `total` first, with the same sharpness.
+    cdef void sample(self, double sharpness, uint64_t* random) noexcept nogil
+    # Writes the probability of a cut at each position from 0 to length.
+    cdef int cut_probabilities(self, double* probabilities) except -1 nogil
+    # The cheapest distinct ways to cut, as (ends, cost), each at the cost of its best states.
+    cdef list nbest(self, Py_ssize_t n)
+
+    cdef double _enter(self, int32_t position, int32_t state, double sharpness) noexcept nogil
+    cdef void _trace(self, double sharpness, uint64_t* random) noexcept nogil
+
+    cdef inline double* row(self, Py_ssize_t state, Py_ssize_t end) noexcept nogil:
+        return self.edges.data() + (end * self.n_states + state) * self.length
+
+    cdef inline double transition(self, int32_t source, int32_t target) noexcept nogil:
+        if self.transitions == NULL:
+            return 0
+        return self.transitions[source * (self.n_states + 1) + target]

@@ -1,0 +1,154 @@
+# Running text, as tokens between white space: counting them, and marking their cuts.
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport int64_t, uint64_t
+from libcpp.vector cimport vector
+
+from .decoder cimport Decoder, Worker
+from .shaping cimport MAX_LENGTH, Shaper, Word
+from .strings cimport StringTable, append_text, atom_t, hash_atoms, prefetch, to_text
+
+
+cdef extern from "Python.h":
+    bint is_space "Py_UNICODE_ISSPACE"(atom_t character) noexcept nogil
+
+cdef enum:
+    BLOCK = 2048  # tokens between two looks at Ctrl-C
+    AHEAD = 8
+    PENDING_ATOMS = 1 << 24
+
+
+cdef Py_ssize_t _find_tokens(
+    const vector[atom_t]& text, Py_ssize_t at, vector[int64_t]& starts, vector[int64_t]& stops
+) except -1 nogil:
+    """Find the next block of tokens, and return where the search stopped."""
+    cdef Py_ssize_t size = text.size()
+    starts.clear()
+    stops.clear()
+    while starts.size() < BLOCK:
+        while at < size and is_space(text[at]):
+            at += 1
+        if at == size:
+            break
+        starts.push_back(at)
+        while at < size and not is_space(text[at]):
+            at += 1
+        stops.push_back(at)
+    return at
+
+
+@cython.final
+cdef class WordCounter:
+    # Tokens are counted as written. Each distinct one is searched for words only when they pile up.
+    cdef Shaper shaper
+    cdef Word word
+    cdef StringTable tokens
+    cdef vector[int64_t] token_counts
+    cdef StringTable words
+    cdef vector[int64_t] word_counts
+    cdef readonly int64_t too_long
+
+    def __cinit__(self, Shaper shaper not None):
+        self.shaper, self.word = shaper, Word()
+        self.tokens, self.words = StringTable(), StringTable()
+
+    def add(self, str text not None):
+        cdef vector[atom_t] atoms
+        cdef vector[int64_t] starts, stops
+        cdef Py_ssize_t at = 0
+        append_text(atoms, text)
+        while at < <Py_ssize_t>atoms.size():
+            with nogil:
+                at = _find_tokens(atoms, at, starts, stops)
+                self._count(atoms.data(), starts, stops)
+            if self.tokens.atoms.size() > PENDING_ATOMS:
+                self._settle()
+            PyErr_CheckSignals()
+
+    def counts(self):
+        self._settle()
+        return dict(zip(self.words.texts(), <list>self.word_counts))
+
+    cdef int _count(
+        self, const atom_t* text, const vector[int64_t]& starts, const vector[int64_t]& stops
+    ) except -1 nogil:
+        cdef uint64_t[BLOCK] hashes
+        cdef Py_ssize_t i, index, n = starts.size()
+        for i in range(n):
+            hashes[i] = hash_atoms(text + starts[i], stops[i] - starts[i])
+        for i in range(n):
+            prefetch(self.tokens.home(hashes[min(i + AHEAD, n - 1)]))
+            if stops[i] - starts[i] > MAX_LENGTH:
+                self.too_long += 1
+                continue
+            index = self.tokens.find_hashed(text + starts[i], stops[i] - starts[i], hashes[i])
+            if index < 0:
+                index = self.tokens.append(text + starts[i], stops[i] - starts[i], hashes[i])
+                self.token_counts.push_back(0)
+            self.token_counts[index] += 1
+        return 0
+
+    cdef int _settle(self) except -1:
+        cdef vector[int64_t] bounds
+        cdef Py_ssize_t token, index
+        cdef size_t i
+        for token in range(self.tokens.size()):
+            PyErr_CheckSignals()
+            self.shaper.find_words(
+                self.tokens.get(token), self.tokens.length(token), self.word, bounds
+            )
+            for i in range(0, bounds.size(), 2):
+                index = self.words.add(self.tokens.get(token) + bounds[i], bounds[i + 1] - bounds[i])
+                self.word_counts.resize(self.words.size())
+                self.word_counts[index] += self.token_counts[token]
+        self.tokens.clear()
+        self.token_counts.clear()
+        return 0
+
+
+cdef inline int _extend(vector[atom_t]& target, const atom_t* first, Py_ssize_t n) except -1 nogil:
+    target.insert(target.end(), first, first + n)
+    return 0
+
+
+def mark_cuts(
+    Decoder decoder not None,
+    str text not None,
+    str opener not None,
+    str joiner not None,
+    str closer not None,
+):
+    cdef Worker worker = decoder.borrow()
+    cdef vector[atom_t] before, between, after, marked
+    cdef Py_ssize_t i, morph, cut, at = 0, copied = 0
+    append_text(before, opener)
+    append_text(between, joiner)
+    append_text(after, closer)
+    append_text(worker.text, text)
+    cdef const atom_t* atoms = worker.text.data()
+    cdef bint framed = not (before.empty() and after.empty())
+    marked.reserve(2 * worker.text.size())
+    while at < <Py_ssize_t>worker.text.size():
+        with nogil:
+            at = _find_tokens(worker.text, at, worker.starts, worker.stops)
+            worker.clear_answer()
+            worker.run()
+            for i in range(<Py_ssize_t>worker.starts.size()):
+                if framed:
+                    _extend(marked, atoms + copied, worker.starts[i] - copied)
+                    _extend(marked, before.data(), before.size())
+                    copied = worker.starts[i]
+                for morph in range(worker.offsets[i], worker.offsets[i + 1] - 1):
+                    cut = worker.starts[i] + worker.ends[morph]
+                    _extend(marked, atoms + copied, cut - copied)
+                    _extend(marked, between.data(), between.size())
+                    copied = cut
+                if framed:
+                    _extend(marked, atoms + copied, worker.stops[i] - copied)
+                    _extend(marked, after.data(), after.size())
+                    copied = worker.stops[i]
+        PyErr_CheckSignals()
+    _extend(marked, atoms + copied, worker.text.size() - copied)
+    decoder.give_back(worker)
+    return to_text(marked.data(), marked.size())

@@ -1,0 +1,165 @@
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+from libcpp.algorithm cimport sort
+
+from .strings cimport append_text
+
+
+cdef enum:
+    # Holes that this many searches could not use are given up, which keeps building linear.
+    PATIENCE = 64
+
+
+cdef struct Branch:
+    # The strings in `order[first:last]` share their first `depth` atoms, which lead to `cell`.
+    int32_t cell
+    int32_t depth
+    int32_t first
+    int32_t last
+
+
+@cython.final
+cdef class Matches:
+    pass
+
+
+@cython.final
+cdef class Trie:
+    def __cinit__(self, StringTable strings not None):
+        with nogil:
+            self._build(strings, self._assign_codes(strings))
+
+    def search(self, str text not None):
+        cdef vector[atom_t] atoms
+        cdef Matches matches = Matches()
+        append_text(atoms, text)
+        self.find_all(atoms.data(), atoms.size(), matches)
+        return [
+            (matches.found[i].start, matches.found[i].end, matches.found[i].index)
+            for i in range(matches.count)
+        ]
+
+    cdef int _assign_codes(self, StringTable strings) except -1 nogil:
+        cdef vector[uint64_t] ranked
+        cdef Py_ssize_t index, i
+        cdef atom_t atom
+        for index in range(strings.size()):
+            self.longest = max(self.longest, strings.length(index))
+            for i in range(strings.length(index)):
+                atom = strings.get(index)[i]
+                if atom >= self.codes.size():
+                    self.codes.resize(atom + 1)
+                self.codes[atom] += 1
+        for atom in range(self.codes.size()):
+            if self.codes[atom]:
+                ranked.push_back(<uint64_t>self.codes[atom] << 32 | atom)
+        sort(ranked.begin(), ranked.end())
+        for i in range(<Py_ssize_t>ranked.size()):
+            self.codes[<atom_t>ranked[i]] = ranked.size() - i
+        return ranked.size() + 1
+
+    cdef int _build(self, StringTable strings, int32_t n_codes) except -1 nogil:
+        # Breadth first, so that the cells that every search meets lie together.
+        cdef vector[int64_t] order  # the next code in the high half, the string in the low half
+        cdef vector[Branch] queue
+        cdef vector[int32_t] codes
+        cdef Branch branch, child
+        cdef Cell free
+        cdef int32_t i, index, code, base, first_free = 1
+        cdef size_t head = 0, k, first_child
+        free.base, free.parent, free.index = 0, -1, -1
+        self.cells.resize(n_codes + 1, free)
+        for i in range(strings.size()):
+            order.push_back(i)
+        branch.cell, branch.depth, branch.first, branch.last = 0, 0, 0, strings.size()
+        queue.push_back(branch)
+        while head < queue.size():
+            branch = queue[head]
+            head += 1
+            for i in range(branch.first, branch.last):
+                index = <int32_t>order[i]
+                code = 0
+                if strings.length(index) > branch.depth:
+                    code = self.codes[strings.get(index)[branch.depth]]
+                order[i] = <int64_t>code << 32 | index
+            sort(order.begin() + branch.first, order.begin() + branch.last)
+            codes.clear()
+            first_child = queue.size()
+            for i in range(branch.first, branch.last):
+                code = order[i] >> 32
+                if code == 0:
+                    self.cells[branch.cell].index = <int32_t>order[i]
+                elif codes.empty() or codes.back() != code:
+                    codes.push_back(code)
+                    child.depth, child.first, child.last = branch.depth + 1, i, i + 1
+                    queue.push_back(child)
+                else:
+                    queue[queue.size() - 1].last = i + 1
+            if codes.empty():
+                continue
+            base = self._find_base(codes, n_codes, &first_free)
+            self.cells[branch.cell].base = base
+            for k in range(codes.size()):
+                self.cells[base + codes[k]].parent = branch.cell
+                queue[first_child + k].cell = base + codes[k]
+        return 0
+
+    cdef int32_t _find_base(
+        self, const vector[int32_t]& codes, int32_t n_codes, int32_t* first_free
+    ) except -1 nogil:
+        cdef Cell free
+        cdef size_t k
+        cdef int32_t base = max(first_free[0] - codes[0], 0), tries = 0
+        free.base, free.parent, free.index = 0, -1, -1
+        while True:
+            if <size_t>(base + n_codes) >= self.cells.size():
+                self.cells.resize(base + n_codes + 1024, free)
+            k = 0
+            while k < codes.size() and self.cells[base + codes[k]].parent < 0:
+                k += 1
+            if k == codes.size():
+                break
+            if k == 0 and base + codes[0] == first_free[0]:
+                first_free[0] += 1
+            base += 1
+            tries += 1
+        if tries > PATIENCE:
+            first_free[0] += (tries - PATIENCE + 7) // 8
+        return base
+
+    cdef int find_all(self, const atom_t* atoms, int32_t length, Matches matches) except -1 nogil:
+        # All starts advance one atom together and without a branch, so their cache misses overlap.
+        cdef size_t most = <size_t>length * min(length, self.longest) + 1
+        if matches.found.size() < most:
+            matches.found.resize(most)
+        if matches.codes.size() <= <size_t>length:
+            matches.codes.resize(length + 1)
+            matches.starts.resize(length + 1)
+            matches.cells.resize(length + 1)
+        cdef const Cell* cells = self.cells.data()
+        cdef int32_t* codes = matches.codes.data()
+        cdef int32_t* starts = matches.starts.data()
+        cdef int32_t* reached = matches.cells.data()
+        cdef Match* found = matches.found.data()
+        cdef Py_ssize_t i, kept, alive = length, count = 0
+        cdef int32_t start, parent, cell, index, depth = 0
+        cdef int goes_on
+        for i in range(length):
+            codes[i], starts[i], reached[i] = self.code(atoms[i]), i, 0
+        codes[length] = 0
+        while alive:
+            kept = 0
+            for i in range(alive):
+                start, parent = starts[i], reached[i]
+                cell = cells[parent].base + codes[start + depth]
+                goes_on = cells[cell].parent == parent
+                index = cells[cell].index
+                starts[kept], reached[kept] = start, cell
+                kept += goes_on
+                found[count].start, found[count].end = start, start + depth + 1
+                found[count].index = index
+                count += goes_on & (index >= 0)
+            alive = kept
+            depth += 1
+        matches.count = count
+        return 0

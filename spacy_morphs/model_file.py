@@ -1,0 +1,159 @@
+"""The model file: a safetensors file of arrays, with one JSON header and a checksum."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from .errors import ModelFileError
+from .files import PathLike
+
+FORMAT_VERSION = 1
+
+_KEY = "spacy_morphs"
+_MAGIC = b'{"__metadata__":{"spacy_morphs":'  # follows the 8 bytes of the header's length
+_LARGEST_REAL = 1e30
+
+T = TypeVar("T")
+
+
+def is_model_file(path: PathLike) -> bool:
+    try:
+        if not Path(path).is_file():  # looking into a pipe would use up its bytes
+            return False
+        with open(path, "rb") as file:
+            return file.read(8 + len(_MAGIC))[8:] == _MAGIC
+    except OSError:
+        return False
+
+
+@dataclass
+class ModelFile:
+    """What a model saves. Every getter checks what it returns, as a file can hold anything."""
+
+    header: dict[str, Any]
+    arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
+    source: str = "the model"
+
+    def to_bytes(self) -> bytes:
+        arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
+        header = {**self.header, "format": FORMAT_VERSION}
+        header["checksum"] = _checksum(header, arrays)
+        return safetensors.numpy.save(arrays, {_KEY: json.dumps(header, sort_keys=True)})
+
+    @classmethod
+    def from_bytes(cls, data: bytes, source: str = "the model") -> "ModelFile":
+        if not _MAGIC.startswith(data[8 : 8 + len(_MAGIC)]):
+            raise ModelFileError(f"{source} is not a spacy-morphs model")
+        file = cls({}, source=source)
+        body = 8 + int.from_bytes(data[:8], "little")
+        incomplete = f"{source} is incomplete: it ends after {len(data):,} bytes"
+        if len(data) < max(body, 8 + len(_MAGIC)):
+            raise ModelFileError(incomplete)
+        try:
+            layout = json.loads(data[8:body])
+            file.header = dict(json.loads(layout.pop("__metadata__")[_KEY]))
+            size = body + max(entry["data_offsets"][1] for entry in layout.values())
+        except (ValueError, TypeError, LookupError, RecursionError):
+            raise file.damaged("its header cannot be read") from None
+        if len(data) < size:
+            raise ModelFileError(f"{incomplete} of {size:,}")
+        if (version := file.value("format", int)) > FORMAT_VERSION:
+            raise ModelFileError(
+                f"{source} has format {version}, and this spacy-morphs reads up to "
+                f"{FORMAT_VERSION}. Upgrade spacy-morphs"
+            )
+        try:
+            file.arrays = safetensors.numpy.load(data)
+        except (safetensors.SafetensorError, ValueError, TypeError, KeyError) as error:
+            raise file.damaged(str(error)) from None
+        if file.header.pop("checksum", None) != _checksum(file.header, file.arrays):
+            raise file.damaged("its checksum does not match")
+        return file
+
+    def damaged(self, cause: str) -> ModelFileError:
+        return ModelFileError(f"{self.source} is damaged: {cause}")
+
+    def require(self, condition: object, cause: str) -> None:
+        if not condition:
+            raise self.damaged(cause)
+
+    def value(self, name: str, kind: type[T]) -> T:
+        value = self.header.get(name)
+        if not isinstance(value, kind):
+            raise self.damaged(f"its header has no valid {name!r}")
+        return value
+
+    def put_integers(self, name: str, values: NDArray[np.integer[Any]] | Sequence[int]) -> None:
+        """Store numbers from 0 up, in as few bytes each as the largest needs."""
+        array = np.asarray(values)
+        self.arrays[name] = array.astype(np.min_scalar_type(int(array.max(initial=0))))
+
+    def integers(
+        self, name: str, *, size: int | None = None, least: int = 0, most: int = 2**62
+    ) -> NDArray[np.int64]:
+        array = self._array(name, "u", size)
+        self.require(
+            not array.size or least <= int(array.min()) <= int(array.max()) <= most,
+            f"{name!r} is out of range",
+        )
+        return array.astype(np.int64)
+
+    def reals(self, name: str, *, size: int | None = None) -> NDArray[np.floating[Any]]:
+        array = self._array(name, "f", size)
+        self.require(float(np.abs(array).max(initial=0)) < _LARGEST_REAL, f"{name!r} is not finite")
+        return array
+
+    def put_flags(self, name: str, flags: NDArray[np.uint8]) -> None:
+        self.arrays[name] = np.packbits(flags)
+
+    def flags(self, name: str, size: int) -> NDArray[np.uint8]:
+        packed = self._array(name, "u", (size + 7) // 8)
+        return np.unpackbits(packed.astype(np.uint8, copy=False), count=size)
+
+    def put_packed_strings(self, name: str, text: str, lengths: NDArray[np.int64]) -> None:
+        self.arrays[f"{name}.text"] = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
+        self.put_integers(f"{name}.lengths", lengths)
+
+    def packed_strings(self, name: str) -> tuple[str, NDArray[np.int64]]:
+        """Strings that are not empty: end to end, and the length of each."""
+        try:
+            text = self._array(f"{name}.text", "u").tobytes().decode("utf-8", "surrogatepass")
+        except UnicodeError:
+            raise self.damaged(f"{name!r} is not text") from None
+        lengths = self.integers(f"{name}.lengths", least=1, most=len(text))
+        self.require(lengths.sum() == len(text), f"the lengths of {name!r} do not add up")
+        return text, lengths
+
+    def put_strings(self, name: str, strings: Sequence[str]) -> None:
+        self.put_packed_strings(name, "".join(strings), np.fromiter(map(len, strings), np.int64))
+
+    def strings(self, name: str) -> list[str]:
+        return unpack_strings(*self.packed_strings(name))
+
+    def _array(self, name: str, kind: str, size: int | None = None) -> NDArray[Any]:
+        array = self.arrays.get(name)
+        if array is None or array.dtype.kind != kind or array.ndim != 1:
+            raise self.damaged(f"it has no valid {name!r}")
+        self.require(size in (None, array.size), f"{name!r} has the wrong size")
+        return array
+
+
+def unpack_strings(text: str, lengths: NDArray[np.int64]) -> list[str]:
+    return [text[start:end] for start, end in pairwise([0, *np.cumsum(lengths).tolist()])]
+
+
+def _checksum(header: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> str:
+    digest = hashlib.sha256(json.dumps(header, sort_keys=True).encode())
+    for name, array in sorted(arrays.items()):
+        digest.update(f"{name} {array.dtype.str} {array.shape}".encode(errors="replace"))
+        digest.update(array.data)
+    return digest.hexdigest()
