@@ -1,0 +1,65 @@
+"""The metrics by name."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from ..annotations import Analyses, AnalysesLike
+from ..errors import InputError, OptionError, require_choice
+from . import assignment, boundaries, cooccurrence, overlap
+from .alternatives import Pairs
+from .inputs import BatchSegmenter, as_labels, as_morphs, as_stems, as_surface, predictions_for
+from .scores import Credit, Score, scores_of
+
+_View = Callable[[AnalysesLike, str], Analyses]
+
+# What each metric looks at, and how it gives credit.
+_METRICS: dict[str, tuple[_View, Callable[..., Credit]]] = {
+    "bpr": (as_surface, boundaries.bpr),
+    "bpr-s": (as_surface, boundaries.strict_bpr),
+    "mc": (as_labels, cooccurrence.mc),
+    "emma": (as_labels, assignment.emma),
+    "emma-2": (as_labels, assignment.emma_2),
+    "emma-2-thesis": (as_labels, assignment.thesis_emma_2),
+    "comma-b0": (as_labels, partial(cooccurrence.comma_b, with_self=False)),
+    "comma-b1": (as_labels, partial(cooccurrence.comma_b, with_self=True)),
+    "comma-s0": (as_labels, partial(cooccurrence.comma_s, with_self=False)),
+    "comma-s1": (as_labels, partial(cooccurrence.comma_s, with_self=True)),
+    "morpheme-f1": (as_morphs, overlap.morpheme_f1),
+    "b-cubed": (as_stems, overlap.b_cubed),
+}
+METRICS = tuple(_METRICS)
+_MAX_BETA = 1e6
+
+
+def evaluate(
+    gold: AnalysesLike,
+    predicted: AnalysesLike | BatchSegmenter,
+    metric: str = "bpr",
+    beta: float = 1.0,
+    *,
+    use_labels: bool = True,
+) -> Score:
+    """Score predictions, or a segmenter, on the words of a gold standard.
+
+    Both mappings give each word a list of alternative analyses or one flat list of morphs.
+    A `beta` above 1 favours recall. MC, EMMA and CoMMA compare labels where `Annotations`
+    have them, unless `use_labels` is false.
+    """
+    require_choice("metric", metric, METRICS)
+    if not isinstance(beta, int | float | np.number) or not 0 < beta <= _MAX_BETA:
+        raise OptionError(f"beta must be above 0 and at most {_MAX_BETA:,.0f}, not {beta!r}")
+    view, give_credit = _METRICS[metric]
+    if view is as_labels and not use_labels:
+        view = as_morphs
+    gold = view(gold, "gold standard")
+    if not gold:
+        raise InputError("the gold standard has no words")
+    predicted = view(predictions_for(gold, predicted), "predictions")
+
+    pairs = Pairs(gold, predicted)
+    mapping = assignment.emma_mapping(pairs) if metric == "emma" else None
+    credit = give_credit(pairs, beta) if mapping is None else give_credit(pairs, beta, mapping)
+    precision, recall, f_score = scores_of(np.sum(credit, axis=1), beta).tolist()
+    return Score(metric, beta, precision, recall, f_score, mapping, gold, predicted, credit)

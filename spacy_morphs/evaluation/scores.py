@@ -1,0 +1,100 @@
+"""What every metric gives: credit for each word, and the scores that it adds up to."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..annotations import Analyses
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+class Credit(NamedTuple):
+    """Precision is the sum of what the words earned over the sum of what they could earn.
+
+    So is recall. A word that could earn nothing does not count.
+    """
+
+    precision_earned: Floats
+    precision_possible: Floats
+    recall_earned: Floats
+    recall_possible: Floats
+
+
+class WordError(NamedTuple):
+    """A word short of full marks. A score is None where the metric does not count the word."""
+
+    word: str
+    gold: list[list[str]]
+    predicted: list[list[str]]
+    precision: float | None
+    recall: float | None
+
+
+@dataclass(frozen=True)
+class Score:
+    """The result of `evaluate`. Scores run from 0 to 1.
+
+    `mapping` is EMMA's choice of a gold morpheme for each predicted one; other metrics have none.
+    `gold` and `predicted` are the analyses as they were compared.
+    """
+
+    metric: str
+    beta: float
+    precision: float
+    recall: float
+    f_score: float
+    mapping: dict[str, str] | None = field(repr=False, compare=False)
+    gold: Analyses = field(repr=False, compare=False)
+    predicted: Analyses = field(repr=False, compare=False)
+    credit: Credit = field(repr=False, compare=False)
+
+    def errors(self) -> list[WordError]:
+        """The words that lost precision or recall, worst first."""
+        precision, recall, f_score = scores_of(np.array(self.credit), self.beta)
+        words = list(self.gold)
+        return [
+            WordError(
+                words[index],
+                self.gold[words[index]],
+                self.predicted[words[index]],
+                float(precision[index]) if self.credit.precision_possible[index] else None,
+                float(recall[index]) if self.credit.recall_possible[index] else None,
+            )
+            for index in np.argsort(f_score, kind="stable")
+            if f_score[index] < 1 - ROUNDING
+        ]
+
+
+# Scores closer than this differ only by the order of their sums.
+ROUNDING = 1e-12
+
+
+def mean_credit(
+    precision: Floats, recall: Floats, in_precision: ArrayLike = True, in_recall: ArrayLike = True
+) -> Credit:
+    """Give each word that counts the same weight."""
+    ones = np.ones(len(precision))
+    precision_weight, recall_weight = ones * np.asarray(in_precision), ones * np.asarray(in_recall)
+    return Credit(
+        precision * precision_weight, precision_weight, recall * recall_weight, recall_weight
+    )
+
+
+def scores_of(credit: Floats, beta: float) -> Floats:
+    """Precision, recall and F-score, from the four fields of `Credit` along the first axis."""
+    precision, recall = ratio(credit[0], credit[1], 1.0), ratio(credit[2], credit[3], 1.0)
+    return np.array([precision, recall, f_measure(precision, recall, beta)])
+
+
+def f_measure(precision: Floats, recall: Floats, beta: float) -> Floats:
+    return ratio((1 + beta**2) * precision * recall, beta**2 * precision + recall)
+
+
+def ratio(part: ArrayLike, whole: ArrayLike, if_empty: float = 0.0) -> Floats:
+    result = np.full(np.shape(whole), if_empty)
+    np.divide(part, whole, out=result, where=np.asarray(whole) != 0)
+    return result
