@@ -1,0 +1,179 @@
+"""`spacy-morphs evaluate`"""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..annotations import AnalysesLike, Annotations
+from ..corpus.annotations import ANNOTATION_FORMATS, read_annotations
+from ..errors import InputError, OptionError, require_choice
+from ..files import STANDARD_STREAM, source_name
+
+if TYPE_CHECKING:
+    from ..evaluation import Score
+    from ..evaluation.inputs import BatchSegmenter
+
+_SCORE_NAMES = ("precision", "recall", "f_score")
+_FORMATS = ", ".join(ANNOTATION_FORMATS)
+
+
+def evaluate(
+    gold: Annotated[str, typer.Argument(metavar="GOLD", help="The right analyses.")],
+    system: Annotated[str, typer.Argument(metavar="SYSTEM", help="Predictions, or a model.")],
+    second_system: Annotated[
+        str | None, typer.Argument(metavar="[SECOND_SYSTEM]", help="One to compare with the first.")
+    ] = None,
+    metric: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--metric",
+            "-m",
+            help="bpr (the default), bpr-s, mc, emma, emma-2, emma-2-thesis, comma-b0, comma-b1, "
+            "comma-s0, comma-s1, morpheme-f1 or b-cubed. For several, repeat it or use commas.",
+        ),
+    ] = None,
+    beta: Annotated[float, typer.Option(help="Above 1, the F-score favours recall.")] = 1.0,
+    labels: Annotated[bool, typer.Option(help="Let MC, EMMA and CoMMA compare labels.")] = True,
+    intervals: Annotated[
+        bool, typer.Option("--intervals", help="Add bootstrap intervals.")
+    ] = False,
+    confidence: Annotated[float, typer.Option(help="The coverage of intervals.")] = 0.95,
+    samples: Annotated[int, typer.Option(help="How often to resample the words.")] = 1000,
+    seed: Annotated[int, typer.Option(help="The seed for resampling.")] = 0,
+    errors: Annotated[int, typer.Option(min=0, metavar="N", help="List the N worst words.")] = 0,
+    mapping: Annotated[bool, typer.Option("--mapping", help="List EMMA's mapping.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
+    gold_format: Annotated[str, typer.Option(help=f"One of {_FORMATS}.")] = "auto",
+    system_format: Annotated[str, typer.Option(help="The same, for predictions.")] = "auto",
+    encoding: Annotated[str, typer.Option(help="The encoding of the text files.")] = "utf-8",
+    system_encoding: Annotated[
+        str | None, typer.Option(help="The encoding of predictions, if it is another.")
+    ] = None,
+) -> None:
+    """Score predictions or a model against a gold standard, or compare two."""
+    from .. import evaluation
+    from ..evaluation.uncertainty import check_resampling
+
+    names = (name.strip().lower() for given in metric or ["bpr"] for name in given.split(","))
+    metrics = list(dict.fromkeys(names))
+    for name in metrics:
+        require_choice("--metric", name, evaluation.METRICS)
+    require_choice("--gold-format", gold_format, ANNOTATION_FORMATS)
+    require_choice("--system-format", system_format, ANNOTATION_FORMATS)
+    check_resampling(confidence, samples, seed)
+    if mapping and "emma" not in metrics:
+        raise OptionError("--mapping needs --metric emma")
+    resampling: dict[str, Any] = {"confidence": confidence, "samples": samples, "seed": seed}
+
+    annotations = read_annotations(gold, gold_format, encoding)
+    systems = [
+        (source_name(path), _predict(annotations, path, system_format, system_encoding or encoding))
+        for path in ([system] if second_system is None else [system, second_system])
+    ]
+    results, comparisons = [], []
+    for name in metrics:
+        scores = []
+        for source, predicted in systems:
+            try:
+                score = evaluation.evaluate(annotations, predicted, name, beta, use_labels=labels)
+            except InputError as error:
+                raise InputError(f"cannot score {source} by {name}: {error}") from None
+            scores.append(score)
+            result = _describe(score, source, errors, mapping)
+            if intervals:
+                result["intervals"] = evaluation.bootstrap(score, **resampling)._asdict()
+            results.append(result)
+        if len(scores) == 2:
+            comparison = evaluation.compare(scores[0], scores[1], **resampling)
+            comparisons.append({"metric": name, **comparison._asdict()})
+
+    report = {"gold": source_name(gold), "words": len(annotations), "beta": beta}
+    if intervals or comparisons:
+        report |= resampling
+    report |= {"results": results, "comparisons": comparisons}
+    typer.echo(json.dumps(report, indent=2) if as_json else _format_report(report))
+
+
+def _predict(gold: Annotations, path: str, format: str, encoding: str) -> AnalysesLike:
+    from ..evaluation import predictions_for
+
+    model = None if path == STANDARD_STREAM else _load_if_model(path)
+    system = read_annotations(path, format, encoding) if model is None else model
+    return predictions_for(gold, system, source_name(path))
+
+
+def _load_if_model(path: str) -> "BatchSegmenter | None":
+    from ..model_file import is_model_file
+
+    if not is_model_file(path):
+        return None
+    from ..models.loading import load_segmenter
+
+    segmenter: BatchSegmenter = load_segmenter(path)
+    return segmenter
+
+
+def _describe(score: "Score", source: str, n_errors: int, with_mapping: bool) -> dict[str, Any]:
+    result: dict[str, Any] = {"metric": score.metric, "system": source}
+    result |= {name: getattr(score, name) for name in _SCORE_NAMES}
+    if n_errors:
+        errors = score.errors()
+        result["error_count"] = len(errors)
+        result["errors"] = [error._asdict() for error in errors[:n_errors]]
+    if with_mapping and score.mapping is not None:
+        result["mapping"] = score.mapping
+    return result
+
+
+def _format_report(report: dict[str, Any]) -> str:
+    f_name = f"F{report['beta']:g}"
+    title = f"{report['gold']}: {report['words']:,} words"
+    if "confidence" in report:
+        title += f"; {100 * report['confidence']:g}% intervals in brackets"
+    rows = [
+        [result["metric"], result["system"]]
+        + [_number(result[name], result.get("intervals", {}).get(name)) for name in _SCORE_NAMES]
+        for result in report["results"]
+    ]
+    sections = [_table(title, ["metric", "system", "precision", "recall", f_name], rows)]
+    if report["comparisons"]:
+        rows = [
+            [
+                row["metric"],
+                _number(row["difference"], row["interval"], "+"),
+                f"{row['p_value']:.3g}",
+            ]
+            for row in report["comparisons"]
+        ]
+        sections.append(_table("Second system minus first", ["metric", f_name, "p-value"], rows))
+    for result in report["results"]:
+        subject = f"{result['system']} by {result['metric']}"
+        if "errors" in result:
+            rows = [_error_row(error) for error in result["errors"]]
+            title = f"Errors of {subject}: the worst {len(rows):,} of {result['error_count']:,}"
+            sections.append(
+                _table(title, ["word", "gold", "predicted", "precision", "recall"], rows)
+            )
+        if "mapping" in result:
+            rows = [list(pair) for pair in result["mapping"].items()]
+            sections.append(_table(f"Mapping of {subject}", ["predicted", "gold"], rows))
+    return "\n\n".join(sections)
+
+
+def _error_row(error: dict[str, Any]) -> list[str]:
+    analyses = [", ".join(map(" ".join, error[side])) for side in ("gold", "predicted")]
+    return [error["word"], *analyses, _number(error["precision"]), _number(error["recall"])]
+
+
+def _number(
+    value: float | None, interval: tuple[float, float] | None = None, sign: str = ""
+) -> str:
+    text = "-" if value is None else f"{value:{sign}.4f}"
+    return f"{text} [{interval[0]:{sign}.4f}, {interval[1]:{sign}.4f}]" if interval else text
+
+
+def _table(title: str, header: list[str], rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in [header, *rows])
+    return "\n".join([title, *lines])
