@@ -1,6 +1,60 @@
-"""Learn the morphs of any language from raw text."""
+"""Learn the morphs of any language from raw text.
 
-from .about import __version__
-from .errors import MorphsError, MorphsWarning
+Names load on first use: spaCy imports this package whenever it starts, and should not wait for it.
+"""
 
-__all__ = ["MorphsError", "MorphsWarning", "__version__"]
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from .about import __version__ as __version__
+
+if TYPE_CHECKING:
+    from .annotations import Annotations as Annotations
+    from .corpus.annotations import read_annotations as read_annotations
+    from .corpus.running_text import count_words as count_words
+    from .corpus.word_lists import read_counts as read_counts
+    from .corpus.wordfreq_lists import wordfreq_counts as wordfreq_counts
+    from .errors import FileError as FileError
+    from .errors import InputError as InputError
+    from .errors import ModelFileError as ModelFileError
+    from .errors import MorphsError as MorphsError
+    from .errors import MorphsWarning as MorphsWarning
+    from .errors import NotTrainedError as NotTrainedError
+    from .errors import OptionError as OptionError
+    from .evaluation import bootstrap as bootstrap
+    from .evaluation import compare as compare
+    from .evaluation import evaluate as evaluate
+    from .markers import join_text as join_text
+    from .models.loading import from_bytes as from_bytes
+    from .models.loading import load as load
+    from .models.segmenter import Segmenter as Segmenter
+    from .models.training import train_segmenter as train_segmenter
+
+_NAMES = {
+    "annotations": "Annotations",
+    "corpus.annotations": "read_annotations",
+    "corpus.running_text": "count_words",
+    "corpus.word_lists": "read_counts",
+    "corpus.wordfreq_lists": "wordfreq_counts",
+    "errors": "FileError InputError ModelFileError MorphsError MorphsWarning NotTrainedError "
+    "OptionError",
+    "evaluation": "bootstrap compare evaluate",
+    "markers": "join_text",
+    "models.loading": "from_bytes load",
+    "models.segmenter": "Segmenter",
+    "models.training": "train_segmenter",
+}
+_MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_MODULES)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
+        globals()[name] = value
+        return value
+
+    def __dir__() -> list[str]:
+        return __all__

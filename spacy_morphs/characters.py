@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 
 import regex
@@ -11,6 +12,7 @@ from ._core.shaping import Kind, Trait
 
 HYPHENS = "-\u2010\u2011"
 
+_LEAST_SCRIPT_SHARE = 0.002
 _APOSTROPHES = "'\u2019\u2018\u02bc"
 _INVISIBLE = "\u00ad\u2060\ufeff"  # soft hyphen, word joiner and its older form
 _PLAIN_FORMS = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_INVISIBLE))
@@ -44,8 +46,14 @@ def script_of(letter: str) -> str:
     return unicodedata.name(letter, "UNNAMED").replace("-", " ").split()[0]
 
 
-def scripts_of(text: str) -> list[str]:
-    return sorted({script_of(letter) for letter in set(_LETTER.findall(text))})
+def main_scripts(counts: Mapping[str, int]) -> tuple[str, ...]:
+    """The scripts of these characters, but for those of a few stray foreign words."""
+    totals: Counter[str] = Counter()
+    for character, count in counts.items():
+        if _LETTER.match(character):
+            totals[script_of(character)] += count
+    least = _LEAST_SCRIPT_SHARE * totals.total()
+    return tuple(sorted(script for script, total in totals.items() if total >= least))
 
 
 def find_addresses(text: str) -> Iterator[tuple[int, int]]:

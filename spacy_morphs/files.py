@@ -9,6 +9,7 @@ import secrets
 import shutil
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -43,9 +44,12 @@ def read_blocks(path: PathLike, encoding: str = "utf-8") -> Iterator[str]:
 
 def read_lines(path: PathLike, encoding: str = "utf-8") -> Iterator[str]:
     """Stream the lines of a file without their ends, blank ones included."""
-    for block in read_blocks(path, encoding):
-        lines = _LINE_END.split(block) if "\r" in block else block.split("\n")
-        yield from lines if lines[-1] else lines[:-1]
+    return chain.from_iterable(map(split_lines, read_blocks(path, encoding)))
+
+
+def split_lines(block: str) -> list[str]:
+    lines = _LINE_END.split(block) if "\r" in block else block.split("\n")
+    return lines if lines[-1] else lines[:-1]
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -142,8 +146,8 @@ def _read_chunks(path: PathLike) -> Iterator[bytes]:
     from xopen import xopen
 
     try:
-        standard_input = path == STANDARD_STREAM
-        with contextlib.nullcontext(sys.stdin.buffer) if standard_input else open(path, "rb") as raw:
+        standard_input = contextlib.nullcontext(sys.stdin.buffer)
+        with standard_input if path == STANDARD_STREAM else open(path, "rb") as raw:
             file = cast(io.BufferedReader, xopen(raw, "rb", threads=0))
             while data := file.read1(_BLOCK_BYTES):
                 yield data

@@ -13,6 +13,7 @@ import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
 
+from ._core.strings import StringTable
 from .errors import ModelFileError
 from .files import PathLike
 
@@ -138,6 +139,13 @@ class ModelFile:
 
     def strings(self, name: str) -> list[str]:
         return unpack_strings(*self.packed_strings(name))
+
+    def string_table(self, name: str, longest: int) -> StringTable:
+        text, lengths = self.packed_strings(name)
+        self.require(lengths.max(initial=0) <= longest, f"one of {name!r} is too long")
+        table = StringTable(unpack_strings(text, lengths))
+        self.require(len(table) == len(lengths), f"one of {name!r} is there twice")
+        return table
 
     def _array(self, name: str, kind: str, size: int | None = None) -> NDArray[Any]:
         array = self.arrays.get(name)

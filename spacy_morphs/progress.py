@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 Progress = Callable[[str, int, int], None]
-"""Called with the name of a stage, the steps done in it, and all its steps."""
+"""Called with the name of a stage, the steps done in it, and all its steps (0 if unknown)."""
 
 # Few enough words that a kernel is back in Python, where Ctrl-C is seen, well within a second.
 _CHUNK = 4096

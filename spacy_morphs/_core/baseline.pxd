@@ -20,7 +20,7 @@ cdef struct Node:
     int64_t count
     int32_t left  # -1 unless split
     int32_t right
-    int32_t labelled  # uses as a morph in the chosen analyses of labelled words
+    float labelled  # uses as a morph in the chosen analyses of labelled words
     int32_t rests_until  # by the trainer's clock
 
 
@@ -68,6 +68,7 @@ cdef class BaselineTrainer:
     cdef int32_t _part(self, int32_t index, int32_t start, int32_t end) except -1 nogil
     cdef int32_t _with_node(self, int32_t index) except -1 nogil
     cdef double _n_log_n(self, int64_t n) noexcept nogil
+    cdef double _log_count(self, int64_t count) noexcept nogil
     cdef void _change(self, int32_t index, int64_t by) noexcept nogil
     cdef int _join(self, int32_t index, int32_t cut, int64_t count) except -1 nogil
     cdef double _cost(self) noexcept nogil

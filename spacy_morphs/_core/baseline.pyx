@@ -12,7 +12,7 @@ from .strings cimport HASH_BASE, append_text, extend_hash, prefetch
 
 
 cdef enum:
-    TABLE_SIZE = 1 << 14
+    TABLE_SIZE = 1 << 16
     HEAVY = 512  # a string with more than one in this many of all tokens is priced exactly
     DRIFT = 64  # prices last while the totals can move by about one part in this many
     VISITS = 16  # a string shared by many words is reconsidered this often in an epoch
@@ -20,10 +20,6 @@ cdef enum:
     PINNED = 0x7FFFFFFF
 
 cdef double MISSING_LOG_COUNT = -9999.9  # of a labelled morph that the lexicon lacks
-
-
-cdef inline double _log_count(int64_t count) noexcept nogil:
-    return log(count) if count else MISSING_LOG_COUNT
 
 
 cdef double _unlabelled_cost(
@@ -211,7 +207,8 @@ cdef class BaselineTrainer:
         return np.asarray(counts)
 
     def set_labels(self, const int32_t[::1] indices not None, uses, double n_words):
-        cdef int32_t index, times
+        cdef int32_t index
+        cdef float times
         for index in self.labelled_nodes:
             self.nodes[index].labelled = 0
         self.labelled_nodes.clear()
@@ -222,7 +219,7 @@ cdef class BaselineTrainer:
                 self.labelled_nodes.push_back(index)
                 self.nodes[index].labelled += times
                 self.totals.labelled_tokens += times
-                self.totals.labelled_log_counts += times * _log_count(count)
+                self.totals.labelled_log_counts += times * self._log_count(count)
 
     # The model
 
@@ -255,6 +252,9 @@ cdef class BaselineTrainer:
     cdef inline double _n_log_n(self, int64_t n) noexcept nogil:
         return self.n_log_n_table[n] if n < TABLE_SIZE else n_log_n(n)
 
+    cdef inline double _log_count(self, int64_t count) noexcept nogil:
+        return self._n_log_n(count) / count if count else MISSING_LOG_COUNT
+
     cdef void _change(self, int32_t index, int64_t by) noexcept nogil:
         """Add to a string's count, and to those of its parts."""
         cdef Node* node = &self.nodes[index]
@@ -266,12 +266,14 @@ cdef class BaselineTrainer:
             self._change(node.left, by)
             self._change(node.right, by)
             if new == 0:
-                node.left = -1
+                node.left, node.rests_until = -1, 0
             return
         self.totals.tokens += by
         self.totals.sum_n_log_n += self._n_log_n(new) - self._n_log_n(old)
         if node.labelled:
-            self.totals.labelled_log_counts += node.labelled * (_log_count(new) - _log_count(old))
+            self.totals.labelled_log_counts += node.labelled * (
+                self._log_count(new) - self._log_count(old)
+            )
         if old == 0 or new == 0:
             sign = 1 if new else -1
             atoms, length = self.strings.get(index), self.strings.length(index)
@@ -369,7 +371,7 @@ cdef class BaselineTrainer:
             price -= (
                 self.annotation_weight
                 * node.labelled
-                * (log(node.count + count) - _log_count(node.count))
+                * (self._log_count(node.count + count) - self._log_count(node.count))
             )
         return price
 
@@ -433,10 +435,10 @@ cdef class BaselineTrainer:
         cdef bint heavy = count > self.totals.tokens // HEAVY
         if self.nodes[index].rests_until > self.clock or self.strings.length(index) == 1:
             return 0
-        self.nodes[index].rests_until = self.clock + self.rest + 1
         self._change(index, -count)
         cut = self._best_cut_exactly(index, count) if heavy else self._best_cut(index, count)
         self._join(index, cut, count)
+        self.nodes[index].rests_until = self.clock + self.rest + 1
         if cut:
             left, right = self.nodes[index].left, self.nodes[index].right
             self._split_recursively(left)
@@ -452,7 +454,6 @@ cdef class BaselineTrainer:
         cdef double* row
         if self.nodes[index].rests_until > self.clock:
             return 0
-        self.nodes[index].rests_until = self.clock + self.rest + 1
         for end in range(length):
             gaps[end] = self.gaps[self.strings.extents[index].start + end]
         gaps[length] = FORCED
@@ -471,6 +472,7 @@ cdef class BaselineTrainer:
                     row[start] = INFINITY
         self.lattice.best()
         self._change(index, count)
+        self.nodes[index].rests_until = self.clock + self.rest + 1
         memset(gaps, 0, length)
         for part in range(self.lattice.path_size):
             gaps[self.lattice.path_ends[part]] = 1

@@ -13,8 +13,12 @@ from .strings cimport StringTable, atom_t
 
 
 cdef class EdgeModel:
+    cdef double fixed_cost  # of every path, beyond its edges and transitions
+
     # Resets the lattice to the word and writes all its edges.
     cdef int fill(self, Word word, Lattice lattice) except -1 nogil
+    # Leaves the best path in the lattice. A model may do so without writing every edge.
+    cdef int solve(self, Word word, Lattice lattice) except -1 nogil
 
 
 @cython.final
@@ -40,7 +44,7 @@ cdef class Worker:
     cdef int clear_job(self) except -1 nogil
     cdef int clear_answer(self) except -1 nogil
     cdef int run(self) except -1 nogil  # appends to the answer
-    cdef int fill(self, const atom_t* token, Py_ssize_t length) except -1 nogil
+    cdef int shape(self, const atom_t* token, Py_ssize_t length) except -1 nogil
     cdef int32_t _learn(self, const atom_t* token, int32_t length, uint64_t hashed) except -1 nogil
 
 

@@ -22,6 +22,11 @@ cdef class EdgeModel:
         with gil:
             raise NotImplementedError
 
+    cdef int solve(self, Word word, Lattice lattice) except -1 nogil:
+        self.fill(word, lattice)
+        lattice.best()
+        return 0
+
 
 @cython.final
 cdef class Worker:
@@ -64,8 +69,8 @@ cdef class Worker:
             self.offsets.push_back(self.ends.size())
         return 0
 
-    cdef int fill(self, const atom_t* token, Py_ssize_t length) except -1 nogil:
-        """Fill the lattice, or return False for a token that the model does not look into."""
+    cdef int shape(self, const atom_t* token, Py_ssize_t length) except -1 nogil:
+        """False for a token that the model does not look into."""
         cdef Py_ssize_t i
         if length == 0 or not self.shaper.shape(token, length, self.word):
             return False
@@ -73,7 +78,6 @@ cdef class Worker:
             for i in range(self.word.length):
                 if self.word.origins[i] < 0:
                     self.word.gaps[i] = FORBIDDEN
-        self.model.fill(self.word, self.lattice)
         return True
 
     cdef int32_t _learn(self, const atom_t* token, int32_t length, uint64_t hashed) except -1 nogil:
@@ -82,8 +86,8 @@ cdef class Worker:
             self.seen.clear()
             self.seen_ends.clear()
             self.seen_offsets.resize(1)
-        if self.fill(token, length):
-            self.lattice.best()
+        if self.shape(token, length):
+            self.model.solve(self.word, self.lattice)
             for i in range(self.lattice.path_size):
                 self.seen_ends.push_back(self.word.origins[self.lattice.path_ends[i]])
         else:
@@ -104,7 +108,10 @@ cdef inline int _queue(Worker worker, word) except -1:
 cdef int _fill(Worker worker, word) except -1:
     worker.clear_job()
     _queue(worker, word)
-    return worker.fill(worker.text.data(), worker.text.size())
+    if not worker.shape(worker.text.data(), worker.text.size()):
+        return False
+    worker.model.fill(worker.word, worker.lattice)
+    return True
 
 
 cdef list _slice(word, const int32_t* ends, Py_ssize_t count):
@@ -185,7 +192,7 @@ cdef class Decoder:
         results = None
         if _fill(worker, word):
             results = [
-                (_path_morphs(word, worker.word, ends), cost)
+                (_path_morphs(word, worker.word, ends), cost + self.model.fixed_cost)
                 for ends, cost in worker.lattice.nbest(n)
             ]
         self.give_back(worker)
@@ -193,7 +200,7 @@ cdef class Decoder:
 
     def total_cost(self, word):
         cdef Worker worker = self.borrow()
-        cost = worker.lattice.total(1) if _fill(worker, word) else None
+        cost = worker.lattice.total(1) + self.model.fixed_cost if _fill(worker, word) else None
         self.give_back(worker)
         return cost
 

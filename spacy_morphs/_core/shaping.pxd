@@ -35,12 +35,12 @@ cpdef enum Trait:
 cdef class Word:
     cdef int32_t length
     cdef vector[atom_t] atoms
-    cdef vector[uint8_t] kinds  # a mark has the kind of its base
+    cdef vector[uint8_t] kinds  # a mark has the kind of its base; not set in a plain word
     # These two have length + 1 entries. The first and last gaps are forced. An origin is an
     # index into the token, or -1 inside what one character folded to.
     cdef vector[uint8_t] gaps
     cdef vector[int32_t] origins
-    cdef bint plain  # only known letters, each folded to one atom
+    cdef bint plain  # only known letters, each folded to one atom, and every gap inside is free
     cdef bint learnable  # not a number, an address or the like
 
     cdef Matches matches

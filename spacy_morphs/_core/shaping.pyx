@@ -7,7 +7,6 @@ from ..errors import InputError, excerpt
 
 from .lattice cimport FORBIDDEN, FORCED, FREE
 from .strings cimport append_text, to_text
-from .trie cimport Match
 
 MAX_WORD_LENGTH = MAX_LENGTH
 
@@ -116,6 +115,7 @@ cdef class Shaper:
         return cuts
 
     cdef int shape(self, const atom_t* token, Py_ssize_t length, Word word) except -1 nogil:
+        cdef int32_t i
         if length > MAX_LENGTH:
             return False
         self._fold(token, length, word)
@@ -134,6 +134,8 @@ cdef class Shaper:
             if not self._fix(word.atoms.data(), word.length, word, 0, word.length):
                 if not word.plain:
                     self._fix_parts(word)
+        for i in range(1, word.length):
+            word.plain &= word.gaps[i] == FREE
         return True
 
     cdef int find_words(
@@ -255,19 +257,14 @@ cdef class Shaper:
 
     cdef int _protect_units(self, Word word) except -1 nogil:
         """From the left, the longest unit at each place."""
-        cdef int32_t[MAX_LENGTH] ends
-        cdef int32_t start = 0
-        cdef Py_ssize_t i
-        cdef Match match
+        cdef int32_t length, start = 0
         self.units.find_all(word.atoms.data(), word.length, word.matches)
-        for i in range(word.length):
-            ends[i] = i + 1
-        for i in range(word.matches.count):
-            match = word.matches.found[i]
-            ends[match.start] = match.end
         while start < word.length:
-            _forbid(word, start, ends[start])
-            start = ends[start]
+            length = min(word.matches.longest, word.length - start)
+            while length > 1 and word.matches.of_length(length)[start] < 0:
+                length -= 1
+            _forbid(word, start, start + length)
+            start += length
         return 0
 
     cdef int _apply_no_split(self, Word word) except -1 nogil:

@@ -2,7 +2,7 @@
 #
 # Atoms get dense codes, from 1, commonest first; 0 is any atom that no string has. The child of
 # cell p by code c is cell `base[p] + c`, if that cell's parent is p. The array is padded so that
-# this sum is always in range.
+# this sum is always in range. Cell 0 is a dead end, and cell 1 the root.
 
 cimport cython
 from libc.stdint cimport int32_t
@@ -17,20 +17,18 @@ cdef struct Cell:
     int32_t index  # the string that ends here, or -1
 
 
-cdef struct Match:
-    int32_t start
-    int32_t end
-    int32_t index
-
-
 @cython.final
 cdef class Matches:
     """The result of a search and its scratch space. Each thread has its own."""
-    cdef vector[Match] found
-    cdef Py_ssize_t count
-    cdef vector[int32_t] codes
-    cdef vector[int32_t] starts
+    cdef vector[int32_t] found
+    cdef Py_ssize_t length  # of the text
+    cdef Py_ssize_t longest  # no match is longer; at least 1
+    cdef vector[int32_t] codes  # of the text's atoms
     cdef vector[int32_t] cells
+
+    cdef inline const int32_t* of_length(self, Py_ssize_t length) noexcept nogil:
+        """By start, the string of this length that is there, or -1."""
+        return self.found.data() + (length - 1) * self.length
 
 
 @cython.final
@@ -44,7 +42,7 @@ cdef class Trie:
     cdef int32_t _find_base(
         self, const vector[int32_t]& codes, int32_t n_codes, int32_t* first_free
     ) except -1 nogil
-    # Every occurrence of every string, shortest first.
+    # Every occurrence of every string in a text that is not empty.
     cdef int find_all(
         self, const atom_t* atoms, int32_t length, Matches matches
     ) except -1 nogil

@@ -6,6 +6,7 @@ from .strings cimport append_text
 
 
 cdef enum:
+    ROOT = 1
     # Holes that this many searches could not use are given up, which keeps building linear.
     PATIENCE = 64
 
@@ -33,10 +34,13 @@ cdef class Trie:
         cdef vector[atom_t] atoms
         cdef Matches matches = Matches()
         append_text(atoms, text)
-        self.find_all(atoms.data(), atoms.size(), matches)
+        if text:
+            self.find_all(atoms.data(), atoms.size(), matches)
         return [
-            (matches.found[i].start, matches.found[i].end, matches.found[i].index)
-            for i in range(matches.count)
+            (start, start + length, matches.of_length(length)[start])
+            for length in range(1, matches.longest + 1)
+            for start in range(len(text) - length + 1)
+            if matches.of_length(length)[start] >= 0
         ]
 
     cdef int _assign_codes(self, StringTable strings) except -1 nogil:
@@ -59,23 +63,23 @@ cdef class Trie:
         return ranked.size() + 1
 
     cdef int _build(self, StringTable strings, int32_t n_codes) except -1 nogil:
-        # Breadth first, so that the cells that every search meets lie together.
+        # Depth first, so that the rest of a long string lies in one or two cache lines.
         cdef vector[int64_t] order  # the next code in the high half, the string in the low half
-        cdef vector[Branch] queue
+        cdef vector[Branch] stack
         cdef vector[int32_t] codes
         cdef Branch branch, child
         cdef Cell free
-        cdef int32_t i, index, code, base, first_free = 1
-        cdef size_t head = 0, k, first_child
+        cdef int32_t i, index, code, base, first_free = ROOT + 1
+        cdef size_t k, first_child
         free.base, free.parent, free.index = 0, -1, -1
-        self.cells.resize(n_codes + 1, free)
+        self.cells.resize(n_codes + ROOT + 1, free)
         for i in range(strings.size()):
             order.push_back(i)
-        branch.cell, branch.depth, branch.first, branch.last = 0, 0, 0, strings.size()
-        queue.push_back(branch)
-        while head < queue.size():
-            branch = queue[head]
-            head += 1
+        branch.cell, branch.depth, branch.first, branch.last = ROOT, 0, 0, strings.size()
+        stack.push_back(branch)
+        while not stack.empty():
+            branch = stack.back()
+            stack.pop_back()
             for i in range(branch.first, branch.last):
                 index = <int32_t>order[i]
                 code = 0
@@ -84,7 +88,7 @@ cdef class Trie:
                 order[i] = <int64_t>code << 32 | index
             sort(order.begin() + branch.first, order.begin() + branch.last)
             codes.clear()
-            first_child = queue.size()
+            first_child = stack.size()
             for i in range(branch.first, branch.last):
                 code = order[i] >> 32
                 if code == 0:
@@ -92,16 +96,16 @@ cdef class Trie:
                 elif codes.empty() or codes.back() != code:
                     codes.push_back(code)
                     child.depth, child.first, child.last = branch.depth + 1, i, i + 1
-                    queue.push_back(child)
+                    stack.push_back(child)
                 else:
-                    queue[queue.size() - 1].last = i + 1
+                    stack[stack.size() - 1].last = i + 1
             if codes.empty():
                 continue
             base = self._find_base(codes, n_codes, &first_free)
             self.cells[branch.cell].base = base
             for k in range(codes.size()):
                 self.cells[base + codes[k]].parent = branch.cell
-                queue[first_child + k].cell = base + codes[k]
+                stack[first_child + k].cell = base + codes[k]
         return 0
 
     cdef int32_t _find_base(
@@ -129,37 +133,28 @@ cdef class Trie:
 
     cdef int find_all(self, const atom_t* atoms, int32_t length, Matches matches) except -1 nogil:
         # All starts advance one atom together and without a branch, so their cache misses overlap.
-        cdef size_t most = <size_t>length * min(length, self.longest) + 1
-        if matches.found.size() < most:
-            matches.found.resize(most)
-        if matches.codes.size() <= <size_t>length:
-            matches.codes.resize(length + 1)
-            matches.starts.resize(length + 1)
-            matches.cells.resize(length + 1)
+        cdef Py_ssize_t start, depth = 0, deepest = min(length, max(self.longest, 1))
+        if matches.found.size() < <size_t>(length * deepest):
+            matches.found.resize(length * deepest)
+        if matches.codes.size() < <size_t>length:
+            matches.codes.resize(length)
+            matches.cells.resize(length)
         cdef const Cell* cells = self.cells.data()
         cdef int32_t* codes = matches.codes.data()
-        cdef int32_t* starts = matches.starts.data()
         cdef int32_t* reached = matches.cells.data()
-        cdef Match* found = matches.found.data()
-        cdef Py_ssize_t i, kept, alive = length, count = 0
-        cdef int32_t start, parent, cell, index, depth = 0
-        cdef int goes_on
-        for i in range(length):
-            codes[i], starts[i], reached[i] = self.code(atoms[i]), i, 0
-        codes[length] = 0
-        while alive:
-            kept = 0
-            for i in range(alive):
-                start, parent = starts[i], reached[i]
+        cdef int32_t* found = matches.found.data()
+        cdef int32_t parent, cell, alive = True
+        for start in range(length):
+            codes[start], reached[start] = self.code(atoms[start]), ROOT
+        while alive and depth < deepest:
+            alive = 0
+            for start in range(length - depth):
+                parent = reached[start]
                 cell = cells[parent].base + codes[start + depth]
-                goes_on = cells[cell].parent == parent
-                index = cells[cell].index
-                starts[kept], reached[kept] = start, cell
-                kept += goes_on
-                found[count].start, found[count].end = start, start + depth + 1
-                found[count].index = index
-                count += goes_on & (index >= 0)
-            alive = kept
+                cell &= -<int32_t>(cells[cell].parent == parent)
+                reached[start], found[start] = cell, cells[cell].index
+                alive |= cell
+            found += length
             depth += 1
-        matches.count = count
+        matches.length, matches.longest = length, max(depth - (alive == 0), 1)
         return 0

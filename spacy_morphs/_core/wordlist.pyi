@@ -8,8 +8,14 @@ MAX_TOTAL_COUNT: int
 @final
 class WordList:
     def __init__(
-        self, shaper: Shaper, items: Iterable[tuple[str, int]], min_count: int, seed: int
-    ) -> None: ...
+        self,
+        shaper: Shaper,
+        items: Iterable[tuple[str, int]],
+        min_count: int,
+        seed: int,
+        required: Iterable[str] = (),
+    ) -> None:
+        """`required` words are raised to `min_count` if they are rarer or missing."""
     def __len__(self) -> int: ...
     def texts(self) -> list[str]: ...
     @property

@@ -6,6 +6,7 @@ from libcpp.algorithm cimport lexicographical_compare, sort
 from libcpp.vector cimport vector
 
 import numbers
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from .strings cimport StringTable, append_text, to_text
 
 # Sums of counts stay exact in a double, and far from overflow when words are cut into morphs.
 MAX_TOTAL_COUNT = 2**53
+
+cdef object _REQUIRED = object()
 
 
 cdef struct Entry:
@@ -50,7 +53,9 @@ cdef int64_t _checked_count(text, count) except -1:
 
 @cython.final
 cdef class WordList:
-    def __cinit__(self, Shaper shaper not None, items, int64_t min_count, uint64_t seed):
+    def __cinit__(
+        self, Shaper shaper not None, items, int64_t min_count, uint64_t seed, required=()
+    ):
         cdef StringTable table = StringTable()
         cdef Word word = Word()
         cdef vector[atom_t] token
@@ -58,9 +63,9 @@ cdef class WordList:
         cdef vector[int64_t] counts
         cdef int64_t count, total = 0, most = MAX_TOTAL_COUNT
         cdef Py_ssize_t index
-        for text, given in items:
+        for text, given in chain(items, zip(required, repeat(_REQUIRED))):
             PyErr_CheckSignals()
-            count = _checked_count(text, given)
+            count = 1 if given is _REQUIRED else _checked_count(text, given)
             token.clear()
             append_text(token, <str>text)
             if token.empty() or count == 0:
@@ -72,6 +77,8 @@ cdef class WordList:
                 if index == <Py_ssize_t>counts.size():
                     counts.push_back(0)
                     gaps.insert(gaps.end(), word.gaps.begin(), word.gaps.begin() + word.length)
+                if given is _REQUIRED:
+                    count = max(min_count - counts[index], 0)
                 counts[index] += count
                 total += count
                 if total > most:

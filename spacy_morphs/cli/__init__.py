@@ -3,10 +3,13 @@
 import os
 import sys
 import warnings
+from typing import Annotated
 
 import typer
 
+from ..about import __version__
 from ..errors import MorphsError, MorphsWarning
+from . import evaluate, info, join, segment, train
 
 app = typer.Typer(
     help="Learn the morphs of any language from raw text.",
@@ -15,9 +18,29 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(train.app, name="train")
+for command in [segment.segment, join.join, info.info, evaluate.evaluate]:
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
+    # Starting a pool of BLAS threads takes longer than many a whole command.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     warnings.simplefilter("always", MorphsWarning)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:

@@ -108,10 +108,9 @@ def _load_if_model(path: str) -> "BatchSegmenter | None":
 
     if not is_model_file(path):
         return None
-    from ..models.loading import load_segmenter
+    from ..models.loading import load
 
-    segmenter: BatchSegmenter = load_segmenter(path)
-    return segmenter
+    return load(path)
 
 
 def _describe(score: "Score", source: str, n_errors: int, with_mapping: bool) -> dict[str, Any]:

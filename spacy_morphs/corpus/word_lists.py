@@ -50,8 +50,21 @@ _ONE_WORD = _Layout("one word", re.compile(r"\s*(?P<word>[^\s\0,;]+|\d+,\d+)(?P<
 
 def read_counts(path: PathLike, encoding: str = "utf-8") -> dict[str, int]:
     """Read a word list, with or without counts. Repeated words add up."""
-    source = source_name(path)
-    lines = enumerate(read_lines(path, encoding), 1)
+    return parse_counts(read_lines(path, encoding), source_name(path))
+
+
+def looks_like_counts(lines: list[str]) -> bool:
+    """Whether nearly every line is a word with its count, as no running text would be."""
+    rows = [line for line in lines[:_SAMPLE_LINES] if not _is_blank(line)]
+    layout = _choose_layout(rows)
+    if layout is _ONE_WORD:
+        return False
+    found = [row["word"] for row in map(layout.row.fullmatch, rows) if row]
+    return sum(" " not in word for word in found) >= max(0.9 * len(rows), 3)
+
+
+def parse_counts(text_lines: Iterable[str], source: str) -> dict[str, int]:
+    lines = enumerate(text_lines, 1)
     sample = list(islice(((n, line) for n, line in lines if not _is_blank(line)), _SAMPLE_LINES))
     layout = _choose_layout([line for _, line in sample])
     counts = _read_rows(chain(_without_heading(sample, layout, source), lines), layout, source)

@@ -10,6 +10,7 @@ def wordfreq_counts(lang: str) -> dict[str, int]:
     """The language's fullest list, as counts in a hundred million words."""
     try:
         import wordfreq
+        from wordfreq.numbers import has_digit_sequence
     except ImportError:
         raise OptionError(
             "training from wordfreq needs that package: pip install wordfreq"
@@ -19,5 +20,5 @@ def wordfreq_counts(lang: str) -> dict[str, int]:
     for centibels, words in enumerate(wordfreq.get_frequency_list(lang)):
         count = max(1, round(_CORPUS_SIZE * 10 ** (-centibels / 100)))
         # Words with digits stand for patterns, such as "00th", rather than for themselves.
-        counts.update((word, count) for word in words if not wordfreq.has_digit_sequence(word))
+        counts.update((word, count) for word in words if not has_digit_sequence(word))
     return counts

@@ -16,6 +16,7 @@ from ..model_file import FORMAT_VERSION, ModelFile
 from ..results import Candidate, Segmentations
 from .options import MethodOptions, real_number, whole_number
 from .text_rules import FixedAnalyses, TextRules
+from .training_words import Job
 
 MAX_NBEST = 1000
 
@@ -127,6 +128,10 @@ class Segmenter(ABC):
     def _use_rules(self, rules: TextRules) -> None:
         self.rules = rules
         self._decoder = Decoder(rules.shaper, self._edges)
+
+    @classmethod
+    @abstractmethod
+    def train(cls: type[SegmenterT], job: Job, options: Any) -> SegmenterT: ...
 
     @abstractmethod
     def _write(self, file: ModelFile) -> None: ...

@@ -31,9 +31,10 @@ class TextRules:
     def with_fixed(self, fixed: FixedAnalyses | None, protected: Iterable[str] = ()) -> "TextRules":
         if not isinstance(fixed, Mapping | None):
             raise OptionError("fixed must map each word to the list of its morphs")
-        added = {word: (word,) for word in strings("protected", protected)}
+        added: dict[str, tuple[str, ...]] = {word: (word,) for word in strings("protected", protected)}
         for word, given in (fixed or {}).items():
-            added[word] = morphs = tuple(strings(f"the fixed analysis of {word!r}", given))
+            morphs = tuple(strings(f"the fixed analysis of {word!r}", given))
+            added.setdefault(word, morphs)
             if "".join(morphs) != word or not word:
                 raise InputError(f"the morphs {' '.join(morphs)!r} do not spell {word!r}")
         for word in added:

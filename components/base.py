@@ -1,0 +1,120 @@
+"""What every component shares: holding a model, and saving it with the pipeline."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example
+
+import spacy_morphs as sm
+from spacy_morphs.errors import InputError, NotTrainedError
+
+if TYPE_CHECKING:
+    from spacy_morphs.models.segmenter import Segmenter
+
+Corpus = Callable[[Language], Iterable[Example | Doc | str]]
+
+_MODEL_FILE = "model.morphs"
+_UNTRAINED = b"This component has no model yet.\n"
+_DUMMY_WORDS = ["x", "y", "z"]  # what spaCy initializes with when it has no data
+
+
+class ModelPipe(Pipe):
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.model = None
+
+    @property
+    def model(self) -> "Segmenter | None":
+        return self._model
+
+    @model.setter
+    def model(self, model: "Segmenter | None") -> None:
+        if model is not None and not isinstance(model, sm.Segmenter):
+            raise InputError(
+                f"the model of {self.name!r} must come from spacy_morphs.load or train_segmenter, "
+                f"and cannot be a {type(model).__name__}"
+            )
+        self._model = model
+        self._learned_here = False
+        self._model_changed()
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return b"" if self.model is None else self.model.to_bytes()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ModelPipe":
+        self.model = sm.from_bytes(data, f"the model of {self.name!r}") if data else None
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        # The file is there with or without a model, so that its loss is noticed.
+        folder = Path(path)
+        folder.mkdir(parents=True, exist_ok=True)
+        from spacy_morphs.files import write_atomically
+
+        with write_atomically(folder / _MODEL_FILE) as file:
+            file.write(self.to_bytes() or _UNTRAINED)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ModelPipe":
+        from spacy_morphs.files import read_bytes
+
+        file = Path(path) / _MODEL_FILE
+        data = read_bytes(file)
+        self.model = None if data == _UNTRAINED else sm.from_bytes(data, str(file))
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).__new__, (type(self),), self.__dict__
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+
+    def _model_changed(self) -> None:
+        """Drop whatever was derived from the previous model."""
+
+    def _require_model(self) -> "Segmenter":
+        if self._model is None:
+            raise NotTrainedError(
+                f"the component {self.name!r} has no model. Train it with "
+                "nlp.initialize(get_examples), load one with model_path under "
+                f"[initialize.components.{self.name}], or assign one: "
+                f"nlp.get_pipe({self.name!r}).model = spacy_morphs.load(path)"
+            )
+        return self._model
+
+    def _training_docs(
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None,
+        nlp: Language | None,
+        corpus: Corpus | None,
+    ) -> Iterator[Doc]:
+        """All the training text. spaCy sometimes passes a stand-in or a sample, which is refused."""
+        advice = (
+            f"Set corpus, word_list, wordfreq or model_path under [initialize.components.{self.name}]"
+        )
+        if corpus is not None:
+            if nlp is None:
+                raise InputError("reading a corpus needs the pipeline: pass nlp=")
+            return (nlp.make_doc(each) if isinstance(each, str) else _doc(each) for each in corpus(nlp))
+        if nlp is not None and nlp.config["training"].get("max_epochs") == -1:
+            raise InputError(
+                f"with max_epochs = -1, spaCy shows {self.name!r} only 100 examples. {advice}"
+            )
+        docs = map(_doc, get_examples() if get_examples else ())
+        first = [doc for _, doc in zip(range(2), docs, strict=False)]
+        if [[token.text for token in doc] for doc in first] in ([], [_DUMMY_WORDS]):
+            raise InputError(
+                f"{self.name!r} was given no text to learn from. "
+                f"Pass examples to nlp.initialize. Or: {advice}"
+            )
+        return chain(first, docs)
+
+
+def _doc(item: Example | Doc) -> Doc:
+    if not isinstance(item, Example | Doc):
+        raise InputError(f"expected an Example or a Doc, not {type(item).__name__}")
+    return item if isinstance(item, Doc) else item.predicted

@@ -1,0 +1,106 @@
+"""How morphs live in a `Doc`, and the getters that read them.
+
+A run of the segmenter leaves one value in `doc.user_data`: the tokens' character offsets, and a
+record of each token. It is plain data, so it is saved with the `Doc`. Its key has the form of an
+extension's, whose offset spaCy shifts in `Doc.from_docs` and `Span.as_doc`. The getters go by
+offset and check the text, so they stay right when tokens are merged or split.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from spacy.tokens import Doc, Token
+
+Record = tuple[str, Sequence[int], Sequence[str]]
+"""A token's text, where its morphs end, and their categories."""
+
+_Piece = tuple[int, int, str]
+
+_NAME = "spacy_morphs.segments"
+_SPACE_CATEGORY = "other"
+
+
+def store(doc: Doc, starts: list[int], records: list[Record]) -> None:
+    if doc.user_data:
+        for key in list(_keys(doc)):
+            del doc.user_data[key]
+    doc.user_data["._.", _NAME, 0, None] = (starts, records)  # type: ignore[index]
+
+
+def get_morphs(token: Token) -> list[str]:
+    text = token.text
+    return [text[start:end] for start, end, _ in _pieces(token)]
+
+
+def get_morph_offsets(token: Token) -> list[tuple[int, int]]:
+    return [(start, end) for start, end, _ in _pieces(token)]
+
+
+def get_morph_categories(token: Token) -> list[str]:
+    return [category for _, _, category in _pieces(token)]
+
+
+def register_extensions(force: bool) -> None:
+    for name, getter in [
+        ("morphs", get_morphs),
+        ("morph_offsets", get_morph_offsets),
+        ("morph_categories", get_morph_categories),
+    ]:
+        if force or not Token.has_extension(name):
+            Token.set_extension(name, getter=getter, force=True)
+
+
+def _keys(doc: Doc) -> Iterator[Any]:
+    keys: Any = doc.user_data
+    return (key for key in keys if isinstance(key, tuple) and key[:2] == ("._.", _NAME))
+
+
+def _pieces(token: Token) -> list[_Piece]:
+    """Start and end in the token, and category, of each morph. Empty if it was not analysed."""
+    data: Any = token.doc.user_data
+    text, start = token.text, token.idx
+    if (run := data.get(("._.", _NAME, 0, None))) and (pieces := _read(*run, text, start)):
+        return pieces
+    pieces = []
+    keys = sorted(_keys(token.doc), key=lambda key: -key[2])
+    # A token that was merged after `Doc.from_docs` can reach over several runs.
+    while (at := pieces[-1][1] if pieces else 0) < len(text):
+        runs = (_read(*data[key], text, start - key[2], at, partial=True) for key in keys)
+        if more := next(filter(None, runs), None):
+            pieces += more
+        elif pieces and text[at] == " ":
+            pieces.append((at, at + 1, _SPACE_CATEGORY))
+        else:
+            return []
+    return pieces
+
+
+def _read(
+    starts: Sequence[int],
+    records: Sequence[Record],
+    text: str,
+    offset: int,
+    at: int = 0,
+    partial: bool = False,
+) -> list[_Piece]:
+    """The pieces of `text[at:]`, where the text starts at `offset` in this run."""
+    pieces: list[_Piece] = []
+    index = bisect_right(starts, offset + at) - 1
+    while at < len(text) and 0 <= index < len(starts):
+        word, ends, categories = records[index]
+        shift = starts[index] - offset
+        if shift + len(word) > at:
+            if not text.startswith(word[at - shift : len(text) - shift], at):
+                break
+            for end, category in zip(ends, categories, strict=True):
+                if (end := min(shift + end, len(text))) > at:
+                    pieces.append((at, end, category))
+                    at = end
+        index += 1
+        if at < len(text) and index < len(starts) and starts[index] - offset > at:
+            if text[at] != " ":
+                break
+            pieces.append((at, at + 1, _SPACE_CATEGORY))
+            at += 1
+    return pieces if partial or at == len(text) else []

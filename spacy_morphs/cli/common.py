@@ -1,0 +1,97 @@
+"""What several commands share: arguments, progress bars and writing to standard output."""
+
+import codecs
+import contextlib
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import FileError, OptionError, excerpt
+from ..files import STANDARD_STREAM, PathLike, check_writable
+from ..markers import MARKERS
+from ..progress import Progress
+
+Model = Annotated[str, typer.Argument(metavar="MODEL", help="A model file.")]
+Text = Annotated[
+    str, typer.Argument(metavar="[FILE]", help="Text, which may be compressed. - is standard input.")
+]
+Output = Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")]
+Encoding = Annotated[str, typer.Option(metavar="NAME", help="The encoding of the text files.")]
+Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]
+MarkerName = Annotated[
+    str,
+    typer.Option(
+        "--marker",
+        metavar="|".join(MARKERS),
+        help="walk@@ ed, walk @@ed, walk+ +ed or <w> walk ed <w>.",
+    ),
+]
+FixedFile = Annotated[
+    str | None,
+    typer.Option("--fixed", metavar="FILE", help="Annotations: words that get exactly these morphs."),
+]
+ProtectedFile = Annotated[
+    str | None, typer.Option("--protected", metavar="FILE", help="A list of words to leave whole.")
+]
+
+
+def read_overrides(fixed: str | None, protected: str | None, encoding: str) -> dict[str, Any]:
+    from ..annotations import surface_annotations
+    from ..corpus.annotations import read_annotations
+    from ..corpus.word_lists import read_counts
+
+    analyses = surface_annotations(read_annotations(fixed, encoding=encoding), fixed) if fixed else {}
+    return {
+        "fixed": {word: alternatives[0] for word, alternatives in analyses.items()},
+        "protected": list(read_counts(protected, encoding)) if protected else [],
+    }
+
+
+def check_output(output: str, inputs: Iterable[PathLike | None]) -> None:
+    if output == STANDARD_STREAM:
+        raise OptionError("-o needs the name of a file")
+    check_writable(output)
+    for path in inputs:
+        with contextlib.suppress(OSError):
+            if path and os.path.samefile(path, output):
+                raise OptionError(f"-o would overwrite the input {path}")
+
+
+@contextlib.contextmanager
+def progress_bar(quiet: bool) -> Iterator[Progress | None]:
+    """One line on a terminal's standard error, reused from stage to stage."""
+    if quiet or not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    with tqdm(unit_scale=True, unit="", leave=False) as bar:
+
+        def show(stage: str, done: int, total: int) -> None:
+            if stage != bar.desc or done < bar.n:
+                bar.set_description_str(stage, refresh=False)
+                bar.total = total or None
+                bar.reset()
+            bar.update(done - bar.n)
+
+        yield show
+
+
+def write_blocks(blocks: Iterable[str], encoding: str = "utf-8") -> None:
+    """Write each block at once, with its line ends as they are."""
+    encoder = None
+    for block in blocks:
+        encoder = encoder or codecs.getincrementalencoder(encoding.lower().removesuffix("-sig"))()
+        try:
+            sys.stdout.buffer.write(encoder.encode(block))
+            sys.stdout.buffer.flush()
+        except UnicodeEncodeError as error:
+            unwritable = excerpt(error.object[error.start : error.end])
+            raise OptionError(f"{unwritable} cannot be written in {encoding}") from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise FileError(f"cannot write standard output: {error.strerror}") from None

@@ -1,0 +1,33 @@
+"""`spacy-morphs info`"""
+
+import json
+from typing import Annotated
+
+import typer
+
+from . import common
+
+
+def info(
+    model: common.Model,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
+) -> None:
+    """Show how a model was made."""
+    from ..models.loading import load
+
+    facts = load(model).info()
+    if as_json:
+        common.write_blocks([json.dumps(facts, indent=2) + "\n"])
+        return
+    options = facts.pop("options")
+    lines = [f"{name.replace('_', ' '):<22}{_show(value)}" for name, value in facts.items()]
+    lines += ["options", *(f"  {name:<20}{value!r}" for name, value in options.items())]
+    common.write_blocks(line + "\n" for line in lines)
+
+
+def _show(value: object) -> str:
+    if isinstance(value, list):
+        return " ".join(map(_show, value))
+    if isinstance(value, float):
+        return f"{value:.1f}" if abs(value) >= 1000 else f"{value:.4g}"
+    return str(value) if str(value).isprintable() else ascii(value)

@@ -1,0 +1,14 @@
+"""`spacy-morphs join`"""
+
+from ..files import STANDARD_STREAM, read_blocks
+from ..markers import DEFAULT_MARKER, get_marker
+from . import common
+
+
+def join(
+    file: common.Text = STANDARD_STREAM,
+    marker: common.MarkerName = DEFAULT_MARKER,
+    encoding: common.Encoding = "utf-8",
+) -> None:
+    """Undo `segment`."""
+    common.write_blocks(map(get_marker(marker).join, read_blocks(file, encoding)), encoding)

@@ -1,0 +1,112 @@
+"""`spacy-morphs train`"""
+
+import time
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import OptionError
+from . import common
+
+app = typer.Typer(help="Learn a model from text.", no_args_is_help=True, rich_markup_mode=None)
+
+
+def _option(help: str, metavar: str | None = None, *names: str) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, show_default=False)
+
+
+@app.command()
+def segmenter(
+    context: typer.Context,
+    output: common.Output,
+    inputs: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input."),
+    ] = None,
+    format: Annotated[
+        str, _option("Running text or word lists. auto: text, unless it has counts.", "text|counts")
+    ] = "auto",
+    wordfreq: Annotated[str | None, _option("Learn from wordfreq's list.", "LANG")] = None,
+    encoding: common.Encoding = "utf-8",
+    method: Annotated[str | None, _option("consensus (default), categories or baseline.")] = None,
+    annotations: Annotated[str | None, _option("Labelled words to learn from.", "FILE")] = None,
+    dev: Annotated[str | None, _option("Labelled words only to tune on.", "FILE")] = None,
+    fixed: common.FixedFile = None,
+    protected: common.ProtectedFile = None,
+    continue_from: Annotated[str | None, _option("Add words to a Baseline model.", "MODEL")] = None,
+    seed: Annotated[int | None, _option("For everything random. Default 0.")] = None,
+    min_count: Annotated[int | None, _option("Leave out rarer words. Default 1.")] = None,
+    lang: Annotated[str | None, _option("Language code, for its case rules.", "LANG")] = None,
+    fold_case: Annotated[bool | None, _option("Treat A and a alike. Default: yes.")] = None,
+    normalize: Annotated[bool | None, _option("Treat NFC and NFD alike. Default: yes.")] = None,
+    force_split: Annotated[
+        str | None, _option("Characters that are morphs of their own. Default: hyphens.", "CHARS")
+    ] = None,
+    no_split: Annotated[
+        str | None, _option("No cut between two characters that match.", "REGEX")
+    ] = None,
+    units: Annotated[
+        list[str] | None, _option("Letters never cut apart. Repeat it for more.", "TEXT", "--unit")
+    ] = None,
+    corpus_weight: Annotated[
+        float | None, _option("Baseline: more gives fewer cuts. Default 1, or tuned.")
+    ] = None,
+    annotation_weight: Annotated[float | None, _option("Baseline: default tuned.")] = None,
+    target_morphs: Annotated[int | None, _option("Baseline: the lexicon size to aim at.")] = None,
+    target_morph_length: Annotated[
+        float | None, _option("Baseline: the mean morph length to aim at.")
+    ] = None,
+    weighting: Annotated[
+        str | None, _option("Baseline: how words count. Default types.", "types|log|tokens")
+    ] = None,
+    algorithm: Annotated[
+        str | None, _option("Baseline: the search. Default recursive.", "recursive|viterbi")
+    ] = None,
+    max_epochs: Annotated[int | None, _option("Baseline: stop after this many.")] = None,
+    tolerance: Annotated[
+        float | None, _option("Baseline: stop at this gain per word. Default 0.005.")
+    ] = None,
+    smoothing: Annotated[
+        float | None, _option("Baseline: 0 admits no unseen morph. Default 1.")
+    ] = None,
+    max_morph_length: Annotated[int | None, _option("Baseline: in decoding. Default 30.")] = None,
+    quiet: common.Quiet = False,
+) -> None:
+    """Learn the morphs of a language from running text or word lists."""
+    from ..corpus.annotations import read_annotations
+    from ..corpus.sources import count_files, list_files
+    from ..corpus.wordfreq_lists import wordfreq_counts
+    from ..models.loading import load
+    from ..models.training import OPTION_NAMES, resolve_options, train_segmenter
+
+    started = time.perf_counter()
+    if not (inputs or wordfreq or annotations):
+        raise OptionError("name the text to learn from, or use --wordfreq LANG")
+    options = {
+        name: value
+        for name, value in context.params.items()
+        if name in OPTION_NAMES and value not in (None, (), [])
+    }
+    earlier = load(continue_from) if continue_from else None
+    if wordfreq and not earlier:
+        options.setdefault("lang", wordfreq)
+    resolve_options(method, options, earlier)
+    files = list_files(inputs or [])
+    common.check_output(output, [*files, annotations, dev, fixed, protected])
+    labelled = {
+        name: read_annotations(path, encoding=encoding)
+        for name, path in [("annotations", annotations), ("dev", dev)]
+        if path
+    }
+    options |= labelled | common.read_overrides(fixed, protected, encoding)
+    with common.progress_bar(quiet) as progress:
+        counts = count_files(files, format, encoding, progress)
+        if wordfreq:
+            counts.update(wordfreq_counts(wordfreq))
+        model = train_segmenter(
+            counts, method=method, continue_from=earlier, progress=progress, **options
+        )
+    model.save(output)
+    if not quiet:
+        seconds, size = time.perf_counter() - started, model.info()["word_types"]
+        typer.echo(f"Learned from {size:,} words in {seconds:.1f} s and saved {output}", err=True)

@@ -1,0 +1,1 @@
+"""Other tools' file formats, one to a module."""

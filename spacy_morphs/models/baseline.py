@@ -1,0 +1,120 @@
+"""A trained Morfessor Baseline model."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.baseline import baseline_cost
+from .._core.shaping import MAX_WORD_LENGTH
+from .._core.strings import StringTable
+from .._core.wordlist import MAX_TOTAL_COUNT
+from ..about import __version__
+from ..model_file import ModelFile
+from .baseline_options import WEIGHT_RANGE, BaselineOptions
+from .baseline_search import unigram_model
+from .baseline_training import BaselineTraining
+from .options import real_number, whole_number
+from .segmenter import Segmenter
+from .text_rules import TextRules
+from .training_words import AnalysedWords, Job
+
+
+class BaselineSegmenter(Segmenter):
+    method = "baseline"
+    options_class = BaselineOptions
+    options: BaselineOptions
+
+    def __init__(
+        self,
+        rules: TextRules,
+        options: BaselineOptions,
+        summary: dict[str, Any],
+        morphs: StringTable,
+        counts: NDArray[np.int64],
+        words: AnalysedWords,
+    ) -> None:
+        self.corpus_weight = real_number("corpus_weight", summary.get("corpus_weight"), *WEIGHT_RANGE)
+        self.cost = real_number("cost", summary.get("cost"), -1e300, 1e300)
+        """The total cost of the lexicon and the training words, in nats."""
+        self.n_words = whole_number("weighted_words", summary.get("weighted_words"), 1)
+        self.words = words
+        self._morphs, self._counts = morphs, counts
+        edges = unigram_model(
+            morphs, counts, self.n_words, self.corpus_weight, options, rules.options
+        )
+        super().__init__(rules, options, summary, edges)
+
+    @cached_property
+    def lexicon(self) -> Mapping[str, int]:
+        """Each folded morph with its count, commonest first."""
+        pairs = zip(self._morphs.texts(), self._counts.tolist(), strict=True)
+        return MappingProxyType(dict(sorted(pairs, key=lambda pair: (-pair[1], pair[0]))))
+
+    def log_prob(self, word: str) -> float:
+        """The natural log of a token's probability, summed over all the ways to cut it."""
+        cost = self._decoder.total_cost(word)
+        return -np.inf if cost is None else -cost
+
+    @classmethod
+    def train(cls, job: Job, options: BaselineOptions) -> "BaselineSegmenter":
+        search = BaselineTraining(job, options).run()
+        trainer = search.trainer
+        morphs, counts = trainer.lexicon()
+        summary = job.summary() | {
+            "morphs": len(morphs),
+            "cost": trainer.cost,
+            "epoch_costs": search.costs,
+            "weighted_words": search.n_words,
+            "corpus_weight": trainer.corpus_weight,
+        }
+        if job.annotations:
+            summary["annotation_weight"] = trainer.annotation_weight
+        cuts = trainer.cuts()
+        del search, trainer  # by far the largest objects, so let them go before making more
+        words = AnalysedWords.from_word_list(job.words, cuts)
+        return cls(job.final_rules(), options, summary, morphs, counts, words)
+
+    @classmethod
+    def from_lexicon(
+        cls,
+        lexicon: Mapping[str, int],
+        n_words: int,
+        words: AnalysedWords,
+        rules: TextRules,
+        options: BaselineOptions,
+    ) -> "BaselineSegmenter":
+        """A model that was trained elsewhere. `words` may be empty."""
+        morphs = sorted(lexicon)
+        counts = np.array([lexicon[morph] for morph in morphs], np.int64)
+        letter_counts = np.fromiter(Counter("".join(morphs)).values(), np.int64)
+        weight = options.corpus_weight or 1.0
+        summary = {
+            "version": __version__,
+            "word_types": len(words),
+            "word_tokens": n_words,
+            "morphs": len(morphs),
+            "cost": baseline_cost(counts, letter_counts, n_words, weight),
+            "weighted_words": n_words,
+            "corpus_weight": weight,
+        }
+        return cls(rules, options, summary, StringTable(morphs), counts, words)
+
+    def _write(self, file: ModelFile) -> None:
+        file.put_strings("morphs", self._morphs.texts())
+        file.put_integers("morphs.counts", self._counts)
+        self.words.write(file)
+
+    @classmethod
+    def _read(
+        cls, file: ModelFile, rules: TextRules, options: BaselineOptions, summary: dict[str, Any]
+    ) -> "BaselineSegmenter":
+        morphs = file.string_table("morphs", MAX_WORD_LENGTH)
+        file.require(len(morphs), "its lexicon is empty")
+        most = MAX_TOTAL_COUNT * MAX_WORD_LENGTH
+        counts = file.integers("morphs.counts", size=len(morphs), least=1, most=most)
+        return cls(rules, options, summary, morphs, counts, AnalysedWords.read(file))

@@ -1,0 +1,113 @@
+"""From a user's words and options to a trained segmenter."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain
+from typing import Any
+
+from .._core.wordlist import WordList
+from ..annotations import AnalysesLike, Annotations, surface_annotations
+from ..corpus.running_text import warn_too_long
+from ..errors import InputError, OptionError, require_choice
+from ..progress import Progress
+from .baseline import BaselineSegmenter
+from .loading import SEGMENTERS
+from .options import MethodOptions, TextOptions, check_names, strings
+from .segmenter import Segmenter
+from .text_rules import FixedAnalyses, TextRules
+from .training_words import Job, Words, as_counts
+
+DEFAULT_METHOD = "baseline"
+OPTION_NAMES = {
+    name
+    for options in [TextOptions, *(cls.options_class for cls in SEGMENTERS.values())]
+    for name in options.names()
+}
+
+
+def resolve_options(
+    method: str | None, options: dict[str, Any], continue_from: Segmenter | None = None
+) -> tuple[type[Segmenter], TextOptions, MethodOptions]:
+    """Check a choice of method and options, which is quick, before any data is read."""
+    if continue_from is not None:
+        options = _inherit(continue_from, method, options)
+        method = continue_from.method
+    method = DEFAULT_METHOD if method is None else method
+    require_choice("method", method, SEGMENTERS)
+    cls = SEGMENTERS[method]
+    check_names(options, TextOptions.names() + cls.options_class.names(), f"method {method!r}")
+    return cls, TextOptions.pick(options), cls.options_class.pick(options)
+
+
+def train_segmenter(
+    words: Words,
+    *,
+    method: str | None = None,
+    annotations: AnalysesLike | None = None,
+    dev: AnalysesLike | None = None,
+    fixed: FixedAnalyses | None = None,
+    protected: Iterable[str] = (),
+    continue_from: Segmenter | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Segmenter:
+    """Learn morphs from a mapping of words to counts, or from an iterable of words.
+
+    `annotations` are labelled words to learn from, and `dev` ones only to tune on. `fixed` and
+    `protected` words are given their analyses, but teach little about other words.
+    docs/python.md lists the methods and their options.
+    """
+    cls, text_options, method_options = resolve_options(method, options, continue_from)
+    labelled = _checked(annotations, "annotations")
+    items: Iterable[tuple[str, int]] = as_counts(words).items()
+    rules, earlier = TextRules(text_options), None
+    if isinstance(continue_from, BaselineSegmenter):
+        rules, earlier = TextRules(text_options, continue_from.rules.fixed), continue_from.words
+        items = chain(earlier.items(), items)
+    protected = strings("protected", protected)
+    rules = rules.with_fixed(fixed, protected)
+    for alternatives in labelled.values():
+        for morphs in alternatives:
+            rules.shaper.atom_cuts(morphs)
+    word_list = WordList(
+        rules.shaper, items, method_options.min_count, method_options.seed, labelled
+    )
+    warn_too_long(word_list.too_long)
+    if not len(word_list):
+        cause = "numbers, addresses and punctuation do not count"
+        if method_options.min_count > 1:
+            cause = f"none is seen at least {method_options.min_count} times (min_count)"
+        raise InputError(f"there are no words to learn from: {cause}")
+    job = Job(word_list, rules, labelled, _checked(dev, "dev"), earlier, progress)
+    model = cls.train(job, method_options)
+    return model.with_overrides(_closest_analyses(model, labelled) | dict(fixed or {}), protected)
+
+
+def _closest_analyses(model: Segmenter, labelled: Annotations) -> dict[str, Sequence[str]]:
+    """Of each labelled word's alternatives, the one that the model finds likeliest."""
+
+    def likelihood(morphs: Sequence[str]) -> float:
+        probabilities = model.cut_probabilities("".join(morphs))
+        return sum(probabilities[cut - 1] - 0.5 for cut in accumulate(map(len, morphs[:-1])))
+
+    return {
+        word: max(alternatives, key=likelihood) if len(alternatives) > 1 else alternatives[0]
+        for word, alternatives in labelled.items()
+    }
+
+
+def _checked(analyses: AnalysesLike | None, name: str) -> Annotations:
+    return Annotations() if analyses is None else surface_annotations(analyses, name)
+
+
+def _inherit(model: Segmenter, method: str | None, options: dict[str, Any]) -> dict[str, Any]:
+    if not isinstance(model, BaselineSegmenter) or method not in (None, model.method):
+        raise OptionError("continue_from needs a loaded model of method 'baseline'")
+    if not len(model.words):
+        raise OptionError("this model does not hold its training words, so it cannot continue")
+    inherited = model.options.as_dict() | model.rules.options.as_dict()
+    for name in ("lang", "fold_case", "normalize"):
+        if options.get(name, inherited[name]) != inherited[name]:
+            raise OptionError(f"{name} cannot change: the model holds its words already folded")
+    # The weight that was tuned stays. A word that passed min_count once is not dropped now.
+    settled = {"corpus_weight": model.corpus_weight, "min_count": 1}
+    return inherited | settled | {"target_morphs": None, "target_morph_length": None} | options
