@@ -92,14 +92,15 @@ class ModelPipe(Pipe):
         nlp: Language | None,
         corpus: Corpus | None,
     ) -> Iterator[Doc]:
-        """All the training text. spaCy sometimes passes a stand-in or a sample, which is refused."""
-        advice = (
-            f"Set corpus, word_list, wordfreq or model_path under [initialize.components.{self.name}]"
-        )
+        """All the training text, and never the stand-in or the sample that spaCy may pass."""
+        section = f"[initialize.components.{self.name}]"
+        advice = f"Set corpus, word_list, wordfreq or model_path under {section}"
         if corpus is not None:
             if nlp is None:
                 raise InputError("reading a corpus needs the pipeline: pass nlp=")
-            return (nlp.make_doc(each) if isinstance(each, str) else _doc(each) for each in corpus(nlp))
+            return (
+                nlp.make_doc(each) if isinstance(each, str) else _doc(each) for each in corpus(nlp)
+            )
         if nlp is not None and nlp.config["training"].get("max_epochs") == -1:
             raise InputError(
                 f"with max_epochs = -1, spaCy shows {self.name!r} only 100 examples. {advice}"

@@ -60,13 +60,13 @@ def _pieces(token: Token) -> list[_Piece]:
     """Start and end in the token, and category, of each morph. Empty if it was not analysed."""
     data: Any = token.doc.user_data
     text, start = token.text, token.idx
-    if (run := data.get(("._.", _NAME, 0, None))) and (pieces := _read(*run, text, start)):
+    if (run := data.get(("._.", _NAME, 0, None))) and (pieces := _read(run, text, start)):
         return pieces
     pieces = []
     keys = sorted(_keys(token.doc), key=lambda key: -key[2])
     # A token that was merged after `Doc.from_docs` can reach over several runs.
     while (at := pieces[-1][1] if pieces else 0) < len(text):
-        runs = (_read(*data[key], text, start - key[2], at, partial=True) for key in keys)
+        runs = (_read(data[key], text, start - key[2], at, partial=True) for key in keys)
         if more := next(filter(None, runs), None):
             pieces += more
         elif pieces and text[at] == " ":
@@ -77,14 +77,14 @@ def _pieces(token: Token) -> list[_Piece]:
 
 
 def _read(
-    starts: Sequence[int],
-    records: Sequence[Record],
+    run: tuple[Sequence[int], Sequence[Record]],
     text: str,
     offset: int,
     at: int = 0,
     partial: bool = False,
 ) -> list[_Piece]:
     """The pieces of `text[at:]`, where the text starts at `offset` in this run."""
+    starts, records = run
     pieces: list[_Piece] = []
     index = bisect_right(starts, offset + at) - 1
     while at < len(text) and 0 <= index < len(starts):

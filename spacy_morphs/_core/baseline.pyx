@@ -23,7 +23,10 @@ cdef double MISSING_LOG_COUNT = -9999.9  # of a labelled morph that the lexicon 
 
 
 cdef double _unlabelled_cost(
-    const Totals* totals, const int64_t* letter_counts, const vector[atom_t]& alphabet, double weight
+    const Totals* totals,
+    const int64_t* letter_counts,
+    const vector[atom_t]& alphabet,
+    double weight,
 ) noexcept nogil:
     cdef double letters_n_log_n = 0, distinct = 0
     cdef size_t i
@@ -100,7 +103,9 @@ cdef class BaselineTrainer:
                 for end in range(start + 1, words.offsets[word + 1] + 1):
                     divisible |= words.gaps[end] == FREE
                     if words.gaps[end] == FORCED:
-                        root = self._add_string(&words.atoms[start], &words.gaps[start], end - start)
+                        root = self._add_string(
+                            &words.atoms[start], &words.gaps[start], end - start
+                        )
                         if not divisible:
                             self.nodes[root].rests_until = PINNED
                         self.roots.push_back(root)

@@ -13,7 +13,9 @@ cdef struct Ending:
     double ahead[MAX_STATES]  # their cost after each state, less the least of those
 
 
-cdef inline double _least(const double* a, const double* b, Py_ssize_t i, Py_ssize_t stop) noexcept nogil:
+cdef inline double _least(
+    const double* a, const double* b, Py_ssize_t i, Py_ssize_t stop
+) noexcept nogil:
     cdef double least = INFINITY, cost
     while i < stop:
         cost = a[i] + b[i]

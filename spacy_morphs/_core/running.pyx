@@ -99,7 +99,9 @@ cdef class WordCounter:
                 self.tokens.get(token), self.tokens.length(token), self.word, bounds
             )
             for i in range(0, bounds.size(), 2):
-                index = self.words.add(self.tokens.get(token) + bounds[i], bounds[i + 1] - bounds[i])
+                index = self.words.add(
+                    self.tokens.get(token) + bounds[i], bounds[i + 1] - bounds[i]
+                )
                 self.word_counts.resize(self.words.size())
                 self.word_counts[index] += self.token_counts[token]
         self.tokens.clear()

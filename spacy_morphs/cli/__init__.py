@@ -19,8 +19,10 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(train.app, name="train")
-for command in [segment.segment, join.join, info.info, evaluate.evaluate]:
-    app.command()(command)
+app.command()(segment.segment)
+app.command()(join.join)
+app.command()(info.info)
+app.command()(evaluate.evaluate)
 
 
 def _print_version(asked: bool) -> None:

@@ -16,7 +16,8 @@ from ..progress import Progress
 
 Model = Annotated[str, typer.Argument(metavar="MODEL", help="A model file.")]
 Text = Annotated[
-    str, typer.Argument(metavar="[FILE]", help="Text, which may be compressed. - is standard input.")
+    str,
+    typer.Argument(metavar="[FILE]", help="Text, which may be compressed. - is standard input."),
 ]
 Output = Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")]
 Encoding = Annotated[str, typer.Option(metavar="NAME", help="The encoding of the text files.")]
@@ -31,7 +32,9 @@ MarkerName = Annotated[
 ]
 FixedFile = Annotated[
     str | None,
-    typer.Option("--fixed", metavar="FILE", help="Annotations: words that get exactly these morphs."),
+    typer.Option(
+        "--fixed", metavar="FILE", help="Annotations: words that get exactly these morphs."
+    ),
 ]
 ProtectedFile = Annotated[
     str | None, typer.Option("--protected", metavar="FILE", help="A list of words to leave whole.")
@@ -43,7 +46,9 @@ def read_overrides(fixed: str | None, protected: str | None, encoding: str) -> d
     from ..corpus.annotations import read_annotations
     from ..corpus.word_lists import read_counts
 
-    analyses = surface_annotations(read_annotations(fixed, encoding=encoding), fixed) if fixed else {}
+    analyses = (
+        surface_annotations(read_annotations(fixed, encoding=encoding), fixed) if fixed else {}
+    )
     return {
         "fixed": {word: alternatives[0] for word, alternatives in analyses.items()},
         "protected": list(read_counts(protected, encoding)) if protected else [],

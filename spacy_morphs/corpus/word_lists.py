@@ -31,7 +31,7 @@ def _layouts() -> list[_Layout]:
     for name, mark in [("a tab", "\t"), ("a comma", ","), ("a semicolon", ";"), ("a space", "")]:
         if mark:
             gap, end = rf" *{mark} *", rf"[\s{mark}]*"
-            word = rf'[^\s\0{mark}](?:[^\t\0{mark}]*[^\s\0{mark}])?'
+            word = rf"[^\s\0{mark}](?:[^\t\0{mark}]*[^\s\0{mark}])?"
             count = _COUNT.replace("GROUP", _GROUP_MARKS + " ")
         else:
             gap, end, word = r"\s+", r"\s*", r"[^\s\0]+"
@@ -98,7 +98,9 @@ def _without_heading(
     sample: list[tuple[int, str]], layout: _Layout, source: str
 ) -> list[tuple[int, str]]:
     """Drop a title and a header row, but no line that could be a word or a spoilt row."""
-    sample = [(n, line) for n, line in sample if layout.row.fullmatch(line) or not _is_comment(line)]
+    sample = [
+        (n, line) for n, line in sample if layout.row.fullmatch(line) or not _is_comment(line)
+    ]
     misfits = [i for i, (_, line) in enumerate(sample) if not layout.row.fullmatch(line)]
     heading = 0
     while heading in misfits and heading < _MOST_HEADING_LINES:

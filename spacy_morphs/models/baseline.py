@@ -38,7 +38,9 @@ class BaselineSegmenter(Segmenter):
         counts: NDArray[np.int64],
         words: AnalysedWords,
     ) -> None:
-        self.corpus_weight = real_number("corpus_weight", summary.get("corpus_weight"), *WEIGHT_RANGE)
+        self.corpus_weight = real_number(
+            "corpus_weight", summary.get("corpus_weight"), *WEIGHT_RANGE
+        )
         self.cost = real_number("cost", summary.get("cost"), -1e300, 1e300)
         """The total cost of the lexicon and the training words, in nats."""
         self.n_words = whole_number("weighted_words", summary.get("weighted_words"), 1)

@@ -35,7 +35,8 @@ class BaselineTraining:
             if job.dev:
                 raise OptionError("tune to a dev set or to a target, not to both")
             return self._meet_target(start)
-        labels, held = job.annotations, job.dev
+        labels: Analyses = job.annotations
+        held: Analyses = job.dev
         tune_share = bool(labels) and options.annotation_weight is None
         tune_weight = options.corpus_weight is None or bool(held)
         if not held and len(labels) >= _FEWEST_LABELS_TO_TUNE:
@@ -95,7 +96,9 @@ class BaselineTraining:
             search.start_from(job.earlier, job.rules.options.force_split)
         if labels:
             search.label(job.rules.shaper, labels, self._label_weights)
-            automatic = share * weight * search.n_words / sum(map(self._label_weights.__getitem__, labels))
+            automatic = (
+                share * weight * search.n_words / sum(map(self._label_weights.__getitem__, labels))
+            )
             given = options.annotation_weight
             search.trainer.annotation_weight = automatic if given is None else given
         search.converge(job.progress)

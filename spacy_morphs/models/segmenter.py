@@ -5,6 +5,7 @@ import math
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import Any, ClassVar, TypeVar
 
 from .._core.decoder import Decoder, EdgeModel
@@ -70,6 +71,13 @@ class Segmenter(ABC):
     def cut_probabilities(self, word: str) -> list[float]:
         """Item i is the probability of a cut between `word[i]` and `word[i + 1]`."""
         return self._decoder.cut_probabilities(word)
+
+    def ends_and_categories(self, word: str) -> tuple[tuple[int, ...], tuple[str, ...]]:
+        """Where a token's morphs end, and whether each is a prefix, stem, suffix or other."""
+        morphs = self.segment(word)
+        stem = max(range(len(morphs)), key=lambda i: len(morphs[i]), default=0)
+        categories = ["prefix"] * stem + ["stem"] + ["suffix"] * (len(morphs) - stem - 1)
+        return tuple(accumulate(map(len, morphs))), tuple(categories[: len(morphs)])
 
     def with_overrides(
         self: SegmenterT, fixed: FixedAnalyses | None = None, protected: Iterable[str] = ()

@@ -31,7 +31,9 @@ class TextRules:
     def with_fixed(self, fixed: FixedAnalyses | None, protected: Iterable[str] = ()) -> "TextRules":
         if not isinstance(fixed, Mapping | None):
             raise OptionError("fixed must map each word to the list of its morphs")
-        added: dict[str, tuple[str, ...]] = {word: (word,) for word in strings("protected", protected)}
+        added: dict[str, tuple[str, ...]] = {
+            word: (word,) for word in strings("protected", protected)
+        }
         for word, given in (fixed or {}).items():
             morphs = tuple(strings(f"the fixed analysis of {word!r}", given))
             added.setdefault(word, morphs)

@@ -17,11 +17,9 @@ from .text_rules import FixedAnalyses, TextRules
 from .training_words import Job, Words, as_counts
 
 DEFAULT_METHOD = "baseline"
-OPTION_NAMES = {
-    name
-    for options in [TextOptions, *(cls.options_class for cls in SEGMENTERS.values())]
-    for name in options.names()
-}
+OPTION_NAMES = set(TextOptions.names()).union(
+    *(cls.options_class.names() for cls in SEGMENTERS.values())
+)
 
 
 def resolve_options(

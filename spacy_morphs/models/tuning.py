@@ -11,14 +11,14 @@ T = TypeVar("T")
 _MOST_TRIES = 12
 
 
-def hold_out(
-    items: Mapping[str, T], share: float, seed: int
-) -> tuple[dict[str, T], dict[str, T]]:
+def hold_out(items: Mapping[str, T], share: float, seed: int) -> tuple[dict[str, T], dict[str, T]]:
     """Split labelled words at random into those to learn from and those to tune on."""
     words = sorted(items)
     order = np.argsort(np.random.PCG64(seed).random_raw(len(words)), kind="stable").tolist()
     n_held = round(share * len(words))
-    kept, held = ({words[i]: items[words[i]] for i in part} for part in (order[n_held:], order[:n_held]))
+    kept, held = (
+        {words[i]: items[words[i]] for i in part} for part in (order[n_held:], order[:n_held])
+    )
     return kept, held
 
 
@@ -33,7 +33,9 @@ def climb(
     for factor in factors:
         origin = best
         for step in (1 / factor, factor):
-            while bounds[0] <= best * step <= bounds[1] and (tried := score(best * step)) > best_score:
+            while (
+                bounds[0] <= best * step <= bounds[1] and (tried := score(best * step)) > best_score
+            ):
                 best, best_score = best * step, tried
             if best != origin:
                 break
