@@ -21,6 +21,10 @@ cdef class EdgeModel:
     cdef int solve(self, Word word, Lattice lattice) except -1 nogil
 
 
+# From a filled lattice, for each position from 0 to its length.
+cdef void find_cut_probabilities(Lattice lattice, double* cuts) noexcept nogil
+
+
 @cython.final
 cdef class Worker:
     cdef Shaper shaper

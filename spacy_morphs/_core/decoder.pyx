@@ -1,10 +1,11 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.unicode cimport PyUnicode_Substring
+from libc.math cimport INFINITY, log
 
 from ..errors import InputError
 
-from .lattice cimport FORBIDDEN
+from .lattice cimport FORBIDDEN, FORCED
 from .shaping cimport MAX_LENGTH
 from .strings cimport append_text, hash_atoms, prefetch, to_array
 
@@ -26,6 +27,18 @@ cdef class EdgeModel:
         self.fill(word, lattice)
         lattice.best()
         return 0
+
+
+cdef void find_cut_probabilities(Lattice lattice, double* cuts) noexcept nogil:
+    cdef Py_ssize_t i
+    lattice.weigh(1)
+    if 0 < lattice.sum() < INFINITY:
+        lattice.flow(cuts)
+        return
+    for i in range(lattice.length + 1):
+        cuts[i] = i == 0
+    for i in range(lattice.path_size):
+        cuts[lattice.path_ends[i]] = 1
 
 
 @cython.final
@@ -187,6 +200,27 @@ cdef class Decoder:
         self.give_back(worker)
         return offsets, ends
 
+    def tag(self, word, EdgeModel tagger not None):
+        cdef Worker worker = self.borrow()
+        cdef Lattice lattice = worker.lattice
+        cdef Word shaped = worker.word
+        cdef Py_ssize_t i
+        result = None
+        _queue(worker, word)
+        if worker.shape(worker.text.data(), worker.text.size()):
+            self.model.solve(shaped, lattice)
+            for i in range(1, shaped.length):
+                shaped.gaps[i] = FORBIDDEN
+            for i in range(lattice.path_size):
+                shaped.gaps[lattice.path_ends[i]] = FORCED
+            ends = tuple([shaped.origins[lattice.path_ends[i]] for i in range(lattice.path_size)])
+            shaped.plain = False
+            tagger.solve(shaped, lattice)
+            states = [lattice.path_states[i] for i in range(lattice.path_size)]
+            result = (ends, states) if len(states) == len(ends) else None
+        self.give_back(worker)
+        return result
+
     def nbest(self, word, Py_ssize_t n):
         cdef Worker worker = self.borrow()
         results = None
@@ -200,7 +234,10 @@ cdef class Decoder:
 
     def total_cost(self, word):
         cdef Worker worker = self.borrow()
-        cost = worker.lattice.total(1) + self.model.fixed_cost if _fill(worker, word) else None
+        cost = None
+        if _fill(worker, word):
+            cost = self.model.fixed_cost + worker.lattice.weigh(1)
+            cost -= log(worker.lattice.sum())
         self.give_back(worker)
         return cost
 
@@ -212,8 +249,9 @@ cdef class Decoder:
         if _fill(worker, word):
             # One seed must not draw the same numbers for every word.
             seed ^= hash_atoms(worker.word.atoms.data(), worker.word.length)
-            lattice.total(sharpness)
-            lattice.sample(sharpness, &seed)
+            lattice.weigh(sharpness)
+            if 0 < lattice.sum() < INFINITY:  # otherwise the best path is still there
+                lattice.sample(&seed)
             ends.assign(lattice.path_ends.begin(), lattice.path_ends.begin() + lattice.path_size)
             morphs = _path_morphs(word, worker.word, ends)
         self.give_back(worker)
@@ -226,7 +264,7 @@ cdef class Decoder:
         filled = _fill(worker, word)
         result = [0.0] * (len(word) - 1)
         if filled:
-            worker.lattice.cut_probabilities(probabilities)
+            find_cut_probabilities(worker.lattice, probabilities)
             for i in range(1, worker.word.length):
                 if worker.word.origins[i] > 0:
                     result[worker.word.origins[i] - 1] = min(probabilities[i], 1)

@@ -4,6 +4,9 @@
 # each start from `first[end]` up to `end`, INFINITY where there is none. A path costs its edges
 # plus its transitions. Transitions are a square matrix, from by to, in which the last index is the
 # edge of the sequence. A lattice belongs to one thread.
+#
+# `best` and `nbest` add costs. `sum`, `sample` and `flow` multiply weights, which `weigh` makes
+# from the costs. A trainer may write weights in place of costs, if they cannot underflow.
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
@@ -27,9 +30,12 @@ cdef class Lattice:
     cdef const double* transitions  # borrowed from the model; NULL for one state and no cost
     cdef vector[int32_t] first
     cdef vector[double] edges
-    # Forward costs, by state and position: of leaving a piece there, and of starting one.
+    cdef double[(MAX_STATES + 1) * (MAX_STATES + 1)] transition_weights
+    # Forward costs or weights, by state and position: of leaving a piece, and of starting one.
     cdef vector[double] leaving
     cdef vector[double] entering
+    cdef vector[double] backward
+    cdef double total
     # The result of `best` and `sample`.
     cdef int32_t path_size
     cdef vector[int32_t] path_ends
@@ -47,17 +53,21 @@ cdef class Lattice:
     ) except -1 nogil
     # The least cost. Ties go to the longer last piece. With no path, the whole is one piece.
     cdef double best(self) noexcept nogil
-    # Minus the log of the summed probability of all paths, after multiplying costs by `sharpness`.
-    cdef double total(self, double sharpness) noexcept nogil
-    # Draws a path. Call `total` first, with the same sharpness.
-    cdef void sample(self, double sharpness, uint64_t* random) noexcept nogil
-    # Writes the probability of a cut at each position from 0 to length.
-    cdef int cut_probabilities(self, double* probabilities) except -1 nogil
+    # Replaces costs by weights, exp(-sharpness * cost) up to a scale. A path's cost times
+    # sharpness is the returned number less the log of its weight.
+    cdef double weigh(self, double sharpness) noexcept nogil
+    # The total weight of all paths.
+    cdef double sum(self) noexcept nogil
+    # After a positive `sum`: draws a path.
+    cdef void sample(self, uint64_t* random) noexcept nogil
+    # After a positive `sum`: replaces each edge by its probability, and writes that of a cut at
+    # each position from 0 to length.
+    cdef void flow(self, double* cuts) noexcept nogil
     # The cheapest distinct ways to cut, as (ends, cost), each at the cost of its best states.
     cdef list nbest(self, Py_ssize_t n)
 
-    cdef double _enter(self, int32_t position, int32_t state, double sharpness) noexcept nogil
-    cdef void _trace(self, double sharpness, uint64_t* random) noexcept nogil
+    cdef double _enter(self, int32_t position, int32_t state) noexcept nogil
+    cdef void _trace(self, uint64_t* random) noexcept nogil
 
     cdef inline double* row(self, Py_ssize_t state, Py_ssize_t end) noexcept nogil:
         return self.edges.data() + (end * self.n_states + state) * self.length

@@ -1,5 +1,5 @@
 cimport cython
-from libc.math cimport INFINITY, exp, log
+from libc.math cimport INFINITY, exp
 from libcpp.algorithm cimport pop_heap, push_heap, reverse
 from libcpp.utility cimport pair
 
@@ -24,42 +24,32 @@ cdef inline double _least(
     return least
 
 
-cdef inline double _summed(
-    const double* a, const double* b, double scale, Py_ssize_t first, Py_ssize_t stop
+cdef inline double _dot(
+    const double* a, const double* b, Py_ssize_t i, Py_ssize_t stop
 ) noexcept nogil:
-    """Minus the log of the sum of exp(-(a + scale * b))."""
-    cdef double least = INFINITY, mass = 0
-    cdef Py_ssize_t i
-    for i in range(first, stop):
-        least = min(least, a[i] + scale * b[i])
-    if least == INFINITY:
-        return least
-    for i in range(first, stop):
-        mass += exp(least - a[i] - scale * b[i])
-    return least - log(mass)
+    cdef double total = 0
+    while i < stop:
+        total += a[i] * b[i]
+        i += 1
+    return total
 
 
 cdef inline Py_ssize_t _choose(
-    const double* a,
-    const double* b,
-    double scale,
-    Py_ssize_t first,
-    Py_ssize_t stop,
-    uint64_t* random,
+    const double* a, const double* b, Py_ssize_t first, Py_ssize_t stop, uint64_t* random
 ) noexcept nogil:
-    """The first cheapest index or, given a generator, a draw."""
+    """The first cheapest index or, given a generator, a draw by weight."""
     cdef Py_ssize_t i, chosen = first
-    cdef double cost, least = INFINITY, left, total
-    for i in range(first, stop):
-        cost = a[i] + scale * b[i]
-        chosen = i if cost < least else chosen
-        least = least if least < cost else cost
-    if random != NULL:
-        left, total = next_uniform(random), _summed(a, b, scale, first, stop)
+    cdef double cost, left, least = INFINITY
+    if random == NULL:
         for i in range(first, stop):
-            left -= exp(total - a[i] - scale * b[i])
-            if left < 0:
-                return i
+            cost = a[i] + b[i]
+            chosen = i if cost < least else chosen
+            least = least if least < cost else cost
+        return chosen
+    left = next_uniform(random) * _dot(a, b, first, stop)
+    for i in range(first, stop):
+        chosen = i if (left >= 0) & (a[i] * b[i] > 0) else chosen
+        left -= a[i] * b[i]
     return chosen
 
 
@@ -90,6 +80,7 @@ cdef class Lattice:
             self.first.resize(nodes)
             self.leaving.resize(nodes)
             self.entering.resize(nodes)
+            self.backward.resize(nodes)
             self.path_ends.resize(nodes)
             self.path_states.resize(nodes)
         self.length, self.n_states, self.transitions = length, n_states, transitions
@@ -104,15 +95,13 @@ cdef class Lattice:
                 forced = end
         return 0
 
-    cdef double _enter(self, int32_t position, int32_t state, double sharpness) noexcept nogil:
-        """The forward cost of going on in `state`: summed, or the least if sharpness is 0."""
+    cdef inline double _enter(self, int32_t position, int32_t state) noexcept nogil:
+        """The least cost of going on in `state`."""
         cdef double costs[MAX_STATES]
         cdef double transitions[MAX_STATES]
         if position == 0:
-            return self.transition(self.n_states, state) * (sharpness if sharpness else 1)
+            return self.transition(self.n_states, state)
         _gather(self, position, state, costs, transitions)
-        if sharpness:
-            return _summed(costs, transitions, sharpness, 0, self.n_states)
         return _least(costs, transitions, 0, self.n_states)
 
     cdef double best(self) noexcept nogil:
@@ -129,40 +118,70 @@ cdef class Lattice:
         else:
             for end in range(1, stride):
                 for state in range(self.n_states):
-                    entering[state * stride + end - 1] = self._enter(end - 1, state, 0)
+                    entering[state * stride + end - 1] = self._enter(end - 1, state)
                 for state in range(self.n_states):
                     leaving[state * stride + end] = _least(
                         entering + state * stride, self.row(state, end), first[end], end
                     )
-            cost = self._enter(self.length, self.n_states, 0)
+            cost = self._enter(self.length, self.n_states)
         if cost < INFINITY:
-            self._trace(1, NULL)
+            self._trace(NULL)
         else:
             self.path_size, self.path_ends[0], self.path_states[0] = 1, self.length, 0
         return cost
 
-    cdef double total(self, double sharpness) noexcept nogil:
-        cdef Py_ssize_t end, state, stride = self.length + 1
+    cdef double weigh(self, double sharpness) noexcept nogil:
+        # Costs are measured against the best way to each position, so that none underflows.
+        cdef Py_ssize_t i, start, end, state, stride = self.length + 1
+        cdef double* levels = self.backward.data()
+        cdef double* row
+        self.best()
+        levels[0] = 0
         for end in range(1, stride):
+            levels[end] = INFINITY
             for state in range(self.n_states):
-                self.entering[state * stride + end - 1] = self._enter(end - 1, state, sharpness)
+                levels[end] = min(levels[end], self.leaving[state * stride + end])
             for state in range(self.n_states):
-                self.leaving[state * stride + end] = _summed(
-                    &self.entering[state * stride],
-                    self.row(state, end),
-                    sharpness,
-                    self.first[end],
-                    end,
-                )
-        return self._enter(self.length, self.n_states, sharpness)
+                row = self.row(state, end)
+                for start in range(self.first[end], end):
+                    row[start] += levels[start]
+                    row[start] = (
+                        exp(sharpness * (levels[end] - row[start])) if row[start] < INFINITY else 0
+                    )
+        if self.transitions != NULL:
+            for i in range((self.n_states + 1) * (self.n_states + 1)):
+                self.transition_weights[i] = exp(-sharpness * self.transitions[i])
+            self.transitions = self.transition_weights
+        return sharpness * levels[self.length]
 
-    cdef void sample(self, double sharpness, uint64_t* random) noexcept nogil:
-        if self._enter(self.length, self.n_states, sharpness) < INFINITY:
-            self._trace(sharpness, random)
-        else:
-            self.best()
+    cdef double sum(self) noexcept nogil:
+        cdef Py_ssize_t end, state, source, n = self.n_states, stride = self.length + 1
+        cdef double* leaving = self.leaving.data()
+        cdef double* entering = self.entering.data()
+        cdef double[MAX_STATES + 1] going_on
+        cdef double weight
+        for state in range(n):
+            going_on[state] = 1 if self.transitions == NULL else self.transition(n, state)
+        going_on[n] = 0
+        for end in range(1, stride):
+            for state in range(n):
+                entering[state * stride + end - 1], going_on[state] = going_on[state], 0
+            going_on[n] = 0
+            for source in range(n):
+                weight = _dot(entering + source * stride, self.row(source, end), self.first[end], end)
+                leaving[source * stride + end] = weight
+                if self.transitions == NULL:
+                    going_on[0] = going_on[1] = weight
+                else:
+                    for state in range(n + 1):
+                        going_on[state] += weight * self.transitions[source * (n + 1) + state]
+        self.total = going_on[n]
+        return self.total
 
-    cdef void _trace(self, double sharpness, uint64_t* random) noexcept nogil:
+    cdef void sample(self, uint64_t* random) noexcept nogil:
+        self._trace(random)
+
+    cdef void _trace(self, uint64_t* random) noexcept nogil:
         cdef double costs[MAX_STATES]
         cdef double transitions[MAX_STATES]
         cdef int32_t end = self.length, size = 0
@@ -170,13 +189,12 @@ cdef class Lattice:
         while end > 0:
             if self.transitions != NULL:
                 _gather(self, end, state, costs, transitions)
-                state = _choose(costs, transitions, sharpness, 0, self.n_states, random)
+                state = _choose(costs, transitions, 0, self.n_states, random)
             self.path_ends[size], self.path_states[size] = end, state
             size += 1
             end = _choose(
                 &self.entering[state * (self.length + 1)],
                 self.row(state, end),
-                sharpness,
                 self.first[end],
                 end,
                 random,
@@ -185,37 +203,32 @@ cdef class Lattice:
         reverse(self.path_states.begin(), self.path_states.begin() + size)
         self.path_size = size
 
-    cdef int cut_probabilities(self, double* probabilities) except -1 nogil:
-        # Probability flows back from the end, split at each node as `sample` would split it.
-        cdef Py_ssize_t end, start, state, source, at, stride = self.length + 1
-        cdef vector[double] entered
-        cdef double left, total = self.total(1)
-        entered.resize(stride * self.n_states)
+    cdef void flow(self, double* cuts) noexcept nogil:
+        # `backward` is the weight of all ways to finish, from starting a piece, over the total.
+        cdef Py_ssize_t end, start, state, source, n = self.n_states, stride = self.length + 1
+        cdef double* backward = self.backward.data()
+        cdef double* row
+        cdef double ahead
+        for start in range(stride * n):
+            backward[start] = 0
         for end in range(self.length, 0, -1):
-            probabilities[end] = 0
-            for source in range(self.n_states):
-                at = source * stride + end
-                if self.leaving[at] == INFINITY:
-                    continue
-                left = 0
-                if end == self.length and total < INFINITY:
-                    left = exp(total - self.leaving[at] - self.transition(source, self.n_states))
-                for state in range(self.n_states):
-                    if entered[state * stride + end] > 0:
-                        left += entered[state * stride + end] * exp(
-                            self.entering[state * stride + end]
-                            - self.leaving[at]
-                            - self.transition(source, state)
-                        )
-                probabilities[end] += left
+            cuts[end] = 0
+            for source in range(n):
+                if end == self.length:
+                    ahead = (1 if self.transitions == NULL else self.transition(source, n))
+                    ahead /= self.total
+                elif self.transitions == NULL:
+                    ahead = backward[end]
+                else:
+                    ahead = 0
+                    for state in range(n):
+                        ahead += self.transition(source, state) * backward[state * stride + end]
+                cuts[end] += ahead * self.leaving[source * stride + end]
+                row = self.row(source, end)
                 for start in range(self.first[end], end):
-                    entered[source * stride + start] += left * exp(
-                        self.leaving[at]
-                        - self.entering[source * stride + start]
-                        - self.row(source, end)[start]
-                    )
-        probabilities[0] = probabilities[self.length] = 1
-        return 0
+                    backward[source * stride + start] += row[start] * ahead
+                    row[start] *= ahead * self.entering[source * stride + start]
+        cuts[0] = 1
 
     cdef list nbest(self, Py_ssize_t n):
         # A* from the end, with the forward costs as an exact guide. An ending ranks by what it

@@ -36,6 +36,7 @@ cdef class Trie:
     cdef vector[Cell] cells
     cdef vector[int32_t] codes  # by atom
     cdef int32_t longest
+    cdef readonly Py_ssize_t n_strings
 
     cdef int _assign_codes(self, StringTable strings) except -1 nogil
     cdef int _build(self, StringTable strings, int32_t n_codes) except -1 nogil

@@ -27,6 +27,7 @@ cdef class Matches:
 @cython.final
 cdef class Trie:
     def __cinit__(self, StringTable strings not None):
+        self.n_strings = strings.size()
         with nogil:
             self._build(strings, self._assign_codes(strings))
 

@@ -1,0 +1,88 @@
+"""Shaped words as flat arrays, for the passes that training makes over them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core import batch
+from .._core.decoder import EdgeModel
+from .._core.strings import StringTable
+from .._core.wordlist import WordList
+from ..progress import chunks
+
+FREE, FORBIDDEN, FORCED = 0, 1, 2  # the gaps of lattice.pxd
+
+Indices = NDArray[np.int64]
+Cuts = NDArray[np.bool_]
+"""Beside `gaps`: true where a morph starts, and after the last word."""
+
+_SLICES_AT_ONCE = 1 << 20
+
+
+def ranges(starts: Indices, lengths: Indices) -> Indices:
+    """The numbers of many ranges, end to end."""
+    return np.arange(lengths.sum()) + np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
+
+
+def offsets_of(lengths: Indices) -> Indices:
+    return np.concatenate([[0], np.cumsum(lengths)])
+
+
+@dataclass(frozen=True)
+class WordArrays:
+    """Laid out as wordlist.pxd says. A position is the gap before the atom of that index."""
+
+    atoms: NDArray[np.uint32]
+    gaps: NDArray[np.uint8]
+    offsets: Indices
+
+    @classmethod
+    def of(cls, words: WordList) -> "WordArrays":
+        return cls(np.asarray(words.atoms), np.asarray(words.gaps), np.asarray(words.offsets))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def lengths(self) -> Indices:
+        return np.diff(self.offsets)
+
+    def first(self, n: int) -> "WordArrays":
+        offsets = self.offsets[: n + 1]
+        return WordArrays(self.atoms[: offsets[-1]], self.gaps[: offsets[-1] + 1], offsets)
+
+    def positions(self, words: Indices) -> Indices:
+        """The positions of these words, and one at the end."""
+        return np.append(ranges(self.offsets[words], self.lengths[words]), len(self.atoms))
+
+    def take(self, words: Indices) -> "WordArrays":
+        at = self.positions(words)
+        return WordArrays(self.atoms[at[:-1]], self.gaps[at], offsets_of(self.lengths[words]))
+
+    def by_atom(self, by_word: NDArray[np.generic]) -> NDArray[np.generic]:
+        return np.repeat(by_word, self.lengths)
+
+    def number(
+        self, table: StringTable, starts: Indices, stops: Indices, add: bool = True
+    ) -> NDArray[np.int32]:
+        """Each slice's number in the table. Without `add`, it is -1 for a new one."""
+        numbers = np.empty(len(starts), np.int32)
+        for at in range(0, len(starts), _SLICES_AT_ONCE):
+            part = slice(at, at + _SLICES_AT_ONCE)
+            numbers[part] = batch.number_slices(table, self.atoms, starts[part], stops[part], add)
+        return numbers
+
+    def cut_by(self, model: EdgeModel) -> Cuts:
+        return self._decode(model, soft=False) > 0
+
+    def cut_probabilities(self, model: EdgeModel) -> NDArray[np.float32]:
+        return self._decode(model, soft=True)
+
+    def _decode(self, model: EdgeModel, soft: bool) -> NDArray[np.float32]:
+        cuts = np.zeros(len(self.gaps), np.float32)
+        cuts[0] = 1
+        for start, stop in chunks(len(self), "", None):
+            batch.decode(model, self.atoms, self.gaps, self.offsets[start : stop + 1], cuts, soft)
+        return cuts
