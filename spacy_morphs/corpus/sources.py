@@ -6,13 +6,16 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from ..errors import FileError, require_choice
+from ..errors import FileError, InputError, require_choice
 from ..files import STANDARD_STREAM, PathLike, read_blocks, source_name, split_lines
 from ..progress import Progress
 from .running_text import count_words
 from .word_lists import looks_like_counts, parse_counts
 
 INPUT_FORMATS = ("auto", "text", "counts")
+
+_OPENING_CHARACTERS = 1 << 16
+_MOST_NULS = 0.05  # of all characters; web text has a stray one now and then
 
 
 def list_files(paths: Iterable[PathLike]) -> list[PathLike]:
@@ -49,11 +52,27 @@ def _count_file(
     path: PathLike, format: str, encoding: str, progress: Progress | None
 ) -> dict[str, int]:
     blocks = _reported(read_blocks(path, encoding), f"reading {source_name(path)}", progress)
-    first = next(blocks, "")
+    first = _opening(blocks)
+    if first.count("\0") > _MOST_NULS * len(first):
+        raise InputError(
+            f"{source_name(path)} is full of NUL characters, so it is not {encoding} text. "
+            "Name the file's encoding with --encoding (in Python, encoding=)"
+        )
     blocks = chain([first], blocks)
     if format == "counts" or (format == "auto" and looks_like_counts(split_lines(first))):
         return parse_counts(chain.from_iterable(map(split_lines, blocks)), source_name(path))
     return count_words(blocks)
+
+
+def _opening(blocks: Iterator[str]) -> str:
+    """Enough text to judge a file by, however slowly a pipe gives it."""
+    taken, size = [], 0
+    for block in blocks:
+        taken.append(block)
+        size += len(block)
+        if size >= _OPENING_CHARACTERS:
+            break
+    return "".join(taken)
 
 
 def _reported(blocks: Iterable[str], stage: str, progress: Progress | None) -> Iterator[str]:
