@@ -128,7 +128,7 @@ class Characters:
             return Kind.ALONE
         if not self._protect:
             return Kind.LETTER
-        if character in _APOSTROPHES:
+        if character in _APOSTROPHES + HYPHENS:  # a hyphen that need not stand alone
             return Kind.APOSTROPHE
         if _LETTER.match(character):
             known = self._scripts is None or script_of(character) in self._scripts

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from .errors import require_choice
+from .errors import InputError, require_choice
 
 
 @dataclass(frozen=True)
@@ -64,4 +64,6 @@ def get_marker(name: str) -> Marker:
 
 def join_text(marked: str, marker: str = DEFAULT_MARKER) -> str:
     """Undo `Segmenter.segment_text`."""
+    if not isinstance(marked, str):
+        raise InputError(f"text must be a string, not {type(marked).__name__}")
     return get_marker(marker).join(marked)

@@ -95,9 +95,10 @@ cdef class WordCounter:
         cdef size_t i
         for token in range(self.tokens.size()):
             PyErr_CheckSignals()
-            self.shaper.find_words(
+            if not self.shaper.find_words(
                 self.tokens.get(token), self.tokens.length(token), self.word, bounds
-            )
+            ):
+                self.too_long += self.token_counts[token]
             for i in range(0, bounds.size(), 2):
                 index = self.words.add(
                     self.tokens.get(token) + bounds[i], bounds[i + 1] - bounds[i]

@@ -64,6 +64,7 @@ cdef class Shaper:
     # The token is not empty. False if it is too long, and then the word is not set.
     cdef int shape(self, const atom_t* token, Py_ssize_t length, Word word) except -1 nogil
     # The start and end of each word in a token, leaving out punctuation, numbers and addresses.
+    # False if the token is too long.
     cdef int find_words(
         self, const atom_t* token, Py_ssize_t length, Word word, vector[int64_t]& bounds
     ) except -1 nogil

@@ -145,11 +145,11 @@ cdef class Shaper:
         cdef bint has_letter
         bounds.clear()
         if not self.shape(token, length, word):
-            return 0
+            return False
         if word.plain:
             bounds.push_back(0)
             bounds.push_back(length)
-            return 0
+            return True
         while start < word.length:
             end, has_letter = start, False
             while end < word.length and (
@@ -161,7 +161,7 @@ cdef class Shaper:
                 bounds.push_back(word.origins[start])
                 bounds.push_back(word.origins[end])
             start = end + 1
-        return 0
+        return True
 
     cdef uint32_t _describe(self, atom_t character) except 0 nogil:
         if self.descriptions[character] == 0:

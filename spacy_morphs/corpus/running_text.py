@@ -13,11 +13,14 @@ _BATCH_CHARACTERS = 1 << 16
 
 def count_words(lines: Iterable[str] | str) -> dict[str, int]:
     """Count words as they are spelled, leaving out punctuation, numbers and addresses."""
+    if not isinstance(lines, Iterable):
+        raise InputError(f"expected text or lines of text, not {type(lines).__name__}")
     counter = WordCounter(Shaper(Characters()))
     for batch in _batches([lines] if isinstance(lines, str) else lines):
         counter.add(batch)
+    counts = counter.counts()
     warn_too_long(counter.too_long)
-    return counter.counts()
+    return counts
 
 
 def warn_too_long(skipped: int) -> None:
