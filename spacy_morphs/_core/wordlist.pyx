@@ -73,6 +73,10 @@ cdef class WordList:
             if not shaper.shape(token.data(), token.size(), word):
                 self.too_long += 1
             elif word.learnable:
+                if shaper.fixed.size():
+                    # Spellings that fold alike may be fixed apart. The first to come must not win.
+                    token.assign(word.atoms.begin(), word.atoms.begin() + word.length)
+                    shaper.shape(token.data(), token.size(), word)
                 index = table.add(word.atoms.data(), word.length)
                 if index == <Py_ssize_t>counts.size():
                     counts.push_back(0)
