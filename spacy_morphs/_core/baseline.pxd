@@ -80,4 +80,10 @@ cdef class BaselineTrainer:
     cdef int _split_recursively(self, int32_t index) except -1 nogil
     cdef int _split_by_viterbi(self, int32_t index) except -1 nogil
     cdef int _impose(self, int32_t index, const uint8_t* cuts) except -1 nogil
+    cdef int _restore(
+        self, int32_t index, const uint8_t* cuts, StringTable morphs
+    ) except -1 nogil
+    cdef bint _agrees(
+        self, const atom_t* atoms, int32_t length, const uint8_t* cuts, StringTable morphs
+    ) noexcept nogil
     cdef int32_t _mark_cuts(self, int32_t index, uint8_t* cuts) noexcept nogil

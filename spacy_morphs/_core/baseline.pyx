@@ -147,17 +147,28 @@ cdef class BaselineTrainer:
                     self._split_recursively(self.roots[i])
 
     def start_from(self, const atom_t[::1] atoms not None, const uint8_t[::1] cuts not None):
-        cdef Py_ssize_t end, start = 0
+        cdef Py_ssize_t end, length, start = 0, morph_start = 0
         cdef int32_t index
+        cdef StringTable morphs = StringTable()
+        cdef vector[vector[Py_ssize_t]] starts  # of the parts, by length
         if cuts.shape[0] != atoms.shape[0] + 1:
             raise ValueError("there must be one more cut than atoms")
         with nogil:
+            starts.resize(MAX_LENGTH + 1)
             for end in range(1, cuts.shape[0]):
+                if cuts[end]:
+                    morphs.add(&atoms[morph_start], end - morph_start)
+                    morph_start = end
                 if cuts[end] == FORCED:
-                    index = self.strings.find(&atoms[start], end - start)
-                    if index >= 0 and self.nodes[index].count and self.nodes[index].left < 0:
-                        self._impose(index, &cuts[start])
+                    if end - start <= MAX_LENGTH:
+                        starts[end - start].push_back(start)
                     start = end
+            # Short words first, so that none is split otherwise as a part of a longer one.
+            for length in range(2, MAX_LENGTH + 1):
+                for start in starts[length]:
+                    index = self.strings.find(&atoms[start], length)
+                    if index >= 0 and self.nodes[index].count:
+                        self._restore(index, &cuts[start], morphs)
 
     def cuts(self):
         cdef Py_ssize_t word, at, root, n = self.first_roots.size()
@@ -499,3 +510,46 @@ cdef class BaselineTrainer:
             self._join(index, cut, count)
             index, cuts = self.nodes[index].right, cuts + cut
         return 0
+
+    # Earlier analyses, of which only the cuts are known and not the order they were made in
+
+    cdef int _restore(
+        self, int32_t index, const uint8_t* cuts, StringTable morphs
+    ) except -1 nogil:
+        """Split a string where `cuts` is not 0, into halves that upset no other analysis."""
+        cdef const atom_t* atoms = self.strings.get(index)
+        cdef int32_t cut, chosen = 0, length = self.strings.length(index)
+        cdef int64_t count = self.nodes[index].count
+        if self.nodes[index].left >= 0 or self.nodes[index].rests_until == PINNED:
+            return 0
+        if morphs.find(atoms, length) >= 0:
+            return 0
+        for cut in range(1, length):
+            if cuts[cut] and self.gaps[self.strings.extents[index].start + cut] == FREE:
+                chosen = cut
+                if self._agrees(atoms, cut, cuts, morphs) and self._agrees(
+                    atoms + cut, length - cut, cuts + cut, morphs
+                ):
+                    break
+        if chosen:
+            self._change(index, -count)
+            self._join(index, chosen, count)
+            self._restore(self.nodes[index].left, cuts, morphs)
+            self._restore(self.nodes[index].right, cuts + chosen, morphs)
+        return 0
+
+    cdef bint _agrees(
+        self, const atom_t* atoms, int32_t length, const uint8_t* cuts, StringTable morphs
+    ) noexcept nogil:
+        """Whether a string has these cuts, or is still free to get them."""
+        cdef uint8_t[MAX_LENGTH + 1] present
+        cdef int32_t cut, index = self.strings.find(atoms, length)
+        memset(present, 0, length)
+        if index >= 0 and self.nodes[index].left >= 0:
+            self._mark_cuts(index, present)
+        elif morphs.find(atoms, length) < 0:
+            return True
+        for cut in range(1, length):
+            if present[cut] != (cuts[cut] != 0):
+                return False
+        return True
