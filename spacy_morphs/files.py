@@ -54,7 +54,7 @@ def split_lines(block: str) -> list[str]:
 
 def read_bytes(path: PathLike) -> bytes:
     try:
-        return Path(path).read_bytes()
+        return sys.stdin.buffer.read() if path == STANDARD_STREAM else Path(path).read_bytes()
     except OSError as error:
         raise _file_error("read", path, error) from None
 
@@ -62,11 +62,13 @@ def read_bytes(path: PathLike) -> bytes:
 def check_writable(path: PathLike) -> None:
     """Fail now rather than after a long job."""
     target = Path(path)
-    if target.is_dir():
+    if os.path.isdir(target):
         raise FileError(f"cannot write {target}: it is a folder")
-    if not target.parent.is_dir():
+    if not os.path.isdir(target.parent):
         raise FileError(f"cannot write {target}: there is no folder {target.parent}")
-    if not os.access(target if _is_stream(target) else target.parent, os.W_OK):
+    # Replacing a file needs only the folder's permission, but a read-only file is meant to stay.
+    needed = [target] if _is_stream(target) else [target, target.parent]
+    if any(os.path.exists(each) and not os.access(each, os.W_OK) for each in needed):
         raise FileError(f"cannot write {target}: permission denied")
 
 
@@ -99,7 +101,7 @@ def write_atomically(path: PathLike) -> Iterator[BinaryIO]:
 
 def _is_stream(path: Path) -> bool:
     """Devices and pipes are written to, never replaced."""
-    return path.exists() and not path.is_file()
+    return os.path.exists(path) and not os.path.isfile(path)
 
 
 def _decode(path: PathLike, encoding: str) -> Iterator[str]:

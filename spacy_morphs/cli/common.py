@@ -89,7 +89,10 @@ def write_blocks(blocks: Iterable[str], encoding: str = "utf-8") -> None:
     """Write each block at once, with its line ends as they are."""
     encoder = None
     for block in blocks:
-        encoder = encoder or codecs.getincrementalencoder(encoding.lower().removesuffix("-sig"))()
+        if encoder is None:  # only now, as reading the first block reports an unknown encoding
+            encoder = codecs.getincrementalencoder(
+                codecs.lookup(encoding).name.removesuffix("-sig")
+            )()
         try:
             sys.stdout.buffer.write(encoder.encode(block))
             sys.stdout.buffer.flush()

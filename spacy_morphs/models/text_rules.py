@@ -10,7 +10,7 @@ from .._core.shaping import MAX_WORD_LENGTH, Shaper
 from ..characters import Characters
 from ..errors import InputError, OptionError, excerpt
 from ..model_file import ModelFile
-from .options import TextOptions, strings
+from .options import TextOptions, check_names, strings
 
 FixedAnalyses = Mapping[str, Sequence[str]]
 
@@ -60,8 +60,10 @@ class TextRules:
         file.require(sizes.sum() == len(morphs), "its fixed analyses do not add up")
         remaining = iter(morphs)
         analyses = [tuple(islice(remaining, size)) for size in sizes.tolist()]
+        options = file.value("text", dict)
+        check_names(options, TextOptions.names(), "this version's text handling")
         return cls(
-            TextOptions.pick(file.value("text", dict)),
+            TextOptions.pick(options),
             {"".join(analysis): analysis for analysis in analyses},
             tuple(strings("scripts", file.value("scripts", list))),
         )
