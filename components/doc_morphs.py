@@ -8,6 +8,7 @@ offset and check the text, so they stay right when tokens are merged or split.
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from spacy.tokens import Doc, Token
@@ -18,6 +19,7 @@ Record = tuple[str, Sequence[int], Sequence[str]]
 _Piece = tuple[int, int, str]
 
 _NAME = "spacy_morphs.segments"
+_FIRST_KEY = ("._.", _NAME, 0, None)
 _SPACE_CATEGORY = "other"
 
 
@@ -25,7 +27,7 @@ def store(doc: Doc, starts: list[int], records: list[Record]) -> None:
     if doc.user_data:
         for key in list(_keys(doc)):
             del doc.user_data[key]
-    doc.user_data["._.", _NAME, 0, None] = (starts, records)  # type: ignore[index]
+    doc.user_data[_FIRST_KEY] = (starts, records)  # type: ignore[index]
 
 
 def get_morphs(token: Token) -> list[str]:
@@ -60,13 +62,19 @@ def _pieces(token: Token) -> list[_Piece]:
     """Start and end in the token, and category, of each morph. Empty if it was not analysed."""
     data: Any = token.doc.user_data
     text, start = token.text, token.idx
-    if (run := data.get(("._.", _NAME, 0, None))) and (pieces := _read(run, text, start)):
-        return pieces
-    pieces = []
+    # A slice keeps its whole run, which may lie over other text after `Doc.from_docs`. So a run
+    # that saw this very token comes before one that only has the same characters there.
+    for key in chain([_FIRST_KEY] if _FIRST_KEY in data else [], _keys(token.doc)):
+        starts, records = data[key]
+        index = bisect_right(starts, start - key[2]) - 1
+        if index >= 0 and starts[index] == start - key[2] and records[index][0] == text:
+            _, ends, categories = records[index]
+            return list(zip([0, *ends], ends, categories, strict=False))
+    pieces: list[_Piece] = []
     keys = sorted(_keys(token.doc), key=lambda key: -key[2])
     # A token that was merged after `Doc.from_docs` can reach over several runs.
     while (at := pieces[-1][1] if pieces else 0) < len(text):
-        runs = (_read(data[key], text, start - key[2], at, partial=True) for key in keys)
+        runs = (_read(data[key], text, start - key[2], at) for key in keys)
         if more := next(filter(None, runs), None):
             pieces += more
         elif pieces and text[at] == " ":
@@ -80,10 +88,9 @@ def _read(
     run: tuple[Sequence[int], Sequence[Record]],
     text: str,
     offset: int,
-    at: int = 0,
-    partial: bool = False,
+    at: int,
 ) -> list[_Piece]:
-    """The pieces of `text[at:]`, where the text starts at `offset` in this run."""
+    """The pieces of `text[at:]` as far as it fits this run, in which it starts at `offset`."""
     starts, records = run
     pieces: list[_Piece] = []
     index = bisect_right(starts, offset + at) - 1
@@ -103,4 +110,4 @@ def _read(
                 break
             pieces.append((at, at + 1, _SPACE_CATEGORY))
             at += 1
-    return pieces if partial or at == len(text) else []
+    return pieces
