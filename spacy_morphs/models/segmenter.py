@@ -15,7 +15,7 @@ from ..files import PathLike, write_atomically
 from ..markers import DEFAULT_MARKER, get_marker
 from ..model_file import FORMAT_VERSION, ModelFile
 from ..results import Candidate, Segmentations
-from .options import MethodOptions, real_number, whole_number
+from .options import MethodOptions, check_names, real_number, whole_number
 from .text_rules import FixedAnalyses, TextRules
 from .training_words import Job
 
@@ -119,7 +119,9 @@ class Segmenter(ABC):
 
     @classmethod
     def from_file(cls: type[SegmenterT], file: ModelFile) -> SegmenterT:
-        options = cls.options_class.pick(file.value("options", dict))
+        given = file.value("options", dict)
+        check_names(given, cls.options_class.names(), f"method {cls.method!r}")
+        options = cls.options_class.pick(given)
         return cls._read(file, TextRules.read(file), options, file.value("summary", dict))
 
     def __copy__(self: SegmenterT) -> SegmenterT:

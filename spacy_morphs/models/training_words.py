@@ -125,7 +125,7 @@ class AnalysedWords:
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
         """Each word's count and morphs."""
         morphs = iter(unpack_strings(self.text, np.diff(np.flatnonzero(self.cuts))))
-        sizes = np.diff(np.cumsum(self.cuts)[np.cumsum(self.lengths)], prepend=1)
+        sizes = np.diff(np.cumsum(self.cuts, dtype=np.int64)[np.cumsum(self.lengths)], prepend=1)
         for count, size in zip(self.counts.tolist(), sizes.tolist(), strict=True):
             yield count, list(islice(morphs, size))
 
