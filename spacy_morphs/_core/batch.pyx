@@ -26,31 +26,48 @@ cdef void load_word(
     memcpy(word.gaps.data(), gaps, length + 1)
 
 
-def decode(
+def best_cuts(
     EdgeModel model not None,
     const atom_t[::1] atoms not None,
     const uint8_t[::1] gaps not None,
     const int64_t[::1] offsets not None,
-    float[::1] cuts not None,
-    bint soft,
+    uint8_t[::1] cuts not None,
 ):
     cdef Word word = Word()
     cdef Lattice lattice = Lattice()
-    cdef double[MAX_LENGTH + 1] probabilities
-    cdef Py_ssize_t index, i, start
+    cdef Py_ssize_t index, i, first
     with nogil:
         for index in range(offsets.shape[0] - 1):
-            start = offsets[index]
-            load_word(word, &atoms[start], &gaps[start], offsets[index + 1] - start)
-            if soft:
-                model.fill(word, lattice)
-                find_cut_probabilities(lattice, probabilities)
-                for i in range(1, word.length + 1):
-                    cuts[start + i] = probabilities[i]
-            else:
-                model.solve(word, lattice)
-                for i in range(lattice.path_size):
-                    cuts[start + lattice.path_ends[i]] = 1
+            first = offsets[index]
+            load_word(word, &atoms[first], &gaps[first], offsets[index + 1] - first)
+            model.solve(word, lattice)
+            for i in range(lattice.path_size):
+                cuts[first + lattice.path_ends[i]] = 1
+
+
+def cut_probabilities(
+    EdgeModel model not None,
+    const atom_t[::1] atoms not None,
+    const uint8_t[::1] gaps not None,
+    const int64_t[::1] offsets not None,
+    Py_ssize_t state,
+    float[:, ::1] found not None,
+):
+    cdef Word word = Word()
+    cdef Lattice lattice = Lattice()
+    cdef double[MAX_LENGTH + 1] cuts
+    cdef Py_ssize_t index, start, end, first
+    with nogil:
+        for index in range(offsets.shape[0] - 1):
+            first = offsets[index]
+            load_word(word, &atoms[first], &gaps[first], offsets[index + 1] - first)
+            model.fill(word, lattice)
+            find_cut_probabilities(lattice, cuts)
+            for end in range(1, word.length + 1):
+                found[0, first + end] = cuts[end]
+                for start in range(lattice.first[end], end if state >= 0 else 0):
+                    found[1, first + start] += lattice.row(state, end)[start]
+                    found[2, first + end] += lattice.row(state, end)[start]
 
 
 def number_slices(

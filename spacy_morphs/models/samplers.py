@@ -30,6 +30,7 @@ class Grammar:
     affix_decay: float = 0.5
     stem_concentration: float = 1000.0
     affix_concentration: float = 0.1
+    word_prior: float = 0.0
 
     @property
     def stem(self) -> int:
@@ -42,7 +43,7 @@ class Grammar:
 
     def concentrations(self) -> NDArray[np.float64]:
         is_stem = np.arange(self.n_states) == self.stem
-        return np.where(is_stem, self.stem_concentration, self.affix_concentration)
+        return np.where(is_stem, float(self.stem_concentration), self.affix_concentration)
 
     def length_weights(self) -> NDArray[np.float64]:
         """By length and state: its prior probability, times the state's concentration."""
@@ -76,6 +77,11 @@ class SamplerData:
         shared = np.bincount(numbers) > 1
         self.strings = (np.cumsum(shared) * shared).astype(np.int32)[numbers]
         self.n_strings = int(shared.sum()) + 1
+        whole = self.first_strings[words.offsets[1:] - 1] + words.lengths - 1
+        ok = (words.lengths <= _LONGEST_STEM) & (words.lengths >= 3)
+        self.fame = np.zeros(self.n_strings, np.float32)
+        self.fame[self.strings[whole[ok]]] = np.log(2*len(words)/(np.flatnonzero(ok)+1))
+        self.fame[0] = 0
         example = np.zeros(self.n_strings, np.int64)
         example[self.strings] = np.arange(len(starts))
         self.starts, self.stops = starts[example[1:]], stops[example[1:]]
@@ -100,6 +106,8 @@ class SamplerData:
             grammar.transition_factors(),
             seed,
         )
+        np.asarray(sampler.counts)[:, grammar.stem] += grammar.word_prior * self.fame
+        np.asarray(sampler.state_counts)[grammar.stem] += grammar.word_prior * self.fame.sum()
         kept = max(sweeps // 4, 1)
         counts = np.zeros((self.n_strings, grammar.n_states), np.float32)
         for sweep in range(sweeps):

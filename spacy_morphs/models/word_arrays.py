@@ -1,5 +1,6 @@
 """Shaped words as flat arrays, for the passes that training makes over them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -75,14 +76,18 @@ class WordArrays:
         return numbers
 
     def cut_by(self, model: EdgeModel) -> Cuts:
-        return self._decode(model, soft=False) > 0
-
-    def cut_probabilities(self, model: EdgeModel) -> NDArray[np.float32]:
-        return self._decode(model, soft=True)
-
-    def _decode(self, model: EdgeModel, soft: bool) -> NDArray[np.float32]:
-        cuts = np.zeros(len(self.gaps), np.float32)
+        cuts = np.zeros(len(self.gaps), np.uint8)
         cuts[0] = 1
-        for start, stop in chunks(len(self), "", None):
-            batch.decode(model, self.atoms, self.gaps, self.offsets[start : stop + 1], cuts, soft)
-        return cuts
+        for offsets in self._chunks():
+            batch.best_cuts(model, self.atoms, self.gaps, offsets, cuts)
+        return cuts.view(bool)
+
+    def cut_probabilities(self, model: EdgeModel, state: int = -1) -> NDArray[np.float32]:
+        """Three rows: that of a cut, and that a morph in `state` starts or ends there."""
+        found = np.zeros((3, len(self.gaps)), np.float32)
+        for offsets in self._chunks():
+            batch.cut_probabilities(model, self.atoms, self.gaps, offsets, state, found)
+        return found
+
+    def _chunks(self) -> Iterator[Indices]:
+        return (self.offsets[start : stop + 1] for start, stop in chunks(len(self), "", None))
