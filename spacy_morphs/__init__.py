@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from .evaluation import bootstrap as bootstrap
     from .evaluation import compare as compare
     from .evaluation import evaluate as evaluate
+    from .formats.exporting import export as export
+    from .formats.importing import import_morfessor as import_morfessor
     from .markers import join_text as join_text
     from .models.loading import from_bytes as from_bytes
     from .models.loading import load as load
@@ -39,6 +41,8 @@ _NAMES = {
     "errors": "FileError InputError ModelFileError MorphsError MorphsWarning NotTrainedError "
     "OptionError",
     "evaluation": "bootstrap compare evaluate",
+    "formats.exporting": "export",
+    "formats.importing": "import_morfessor",
     "markers": "join_text",
     "models.loading": "from_bytes load",
     "models.segmenter": "Segmenter",

@@ -9,7 +9,7 @@ import typer
 
 from ..about import __version__
 from ..errors import MorphsError, MorphsWarning
-from . import evaluate, info, join, segment, train
+from . import evaluate, export, import_, info, join, segment, train
 
 app = typer.Typer(
     help="Learn the morphs of any language from raw text.",
@@ -23,6 +23,8 @@ app.command()(segment.segment)
 app.command()(join.join)
 app.command()(info.info)
 app.command()(evaluate.evaluate)
+app.command("import")(import_.import_)
+app.command()(export.export)
 
 
 def _print_version(asked: bool) -> None:

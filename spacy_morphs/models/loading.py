@@ -1,5 +1,7 @@
 """Opening a saved model of any kind."""
 
+import re
+
 from ..errors import InputError, ModelFileError, OptionError
 from ..files import PathLike, read_bytes, source_name
 from ..model_file import ModelFile
@@ -7,6 +9,9 @@ from .baseline import BaselineSegmenter
 from .segmenter import Segmenter
 
 SEGMENTERS: dict[str, type[Segmenter]] = {cls.method: cls for cls in [BaselineSegmenter]}
+
+# A pickle, a gzip or bzip2 file, or lines such as "2 walk + ed".
+_MORFESSOR_START = re.compile(rb"\x80[\x02-\x05]|\x1f\x8b|BZh|#.*Morfessor|(?s:.*\n)?\d+ \S+ \+ ")
 
 
 def load(path: PathLike) -> Segmenter:
@@ -16,6 +21,11 @@ def load(path: PathLike) -> Segmenter:
 
 def from_bytes(data: bytes, source: str = "the model") -> Segmenter:
     """Open a model that `to_bytes` returned."""
+    if data[8:10] != b'{"' and _MORFESSOR_START.match(data[:1024]):
+        raise ModelFileError(
+            f"{source} is not a spacy-morphs model. If it is Morfessor's, convert it with "
+            "`spacy-morphs import FILE -o MODEL` (in Python, import_morfessor)"
+        )
     file = ModelFile.from_bytes(data, source)
     kind, method = file.value("kind", str), file.value("method", str)
     if kind != "segmenter" or method not in SEGMENTERS:

@@ -1,0 +1,36 @@
+"""`spacy-morphs export`"""
+
+from typing import Annotated
+
+import typer
+
+from . import common
+
+
+def export(
+    model: common.Model,
+    output: common.Output,
+    to: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FORMAT",
+            help="tokenizers, morfessor or morfessor-lexicon. "
+            "Default: by the suffix .json, .segm or .lexicon, before any .gz or .bz2.",
+        ),
+    ] = None,
+    quiet: common.Quiet = False,
+) -> None:
+    """Write a model for Hugging Face tokenizers or for Morfessor."""
+    from ..formats import exporting
+    from ..models.loading import load
+
+    common.check_output(output, [model])
+    report = exporting.export(load(model), output, to)
+    lines = [f"Wrote {report.entries:,} entries to {output}", *report.notes]
+    if report.agreement is not None:
+        lines.append(
+            f"It cuts {report.agreeing_words:,} of the {report.compared_words:,} training words "
+            f"as the model does ({report.agreement:.2%})"
+        )
+    if not quiet:
+        typer.echo("\n".join(lines), err=True)

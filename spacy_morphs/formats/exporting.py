@@ -1,0 +1,69 @@
+"""Writing a model for another tool."""
+
+import bz2
+import gzip
+import warnings
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+from ..errors import InputError, MorphsWarning, OptionError, excerpt, require_choice
+from ..files import PathLike, check_writable, write_atomically
+from ..models.segmenter import Segmenter
+from .morfessor_text import format_lexicon, format_segmentations
+from .records import Exportable, ExportReport
+from .tokenizer_json import format_tokenizer
+
+_FORMATTERS = {
+    "tokenizers": format_tokenizer,
+    "morfessor": format_segmentations,
+    "morfessor-lexicon": format_lexicon,
+}
+_FORMAT_OF_SUFFIX = {".json": "tokenizers", ".segm": "morfessor", ".lexicon": "morfessor-lexicon"}
+# The two that Morfessor reads. Without a time stamp, one model always gives the same bytes.
+_COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": partial(gzip.compress, compresslevel=6, mtime=0),
+    ".bz2": bz2.compress,
+}
+_OTHER_COMPRESSION = (".xz", ".zst", ".zip")
+
+
+def export(model: Segmenter, path: PathLike, to: str | None = None) -> ExportReport:
+    """Write a model as "tokenizers" (.json), "morfessor" (.segm) or "morfessor-lexicon" (.lexicon).
+
+    The suffix chooses the format unless `to` does. A further .gz or .bz2 compresses the file.
+    """
+    if not isinstance(model, Segmenter):
+        raise InputError(f"expected a segmenter, not {type(model).__name__}. For a file, use load")
+    to = _choose_format(Path(path), to)
+    check_writable(path)
+    text, report = _FORMATTERS[to](cast(Exportable, model))
+    if report.skipped:
+        cause = (
+            f"the format {to!r} cannot spell {len(report.skipped):,} of the entries, "
+            f"such as {excerpt(report.skipped[0])}"
+        )
+        if not report.entries:
+            raise InputError(f"{cause}, and there are no others")
+        warnings.warn(f"{cause}. They are left out", MorphsWarning, stacklevel=2)
+    compress = _COMPRESSORS.get(Path(path).suffix, bytes)
+    with write_atomically(path) as file:
+        file.write(compress(text.encode()))
+    return report
+
+
+def _choose_format(path: Path, to: str | None) -> str:
+    if path.suffix in _OTHER_COMPRESSION:
+        raise OptionError(f"cannot write {path}: compress with {' or '.join(_COMPRESSORS)}")
+    if to is not None:
+        require_choice("the format", to, _FORMATTERS)
+        return to
+    suffix = (Path(path.stem) if path.suffix in _COMPRESSORS else path).suffix.lower()
+    if suffix not in _FORMAT_OF_SUFFIX:
+        choices = ", ".join(f"{name} ({ending})" for ending, name in _FORMAT_OF_SUFFIX.items())
+        raise OptionError(
+            f"the name {path} does not tell the format. "
+            f"Use one of these suffixes, or --to (in Python, to=): {choices}"
+        )
+    return _FORMAT_OF_SUFFIX[suffix]

@@ -1,0 +1,55 @@
+"""What the readers and writers of foreign formats hand over."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+from ..models.text_rules import TextRules
+from ..models.training_words import AnalysedWords
+from ..results import Segmentations
+
+
+class Exportable(Protocol):
+    """What the writers use of a segmenter, whichever method trained it."""
+
+    rules: TextRules
+    words: AnalysedWords
+
+    @property
+    def lexicon(self) -> Mapping[str, int]: ...
+    def segment_batch(self, words: Iterable[str]) -> Segmentations: ...
+
+
+@dataclass(frozen=True)
+class MorfessorModel:
+    """Counts are as Morfessor holds them, after dampening. A reduced model has no analyses."""
+
+    lexicon: dict[str, int]
+    n_words: int
+    analyses: list[tuple[int, list[str]]]
+    corpus_weight: float = 1.0
+    no_split: str | None = None
+
+
+@dataclass(frozen=True)
+class ExportReport:
+    """What an exported file holds, and where it falls short of the model."""
+
+    entries: int
+    """The words, morphs or tokens that were written."""
+    skipped: tuple[str, ...] = ()
+    """The words or morphs that the format cannot spell."""
+    notes: tuple[str, ...] = ()
+    """What else the format cannot hold."""
+    compared_words: int = 0
+    agreeing_words: int = 0
+
+    @property
+    def agreement(self) -> float | None:
+        """The share of training words that a tokenizer cuts as the model does, if measured."""
+        return self.agreeing_words / self.compared_words if self.compared_words else None
+
+
+def is_encodable(text: str) -> bool:
+    """Python strings can hold lone surrogates, and UTF-8 files cannot."""
+    return text.encode(errors="replace").decode() == text
