@@ -290,7 +290,9 @@ def test_unknown_formats(import_bytes, tmp_path, name, to, cause):
 
 def test_word_lists_and_annotations_read_as_in_morfessor(tmp_path):
     path = tmp_path / "file.gz"
-    path.write_bytes(gzip.compress("# note\n5 walked\n\n2\tpää \ntalks\n1 1999\n3 walked\n".encode()))
+    path.write_bytes(
+        gzip.compress("# note\n5 walked\n\n2\tpää \ntalks\n1 1999\n3 walked\n".encode())
+    )
     expected = collections.Counter()
     for count, word in IO.read_corpus_list_file(str(path)):
         expected[word] += count
