@@ -4,21 +4,25 @@ import dataclasses
 import warnings
 from functools import cache, cached_property
 
+from .._core.wordlist import WordList
 from ..annotations import Analyses
 from ..errors import MorphsWarning, OptionError
-from ..evaluation import evaluate
+from ..evaluation import Score, evaluate
 from .baseline_options import WEIGHT_RANGE, BaselineOptions
 from .baseline_search import BaselineSearch
 from .training_words import Job
-from .tuning import climb, hold_out, solve
+from .tuning import balance, climb, hold_out, solve
 
 # The labelled words as a whole start at this many times the weight of all the others.
-_LABEL_SHARE = 6.0
+# A handful would then bend the whole lexicon, so n labels get at most the square root of n.
+_LABEL_SHARE = 9.0
 _LABEL_SHARE_RANGE = 0.1, 200.0
 _HELD_OUT_SHARE = 0.25
 _FEWEST_LABELS_TO_TUNE = 40
 # Weights rank after this many epochs much as they do in the end.
 _TRIAL_EPOCHS = 2
+# While the labels keep their share, the best weights move little with the length of the list.
+_TRIAL_WORDS = 10_000
 _TARGET_TOLERANCE = 0.01
 
 
@@ -27,6 +31,7 @@ class BaselineTraining:
         self._job = job
         self._options = options
         self._weights = options.weigh(job.counts)
+        self._share = min(_LABEL_SHARE, len(job.annotations) ** 0.5)
 
     def run(self) -> BaselineSearch:
         options, job = self._options, self._job
@@ -35,27 +40,54 @@ class BaselineTraining:
             if job.dev:
                 raise OptionError("tune to a dev set or to a target, not to both")
             return self._meet_target(start)
+        return self._search(*self._tune(start), job.annotations, options.max_epochs)
+
+    def _tune(self, start: float) -> tuple[float, float]:
+        """The corpus weight, and the labelled words' share."""
+        options, job = self._options, self._job
         labels: Analyses = job.annotations
-        held: Analyses = job.dev
+        # A word that is learned from says little about the others.
+        held: Analyses = {word: each for word, each in job.dev.items() if word not in labels}
         tune_share = bool(labels) and options.annotation_weight is None
         tune_weight = options.corpus_weight is None or bool(held)
         if not held and len(labels) >= _FEWEST_LABELS_TO_TUNE:
             labels, held = hold_out(labels, _HELD_OUT_SHARE, options.seed)
-        epochs = _TRIAL_EPOCHS if labels else options.max_epochs
+        weight, share = start, self._share
+        if not held or not (tune_weight or tune_share):
+            return weight, share
+        epochs = options.max_epochs
+        if labels:
+            epochs = _TRIAL_EPOCHS if epochs is None else min(epochs, _TRIAL_EPOCHS)
+        trial = self._on_commonest_words() if tune_share else self
 
         @cache
-        def score(weight: float, share: float) -> float:
-            search = self._search(weight, share, labels, epochs)
+        def score(weight: float, share: float) -> Score:
+            search = trial._search(weight, share, labels, epochs)
             segment = search.decoder(job.rules).segment
-            return evaluate(held, {word: segment(word) for word in held}).f_score
+            return evaluate(held, {word: segment(word) for word in held})
 
-        weight, share = start, _LABEL_SHARE
-        if held and tune_weight:
+        if tune_weight:
             factors = [2.0] if labels else [2.0, 2**0.5]
-            weight = climb(lambda tried: score(tried, share), start, factors, WEIGHT_RANGE)
-        if held and tune_share:
-            share = climb(lambda tried: score(weight, tried), share, [3.0], _LABEL_SHARE_RANGE)
-        return self._search(weight, share, job.annotations, options.max_epochs)
+            weight = balance(lambda tried: score(tried, share), start, WEIGHT_RANGE)
+            weight = climb(lambda tried: score(tried, share).f_score, weight, factors, WEIGHT_RANGE)
+        if tune_share:
+            share = climb(
+                lambda tried: score(weight, tried).f_score, share, [3.0], _LABEL_SHARE_RANGE
+            )
+        return weight, share
+
+    def _on_commonest_words(self) -> "BaselineTraining":
+        job, shaper = self._job, self._job.rules.shaper
+        if len(job.words) <= _TRIAL_WORDS:
+            return self
+        labelled = set(map(shaper.fold, job.annotations))
+        items = (
+            (word, int(job.counts[rank]))
+            for rank, word in enumerate(job.words.texts())
+            if rank < _TRIAL_WORDS or word in labelled
+        )
+        words = WordList(shaper, items, 1, self._options.seed)
+        return BaselineTraining(dataclasses.replace(job, words=words), self._options)
 
     def _meet_target(self, start: float) -> BaselineSearch:
         options = self._options
@@ -67,7 +99,7 @@ class BaselineTraining:
             if weight not in latest:
                 latest.clear()
                 latest[weight] = self._search(
-                    weight, _LABEL_SHARE, self._job.annotations, options.max_epochs
+                    weight, self._share, self._job.annotations, options.max_epochs
                 )
             return latest[weight]
 

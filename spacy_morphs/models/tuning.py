@@ -6,9 +6,12 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..evaluation import Score
+
 T = TypeVar("T")
 
 _MOST_TRIES = 12
+_LOPSIDED = 1.5  # the ratio of precision to recall, or the reverse
 
 
 def hold_out(items: Mapping[str, T], share: float, seed: int) -> tuple[dict[str, T], dict[str, T]]:
@@ -20,6 +23,22 @@ def hold_out(items: Mapping[str, T], share: float, seed: int) -> tuple[dict[str,
         {words[i]: items[words[i]] for i in part} for part in (order[n_held:], order[:n_held])
     )
     return kept, held
+
+
+def balance(score: Callable[[float], Score], start: float, bounds: tuple[float, float]) -> float:
+    """Leave the corpus weights that cut almost nothing or almost everything.
+
+    The F-score is flat there and shows no way to climb, but precision and recall do.
+    """
+    scores: dict[float, Score] = {}
+    weight = start
+    while weight not in scores and bounds[0] <= weight <= bounds[1]:
+        scores[weight] = found = score(weight)
+        if _LOPSIDED * found.recall < found.precision:
+            weight /= 4
+        elif _LOPSIDED * found.precision < found.recall:
+            weight *= 4
+    return max(scores, key=lambda tried: scores[tried].f_score)
 
 
 def climb(
