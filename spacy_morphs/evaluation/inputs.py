@@ -33,7 +33,11 @@ def predictions_for(
         segmentations = list(system.segment_batch(list(gold)))
         if len(segmentations) != len(gold):
             raise InputError(f"{source}: got {len(segmentations)} analyses of {len(gold)} words")
-        return dict(zip(gold, segmentations, strict=True))
+        predicted = dict(zip(gold, segmentations, strict=True))
+        if labeller := getattr(system, "labeller", None):
+            labels = {word: [labeller.pairs(morphs)] for word, morphs in predicted.items()}
+            return Annotations(normalize_analyses(predicted, source), labels=labels)
+        return predicted
     if list(system) == list(gold):
         return system
     if missing := [word for word in gold if word not in system]:

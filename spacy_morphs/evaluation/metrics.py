@@ -45,7 +45,7 @@ def evaluate(
 
     Both mappings give each word a list of alternative analyses or one flat list of morphs.
     A `beta` above 1 favours recall. MC, EMMA and CoMMA compare labels where `Annotations`
-    have them, unless `use_labels` is false.
+    or the segmenter have them, unless `use_labels` is false.
     """
     require_choice("metric", metric, METRICS)
     if not isinstance(beta, int | float | np.number) or not 0 < beta <= _MAX_BETA:
