@@ -10,11 +10,12 @@ from typing import Any, ClassVar, TypeVar
 
 from .._core.decoder import Decoder, EdgeModel
 from .._core.running import mark_cuts
-from ..errors import InputError
+from ..errors import InputError, NotTrainedError
 from ..files import PathLike, write_atomically
 from ..markers import DEFAULT_MARKER, get_marker
 from ..model_file import FORMAT_VERSION, ModelFile
 from ..results import Candidate, Segmentations
+from .labeller import Labeller
 from .options import MethodOptions, check_names, real_number, whole_number
 from .text_rules import FixedAnalyses, TextRules
 from .training_words import Job
@@ -29,6 +30,7 @@ class Segmenter(ABC):
 
     method: ClassVar[str]
     options_class: ClassVar[type[MethodOptions]]
+    labeller: Labeller | None = None
 
     def __init__(
         self, rules: TextRules, options: MethodOptions, summary: dict[str, Any], edges: EdgeModel
@@ -56,6 +58,12 @@ class Segmenter(ABC):
         return style.tidy(
             mark_cuts(self._decoder, style.escape(text), style.opener, style.joiner, style.closer)
         )
+
+    def label(self, word: str) -> list[str]:
+        """The labels of a token's morphs, such as `talo_N` and `+INE`."""
+        if self.labeller is None:
+            raise NotTrainedError("this model has no labels. Train it on morph:label annotations")
+        return self.labeller.label(self.segment(word))
 
     def nbest(self, word: str, n: int) -> list[Candidate]:
         """Up to `n` ways to cut a token, the best first."""
@@ -115,6 +123,8 @@ class Segmenter(ABC):
         )
         self.rules.write(file)
         self._write(file)
+        if self.labeller:
+            self.labeller.write(file)
         return file.to_bytes()
 
     @classmethod
@@ -122,7 +132,9 @@ class Segmenter(ABC):
         given = file.value("options", dict)
         check_names(given, cls.options_class.names(), f"method {cls.method!r}")
         options = cls.options_class.pick(given)
-        return cls._read(file, TextRules.read(file), options, file.value("summary", dict))
+        model = cls._read(file, TextRules.read(file), options, file.value("summary", dict))
+        model.labeller = Labeller.read(file, model.rules.shaper.fold)
+        return model
 
     def __copy__(self: SegmenterT) -> SegmenterT:
         twin = object.__new__(type(self))

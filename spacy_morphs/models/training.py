@@ -10,6 +10,7 @@ from ..corpus.running_text import warn_too_long
 from ..errors import InputError, OptionError, require_choice
 from ..progress import Progress
 from .baseline import BaselineSegmenter
+from .labeller import Labeller
 from .loading import SEGMENTERS
 from .options import MethodOptions, TextOptions, check_names, strings
 from .segmenter import Segmenter
@@ -76,7 +77,10 @@ def train_segmenter(
             cause = f"none is seen at least {method_options.min_count} times (min_count)"
         raise InputError(f"there are no words to learn from: {cause}")
     job = Job(word_list, rules, labelled, _checked(dev, "dev"), earlier, progress)
+    inherited = continue_from.labeller if continue_from else None
+    labeller = Labeller.learn(labelled.labels, rules.shaper.fold, inherited)
     model = cls.train(job, method_options)
+    model.labeller = labeller
     return model.with_overrides(_closest_analyses(model, labelled) | dict(fixed or {}), protected)
 
 
