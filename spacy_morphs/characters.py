@@ -66,8 +66,6 @@ def find_addresses(text: str) -> Iterator[tuple[int, int]]:
 class Characters:
     """Answers the shaping kernel's questions, for one choice of folding."""
 
-    find_addresses = staticmethod(find_addresses)
-
     def __init__(
         self,
         *,
@@ -109,6 +107,9 @@ class Characters:
         if _MARK.match(character):
             description += Trait.MARK + Trait.ORDERED * bool(unicodedata.combining(character))
         return description
+
+    def find_addresses(self, text: str) -> Iterator[tuple[int, int]]:
+        return find_addresses(text) if self._protect else iter(())
 
     def fold_clusters(self, text: str) -> list[tuple[int, tuple[str, ...]]]:
         """Each grapheme cluster's width, and the clusters that it folds to: ß gives two."""

@@ -111,7 +111,7 @@ def _decode(path: PathLike, encoding: str) -> Iterator[str]:
     except LookupError:
         raise OptionError(f"{encoding!r} is not a text encoding that Python knows") from None
     line_number, previous = 1, ""
-    for data in _read_chunks(path):
+    for data in read_chunks(path):
         state = decoder.getstate()
         try:
             text = decoder.decode(data, final=not data)
@@ -143,7 +143,7 @@ def _count_line_ends(previous: str, text: str) -> int:
     return count + text.count("\r") - text.count("\r\n") if "\r" in text else count
 
 
-def _read_chunks(path: PathLike) -> Iterator[bytes]:
+def read_chunks(path: PathLike) -> Iterator[bytes]:
     """The file's bytes after decompression, ending with an empty chunk."""
     from xopen import xopen
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from .._core.shaping import MAX_WORD_LENGTH
 from .._core.wordlist import MAX_TOTAL_COUNT
 from ..errors import InputError, MorphsWarning
-from ..files import PathLike, _read_chunks, source_name
+from ..files import PathLike, read_chunks, source_name
 from ..model_file import is_model_file
 from ..models.baseline import BaselineSegmenter
 from ..models.baseline_options import BaselineOptions
@@ -37,8 +37,8 @@ def import_morfessor(
     if is_model_file(path):
         raise InputError(f"{source} is a spacy-morphs model already, and needs no import")
     # Looking into a pipe would use up its bytes, so a pipe is taken to bring text.
-    if Path(path).is_file() and is_pickle(next(_read_chunks(path))):
-        model = read_binary(b"".join(_read_chunks(path)), source)
+    if Path(path).is_file() and is_pickle(next(read_chunks(path))):
+        model = read_binary(b"".join(read_chunks(path)), source)
     else:
         model = read_segmentations(path, encoding)
     lexicon, words = _within_limits(model, source)

@@ -46,7 +46,7 @@ class BaselineSearch:
         self._labels = _Labels(self.trainer, shaper, annotations, weights)
 
     def epoch(self, progress: Progress | None = None) -> float:
-        """Reconsider every word, and return how far the cost fell."""
+        """Reconsider every word, and return how far the cost fell. Labels can make it rise."""
         if self._labels:
             self._labels.choose()
         before = self.trainer.cost
@@ -58,7 +58,7 @@ class BaselineSearch:
     def converge(self, progress: Progress | None = None) -> None:
         limit = self.options.max_epochs
         for epoch in range(_MOST_EPOCHS if limit is None else limit):
-            if self.epoch(progress) <= self.options.tolerance * self.n_words and epoch > 0:
+            if abs(self.epoch(progress)) <= self.options.tolerance * self.n_words and epoch > 0:
                 break
 
     def decoder(self, rules: TextRules) -> Decoder:
