@@ -13,6 +13,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Token
 
+from spacy_morphs.compounds import compound_parts
+
 Record = tuple[str, Sequence[int], Sequence[str]]
 """A token's text, where its morphs end, and their categories."""
 
@@ -43,11 +45,17 @@ def get_morph_categories(token: Token) -> list[str]:
     return [category for _, _, category in _pieces(token)]
 
 
+def get_compound_parts(token: Token) -> list[str]:
+    pieces = _pieces(token)
+    return compound_parts(token.text, [end for _, end, _ in pieces], [each for *_, each in pieces])
+
+
 def register_extensions(force: bool) -> None:
     for name, getter in [
         ("morphs", get_morphs),
         ("morph_offsets", get_morph_offsets),
         ("morph_categories", get_morph_categories),
+        ("compound_parts", get_compound_parts),
     ]:
         if force or not Token.has_extension(name):
             Token.set_extension(name, getter=getter, force=True)

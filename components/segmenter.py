@@ -23,7 +23,12 @@ register_extensions(force=False)
 
 @Language.factory(
     "morph_segmenter",
-    assigns=["token._.morphs", "token._.morph_offsets", "token._.morph_categories"],
+    assigns=[
+        "token._.morphs",
+        "token._.morph_offsets",
+        "token._.morph_categories",
+        "token._.compound_parts",
+    ],
     default_config={"method": None, "options": {}},
 )
 def make_morph_segmenter(

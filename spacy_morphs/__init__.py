@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from .models.loading import from_bytes as from_bytes
     from .models.loading import load as load
     from .models.segmenter import Segmenter as Segmenter
+    from .models.suggesting import suggest as suggest
     from .models.training import train_segmenter as train_segmenter
 
 _NAMES = {
@@ -46,6 +47,7 @@ _NAMES = {
     "markers": "join_text",
     "models.loading": "from_bytes load",
     "models.segmenter": "Segmenter",
+    "models.suggesting": "suggest",
     "models.training": "train_segmenter",
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}

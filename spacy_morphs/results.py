@@ -16,6 +16,16 @@ class Candidate(NamedTuple):
     cost: float
 
 
+class Morph(NamedTuple):
+    """A morph in its token. `confidence` is the probability of the cut at its end."""
+
+    text: str
+    start: int
+    end: int
+    category: str
+    confidence: float
+
+
 class Segmentations(Sequence[list[str]]):
     """The morphs of many words, made into strings only when they are read.
 

@@ -50,13 +50,12 @@ def cut_probabilities(
     const atom_t[::1] atoms not None,
     const uint8_t[::1] gaps not None,
     const int64_t[::1] offsets not None,
-    Py_ssize_t state,
-    float[:, ::1] found not None,
+    float[::1] found not None,
 ):
     cdef Word word = Word()
     cdef Lattice lattice = Lattice()
     cdef double[MAX_LENGTH + 1] cuts
-    cdef Py_ssize_t index, start, end, first
+    cdef Py_ssize_t index, end, first
     with nogil:
         for index in range(offsets.shape[0] - 1):
             first = offsets[index]
@@ -64,10 +63,7 @@ def cut_probabilities(
             model.fill(word, lattice)
             find_cut_probabilities(lattice, cuts)
             for end in range(1, word.length + 1):
-                found[0, first + end] = cuts[end]
-                for start in range(lattice.first[end], end if state >= 0 else 0):
-                    found[1, first + start] += lattice.row(state, end)[start]
-                    found[2, first + end] += lattice.row(state, end)[start]
+                found[first + end] = cuts[end]
 
 
 def number_slices(

@@ -205,21 +205,21 @@ cdef class Decoder:
         cdef Lattice lattice = worker.lattice
         cdef Word shaped = worker.word
         cdef Py_ssize_t i
-        result = None
         _queue(worker, word)
+        ends, states = (len(word),) if word else (), []
         if worker.shape(worker.text.data(), worker.text.size()):
             self.model.solve(shaped, lattice)
-            for i in range(1, shaped.length):
-                shaped.gaps[i] = FORBIDDEN
-            for i in range(lattice.path_size):
-                shaped.gaps[lattice.path_ends[i]] = FORCED
             ends = tuple([shaped.origins[lattice.path_ends[i]] for i in range(lattice.path_size)])
-            shaped.plain = False
-            tagger.solve(shaped, lattice)
+            if tagger is not self.model:
+                for i in range(1, shaped.length):
+                    shaped.gaps[i] = FORBIDDEN
+                for i in range(lattice.path_size):
+                    shaped.gaps[lattice.path_ends[i]] = FORCED
+                shaped.plain = False
+                tagger.solve(shaped, lattice)
             states = [lattice.path_states[i] for i in range(lattice.path_size)]
-            result = (ends, states) if len(states) == len(ends) else None
         self.give_back(worker)
-        return result
+        return ends, states
 
     def nbest(self, word, Py_ssize_t n):
         cdef Worker worker = self.borrow()

@@ -15,6 +15,9 @@ from .strings cimport prefetch
 
 
 cdef enum:
+    # Transition counts move slowly, except while they are small.
+    EARLY_WORDS = 256
+    REFRESH = 32
     SQUARE = (MAX_STATES + 1) * (MAX_STATES + 1)
 
 
@@ -31,9 +34,9 @@ cdef class Sampler:
     cdef Py_ssize_t n_states
     cdef Py_ssize_t longest
 
-    cdef readonly float[:, ::1] counts
-    cdef readonly double[::1] state_counts
-    cdef readonly double[:, ::1] transition_counts
+    cdef float[:, ::1] counts
+    cdef double[::1] totals
+    cdef double[:, ::1] transition_counts
     # The present analyses: the state and the string of the morph that ends after each atom.
     cdef vector[int32_t] end_states
     cdef vector[int32_t] end_strings
@@ -47,7 +50,7 @@ cdef class Sampler:
         const int64_t[::1] offsets not None,
         const int32_t[::1] strings not None,
         const int64_t[::1] first_strings not None,
-        Py_ssize_t n_strings,
+        float[:, ::1] counts not None,
         const double[:, ::1] length_weights not None,
         const double[::1] concentrations not None,
         const double[:, ::1] transition_factors not None,
@@ -58,11 +61,14 @@ cdef class Sampler:
         self.length_weights, self.concentrations = length_weights, concentrations
         self.transition_factors, self.random, self.lattice = transition_factors, seed, Lattice()
         self.longest, self.n_states = length_weights.shape[0] - 1, length_weights.shape[1]
-        self.counts = np.zeros((n_strings, self.n_states), np.float32)
-        self.state_counts = np.zeros(self.n_states)
+        self.counts = counts
+        self.totals = np.sum(counts, axis=0, dtype=np.float64)
         self.transition_counts = np.zeros((self.n_states + 1, self.n_states + 1))
         self.end_states.assign(gaps.shape[0], -1)
         self.end_strings.resize(gaps.shape[0])
+
+    def state_counts(self):
+        return np.array(self.totals)
 
     def transitions(self):
         cdef double[:, ::1] weights = np.empty((self.n_states + 1, self.n_states + 1))
@@ -81,7 +87,7 @@ cdef class Sampler:
                     ):
                         prefetch(&self.counts[self.strings[i], 0])
                 self._count(word, -1)
-                if word < 256 or word % 32 == 0 or word == start:
+                if word < EARLY_WORDS or (word - start) % REFRESH == 0:
                     self._weigh_transitions(transitions)
                 self._draw(word, transitions)
                 self._count(word, 1)
@@ -106,14 +112,16 @@ cdef class Sampler:
             state = self.end_states[at]
             if state >= 0:
                 self.counts[self.end_strings[at], state] += by * (self.end_strings[at] != 0)
-                self.state_counts[state] += by
+                self.totals[state] += by
                 self.transition_counts[previous, state] += by
                 previous = state
         if previous != self.n_states:
             self.transition_counts[previous, self.n_states] += by
 
     cdef inline int32_t _string(self, Py_ssize_t last_atom, Py_ssize_t length) noexcept nogil:
-        return self.strings[self.first_strings[last_atom] + length - 1] if length <= self.longest else 0
+        if length > self.longest:
+            return 0
+        return self.strings[self.first_strings[last_atom] + length - 1]
 
     cdef int _draw(self, Py_ssize_t word, const double* transitions) except -1 nogil:
         cdef Py_ssize_t first = self.offsets[word], size = self.offsets[word + 1] - first
@@ -125,7 +133,7 @@ cdef class Sampler:
         cdef double spelled
         self.lattice.reset(size, &self.gaps[first], self.longest, n, transitions)
         for state in range(n):
-            scales[state] = 1 / (self.state_counts[state] + self.concentrations[state])
+            scales[state] = 1 / (self.totals[state] + self.concentrations[state])
         for end in range(1, size + 1):
             rows, spelled = self.lattice.row(0, end), 1
             self.end_states[first + end - 1] = -1

@@ -9,7 +9,7 @@ import typer
 
 from ..about import __version__
 from ..errors import MorphsError, MorphsWarning
-from . import evaluate, export, import_, info, join, segment, train
+from . import evaluate, export, import_, info, join, segment, suggest, train
 
 app = typer.Typer(
     help="Learn the morphs of any language from raw text.",
@@ -21,6 +21,7 @@ app = typer.Typer(
 app.add_typer(train.app, name="train")
 app.command()(segment.segment)
 app.command()(join.join)
+app.command()(suggest.suggest)
 app.command()(info.info)
 app.command()(evaluate.evaluate)
 app.command("import")(import_.import_)

@@ -21,6 +21,13 @@ Text = Annotated[
 ]
 Output = Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")]
 Encoding = Annotated[str, typer.Option(metavar="NAME", help="The encoding of the text files.")]
+InputFormat = Annotated[
+    str,
+    typer.Option(
+        metavar="auto|text|counts",
+        help="Running text or word lists. auto: text unless it has counts.",
+    ),
+]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]
 MarkerName = Annotated[
     str,

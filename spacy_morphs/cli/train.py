@@ -23,9 +23,7 @@ def segmenter(
         list[str] | None,
         typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input."),
     ] = None,
-    format: Annotated[
-        str, _option("Running text or word lists. auto: text, unless it has counts.", "text|counts")
-    ] = "auto",
+    format: common.InputFormat = "auto",
     wordfreq: Annotated[str | None, _option("Learn from wordfreq's list.", "LANG")] = None,
     encoding: common.Encoding = "utf-8",
     method: Annotated[str | None, _option("consensus (default), categories or baseline.")] = None,
@@ -47,6 +45,12 @@ def segmenter(
     ] = None,
     units: Annotated[
         list[str] | None, _option("Letters never cut apart. Repeat it for more.", "TEXT", "--unit")
+    ] = None,
+    granularity: Annotated[
+        float | None, _option("Consensus: above 0 cuts finer, below 0 coarser. Try 1 or -1.")
+    ] = None,
+    perplexity_threshold: Annotated[
+        float | None, _option("Categories: more gives fewer affixes. Default: by the list's size.")
     ] = None,
     corpus_weight: Annotated[
         float | None, _option("Baseline: more gives fewer cuts. Default 1, or tuned.")

@@ -12,7 +12,8 @@ from ..errors import InputError, MorphsWarning, OptionError, excerpt, require_ch
 from ..files import PathLike, check_writable, write_atomically
 from ..models.segmenter import Segmenter
 from .morfessor_text import format_lexicon, format_segmentations
-from .records import Exportable, ExportReport
+from ..models.segmenter import Segmenter
+from .records import ExportReport
 from .tokenizer_json import format_tokenizer
 
 _FORMATTERS = {
@@ -38,7 +39,7 @@ def export(model: Segmenter, path: PathLike, to: str | None = None) -> ExportRep
         raise InputError(f"expected a segmenter, not {type(model).__name__}. For a file, use load")
     to = _choose_format(Path(path), to)
     check_writable(path)
-    text, report = _FORMATTERS[to](cast(Exportable, model))
+    text, report = _FORMATTERS[to](model)
     if report.skipped:
         cause = (
             f"the format {to!r} cannot spell {len(report.skipped):,} of the entries, "

@@ -8,7 +8,8 @@ from collections import Counter
 from ..errors import InputError, MorphsWarning, OptionError, excerpt, line_error
 from ..files import PathLike, read_lines, source_name
 from ..models.baseline import BaselineSegmenter
-from .records import Exportable, ExportReport, MorfessorModel, is_encodable
+from ..models.segmenter import Segmenter
+from .records import ExportReport, MorfessorModel, is_encodable
 
 _JOINER = " + "
 _HEADER = "# Morfessor Baseline segmentations, written by spacy-morphs\n"
@@ -40,7 +41,7 @@ def read_segmentations(path: PathLike, encoding: str) -> MorfessorModel:
     return MorfessorModel(lexicon, sum(count for count, _ in analyses), analyses)
 
 
-def format_segmentations(model: Exportable) -> tuple[str, ExportReport]:
+def format_segmentations(model: Segmenter) -> tuple[str, ExportReport]:
     words = model.words
     if not len(words):
         raise OptionError(
@@ -64,7 +65,7 @@ def format_segmentations(model: Exportable) -> tuple[str, ExportReport]:
     return _HEADER + "".join(lines), ExportReport(len(lines), tuple(skipped), _notes(model))
 
 
-def format_lexicon(model: Exportable) -> tuple[str, ExportReport]:
+def format_lexicon(model: Segmenter) -> tuple[str, ExportReport]:
     lines, skipped = [], []
     for morph, count in sorted(model.lexicon.items()):
         if _fits_a_line(morph) and not morph[0].isspace():
@@ -94,7 +95,7 @@ def _fits_a_line(text: str) -> bool:
     return text.rstrip().splitlines() == [text] and is_encodable(text)
 
 
-def _notes(model: Exportable) -> tuple[str, ...]:
+def _notes(model: Segmenter) -> tuple[str, ...]:
     text, notes = model.rules.options, []
     if isinstance(model, BaselineSegmenter):
         flags = (

@@ -1,23 +1,6 @@
 """What the readers and writers of foreign formats hand over."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Protocol
-
-from ..models.text_rules import TextRules
-from ..models.training_words import AnalysedWords
-from ..results import Segmentations
-
-
-class Exportable(Protocol):
-    """What the writers use of a segmenter, whichever method trained it."""
-
-    rules: TextRules
-    words: AnalysedWords
-
-    @property
-    def lexicon(self) -> Mapping[str, int]: ...
-    def segment_batch(self, words: Iterable[str]) -> Segmentations: ...
 
 
 @dataclass(frozen=True)

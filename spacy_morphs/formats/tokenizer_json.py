@@ -14,7 +14,8 @@ import regex
 
 from ..models.baseline import BaselineSegmenter
 from ..models.text_rules import TextRules
-from .records import Exportable, ExportReport, is_encodable
+from ..models.segmenter import Segmenter
+from .records import ExportReport, is_encodable
 
 _RESERVED = ["<unk>", *(f"<0x{byte:02X}>" for byte in range(256))]
 # A letter that is no morph is a last resort, as it is for a model without smoothing.
@@ -23,7 +24,7 @@ _LETTER_PENALTY = 100.0
 _DECIMALS = 12
 
 
-def format_tokenizer(model: Exportable) -> tuple[str, ExportReport]:
+def format_tokenizer(model: Segmenter) -> tuple[str, ExportReport]:
     scores = _morph_scores(model)
     skipped = tuple(morph for morph in scores if morph in _RESERVED or not is_encodable(morph))
     lowest = round(min(scores.values(), default=0) - _LETTER_PENALTY)
@@ -59,7 +60,7 @@ def format_tokenizer(model: Exportable) -> tuple[str, ExportReport]:
     return json.dumps(tokenizer, ensure_ascii=False) + "\n", report
 
 
-def _morph_scores(model: Exportable) -> dict[str, float]:
+def _morph_scores(model: Segmenter) -> dict[str, float]:
     total, smoothing, longest = float(sum(model.lexicon.values())), 0.0, math.inf
     if isinstance(model, BaselineSegmenter):
         smoothing, longest = model.options.smoothing, model.options.max_morph_length
@@ -90,7 +91,7 @@ def _escape(characters: Iterable[str]) -> str:
     return "".join("\\" + each if each in "\\[]^-&~" else each for each in characters)
 
 
-def _notes(model: Exportable) -> tuple[str, ...]:
+def _notes(model: Segmenter) -> tuple[str, ...]:
     text = model.rules.options
     lacks = {
         "unseen morphs": not isinstance(model, BaselineSegmenter) or model.options.smoothing,

@@ -19,9 +19,12 @@ from .baseline_options import WEIGHT_RANGE, BaselineOptions
 from .baseline_search import unigram_model
 from .baseline_training import BaselineTraining
 from .options import real_number, whole_number
-from .segmenter import Segmenter
+from .segmenter import Segmenter, State
+from .category_model import CategoryModel
+from .morph_usage import Tokens
+from .word_arrays import WordArrays, offsets_of
 from .text_rules import TextRules
-from .training_words import AnalysedWords, Job
+from .training_words import AnalysedWords, Job, to_atoms
 
 
 class BaselineSegmenter(Segmenter):
@@ -29,33 +32,17 @@ class BaselineSegmenter(Segmenter):
     options_class = BaselineOptions
     options: BaselineOptions
 
-    def __init__(
-        self,
-        rules: TextRules,
-        options: BaselineOptions,
-        summary: dict[str, Any],
-        morphs: StringTable,
-        counts: NDArray[np.int64],
-        words: AnalysedWords,
-    ) -> None:
-        self.corpus_weight = real_number(
-            "corpus_weight", summary.get("corpus_weight"), *WEIGHT_RANGE
-        )
-        self.cost = real_number("cost", summary.get("cost"), -1e300, 1e300)
+    def __init__(self, state: State, morphs: StringTable, counts: NDArray[np.int64]) -> None:
+        fact = state.summary.get
+        self.corpus_weight = real_number("corpus_weight", fact("corpus_weight"), *WEIGHT_RANGE)
+        self.cost = real_number("cost", fact("cost"), -1e300, 1e300)
         """The total cost of the lexicon and the training words, in nats."""
-        self.n_words = whole_number("weighted_words", summary.get("weighted_words"), 1)
-        self.words = words
+        self.n_words = whole_number("weighted_words", fact("weighted_words"), 1)
         self._morphs, self._counts = morphs, counts
         edges = unigram_model(
-            morphs, counts, self.n_words, self.corpus_weight, options, rules.options
+            morphs, counts, self.n_words, self.corpus_weight, state.options, state.rules.options
         )
-        super().__init__(rules, options, summary, edges)
-
-    @cached_property
-    def lexicon(self) -> Mapping[str, int]:
-        """Each folded morph with its count, commonest first."""
-        pairs = zip(self._morphs.texts(), self._counts.tolist(), strict=True)
-        return MappingProxyType(dict(sorted(pairs, key=lambda pair: (-pair[1], pair[0]))))
+        super().__init__(state, edges)
 
     def log_prob(self, word: str) -> float:
         """The natural log of a token's probability, summed over all the ways to cut it."""
@@ -79,7 +66,8 @@ class BaselineSegmenter(Segmenter):
         cuts = trainer.cuts()
         del search, trainer  # by far the largest objects, so let them go before making more
         words = AnalysedWords.from_word_list(job.words, cuts)
-        return cls(job.final_rules(), options, summary, morphs, counts, words)
+        categories = CategoryModel.learn(WordArrays.of(job.words), cuts.view(bool))
+        return cls(State(job.final_rules(), options, summary, words, categories), morphs, counts)
 
     @classmethod
     def from_lexicon(
@@ -104,19 +92,25 @@ class BaselineSegmenter(Segmenter):
             "weighted_words": n_words,
             "corpus_weight": weight,
         }
-        return cls(rules, options, summary, StringTable(morphs), counts, words)
+        categories = CategoryModel.empty()
+        if len(words):
+            arrays = WordArrays(to_atoms(words.text), words.cuts, offsets_of(words.lengths))
+            categories = CategoryModel.from_tokens(
+                arrays, Tokens.of(arrays, words.cuts > 0, StringTable())
+            )
+        return cls(State(rules, options, summary, words, categories), StringTable(morphs), counts)
+
+    def _count_morphs(self) -> Mapping[str, int]:
+        return dict(zip(self._morphs.texts(), self._counts.tolist(), strict=True))
 
     def _write(self, file: ModelFile) -> None:
         file.put_strings("morphs", self._morphs.texts())
         file.put_integers("morphs.counts", self._counts)
-        self.words.write(file)
 
     @classmethod
-    def _read(
-        cls, file: ModelFile, rules: TextRules, options: BaselineOptions, summary: dict[str, Any]
-    ) -> "BaselineSegmenter":
+    def _read(cls, file: ModelFile, state: State) -> "BaselineSegmenter":
         morphs = file.string_table("morphs", MAX_WORD_LENGTH)
         file.require(len(morphs), "its lexicon is empty")
         most = MAX_TOTAL_COUNT * MAX_WORD_LENGTH
         counts = file.integers("morphs.counts", size=len(morphs), least=1, most=most)
-        return cls(rules, options, summary, morphs, counts, AnalysedWords.read(file))
+        return cls(state, morphs, counts)

@@ -6,9 +6,13 @@ from ..errors import InputError, ModelFileError, OptionError
 from ..files import PathLike, read_bytes, source_name
 from ..model_file import ModelFile
 from .baseline import BaselineSegmenter
+from .categories import CategoriesSegmenter
+from .consensus.model import ConsensusSegmenter
 from .segmenter import Segmenter
 
-SEGMENTERS: dict[str, type[Segmenter]] = {cls.method: cls for cls in [BaselineSegmenter]}
+SEGMENTERS: dict[str, type[Segmenter]] = {
+    cls.method: cls for cls in [ConsensusSegmenter, CategoriesSegmenter, BaselineSegmenter]
+}
 
 # A pickle, a gzip or bzip2 file, or lines such as "2 walk + ed".
 _MORFESSOR_START = re.compile(rb"\x80[\x02-\x05]|\x1f\x8b|BZh|#.*Morfessor|(?s:.*\n)?\d+ \S+ \+ ")

@@ -4,25 +4,45 @@ import copy
 import math
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from itertools import accumulate
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from types import MappingProxyType
 from typing import Any, ClassVar, TypeVar
+
+import numpy as np
 
 from .._core.decoder import Decoder, EdgeModel
 from .._core.running import mark_cuts
+from ..compounds import compound_parts
 from ..errors import InputError, NotTrainedError
 from ..files import PathLike, write_atomically
 from ..markers import DEFAULT_MARKER, get_marker
-from ..model_file import FORMAT_VERSION, ModelFile
-from ..results import Candidate, Segmentations
+from ..model_file import FORMAT_VERSION, ModelFile, unpack_strings
+from ..results import Candidate, Morph, Segmentations
+from .category_model import CategoryModel
+from .morph_usage import CATEGORIES
 from .labeller import Labeller
 from .options import MethodOptions, check_names, real_number, whole_number
 from .text_rules import FixedAnalyses, TextRules
-from .training_words import Job
+from .training_words import AnalysedWords, Job
 
 MAX_NBEST = 1000
 
 SegmenterT = TypeVar("SegmenterT", bound="Segmenter")
+
+
+@dataclass(frozen=True)
+class State:
+    """What a segmenter holds, whatever its method."""
+
+    rules: TextRules
+    options: Any
+    summary: dict[str, Any]
+    words: AnalysedWords
+    categories: CategoryModel
 
 
 class Segmenter(ABC):
@@ -32,13 +52,19 @@ class Segmenter(ABC):
     options_class: ClassVar[type[MethodOptions]]
     labeller: Labeller | None = None
 
-    def __init__(
-        self, rules: TextRules, options: MethodOptions, summary: dict[str, Any], edges: EdgeModel
-    ) -> None:
-        self.options = options
-        self._summary = summary
+    def __init__(self, state: State, edges: EdgeModel) -> None:
+        self.options: MethodOptions = state.options
+        self.words = state.words
+        self._summary = state.summary
+        self._categories = state.categories
         self._edges = edges
-        self._use_rules(rules)
+        self._use_rules(state.rules)
+
+    @cached_property
+    def lexicon(self) -> Mapping[str, int]:
+        """Each folded morph with its count, commonest first."""
+        pairs = sorted(self._count_morphs().items(), key=lambda pair: (-pair[1], pair[0]))
+        return MappingProxyType(dict(pairs))
 
     def segment(self, word: str) -> list[str]:
         """The morphs of one token. They join to exactly that token."""
@@ -82,10 +108,31 @@ class Segmenter(ABC):
 
     def ends_and_categories(self, word: str) -> tuple[tuple[int, ...], tuple[str, ...]]:
         """Where a token's morphs end, and whether each is a prefix, stem, suffix or other."""
-        morphs = self.segment(word)
-        stem = max(range(len(morphs)), key=lambda i: len(morphs[i]), default=0)
-        categories = ["prefix"] * stem + ["stem"] + ["suffix"] * (len(morphs) - stem - 1)
-        return tuple(accumulate(map(len, morphs))), tuple(categories[: len(morphs)])
+        ends, states = self._decoder.tag(word, self._categories.edges)
+        categories = [CATEGORIES[state] for state in states] or ["stem"] * len(ends)
+        if not word.isalpha():
+            for i, (start, end) in enumerate(pairwise([0, *ends])):
+                if not any(map(str.isalpha, word[start:end])):
+                    is_number = any(map(str.isnumeric, word[start:end]))
+                    categories[i] = "stem" if is_number else "other"
+        return ends, tuple(categories)
+
+    def categories(self, word: str) -> list[str]:
+        """For each morph: "prefix", "stem", "suffix", or "other" for punctuation and symbols."""
+        return list(self.ends_and_categories(word)[1])
+
+    def compound_parts(self, word: str) -> list[str]:
+        """Each stem with its affixes. Hyphens and other punctuation are left out."""
+        return compound_parts(word, *self.ends_and_categories(word))
+
+    def morphs(self, word: str) -> list[Morph]:
+        """The morphs of a token with their offsets, categories and confidences."""
+        ends, categories = self.ends_and_categories(word)
+        probabilities = [*self.cut_probabilities(word), 1.0]
+        return [
+            Morph(word[start:end], start, end, category, probabilities[end - 1])
+            for (start, end), category in zip(pairwise([0, *ends]), categories, strict=True)
+        ]
 
     def with_overrides(
         self: SegmenterT, fixed: FixedAnalyses | None = None, protected: Iterable[str] = ()
@@ -122,6 +169,8 @@ class Segmenter(ABC):
             }
         )
         self.rules.write(file)
+        self.words.write(file)
+        self._categories.write(file)
         self._write(file)
         if self.labeller:
             self.labeller.write(file)
@@ -131,8 +180,14 @@ class Segmenter(ABC):
     def from_file(cls: type[SegmenterT], file: ModelFile) -> SegmenterT:
         given = file.value("options", dict)
         check_names(given, cls.options_class.names(), f"method {cls.method!r}")
-        options = cls.options_class.pick(given)
-        model = cls._read(file, TextRules.read(file), options, file.value("summary", dict))
+        state = State(
+            TextRules.read(file),
+            cls.options_class.pick(given),
+            file.value("summary", dict),
+            AnalysedWords.read(file),
+            CategoryModel.read(file),
+        )
+        model = cls._read(file, state)
         model.labeller = Labeller.read(file, model.rules.shaper.fold)
         return model
 
@@ -147,6 +202,9 @@ class Segmenter(ABC):
     def __repr__(self) -> str:
         return f"<{self.method} segmenter, trained on {self._summary.get('word_types')} words>"
 
+    def _count_morphs(self) -> Mapping[str, int]:
+        return Counter(unpack_strings(self.words.text, np.diff(np.flatnonzero(self.words.cuts))))
+
     def _use_rules(self, rules: TextRules) -> None:
         self.rules = rules
         self._decoder = Decoder(rules.shaper, self._edges)
@@ -160,13 +218,7 @@ class Segmenter(ABC):
 
     @classmethod
     @abstractmethod
-    def _read(
-        cls: type[SegmenterT],
-        file: ModelFile,
-        rules: TextRules,
-        options: Any,
-        summary: dict[str, Any],
-    ) -> SegmenterT: ...
+    def _read(cls: type[SegmenterT], file: ModelFile, state: State) -> SegmenterT: ...
 
 
 def _unpickle(cls: type[Segmenter], data: bytes) -> Segmenter:

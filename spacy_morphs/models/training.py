@@ -17,7 +17,7 @@ from .segmenter import Segmenter
 from .text_rules import FixedAnalyses, TextRules
 from .training_words import Job, Words, as_counts
 
-DEFAULT_METHOD = "baseline"
+DEFAULT_METHOD = "consensus"
 OPTION_NAMES = set(TextOptions.names()).union(
     *(cls.options_class.names() for cls in SEGMENTERS.values())
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,9 @@ Indices = NDArray[np.int64]
 Cuts = NDArray[np.bool_]
 """Beside `gaps`: true where a morph starts, and after the last word."""
 
-_SLICES_AT_ONCE = 1 << 20
+ScalarT = TypeVar("ScalarT", bound=np.generic)
+
+_SLICES_AT_ONCE = 1 << 19
 
 
 def ranges(starts: Indices, lengths: Indices) -> Indices:
@@ -51,18 +54,22 @@ class WordArrays:
         return np.diff(self.offsets)
 
     def first(self, n: int) -> "WordArrays":
-        offsets = self.offsets[: n + 1]
-        return WordArrays(self.atoms[: offsets[-1]], self.gaps[: offsets[-1] + 1], offsets)
+        return self.slice(0, n)
 
     def positions(self, words: Indices) -> Indices:
         """The positions of these words, and one at the end."""
         return np.append(ranges(self.offsets[words], self.lengths[words]), len(self.atoms))
 
+    def slice(self, start: int, stop: int) -> "WordArrays":
+        offsets = self.offsets[start : stop + 1]
+        first, last = offsets[0], offsets[-1]
+        return WordArrays(self.atoms[first:last], self.gaps[first : last + 1], offsets - first)
+
     def take(self, words: Indices) -> "WordArrays":
         at = self.positions(words)
         return WordArrays(self.atoms[at[:-1]], self.gaps[at], offsets_of(self.lengths[words]))
 
-    def by_atom(self, by_word: NDArray[np.generic]) -> NDArray[np.generic]:
+    def by_atom(self, by_word: NDArray[ScalarT]) -> NDArray[ScalarT]:
         return np.repeat(by_word, self.lengths)
 
     def number(
@@ -71,7 +78,7 @@ class WordArrays:
         """Each slice's number in the table. Without `add`, it is -1 for a new one."""
         numbers = np.empty(len(starts), np.int32)
         for at in range(0, len(starts), _SLICES_AT_ONCE):
-            part = slice(at, at + _SLICES_AT_ONCE)
+            part = np.s_[at : at + _SLICES_AT_ONCE]
             numbers[part] = batch.number_slices(table, self.atoms, starts[part], stops[part], add)
         return numbers
 
@@ -82,11 +89,10 @@ class WordArrays:
             batch.best_cuts(model, self.atoms, self.gaps, offsets, cuts)
         return cuts.view(bool)
 
-    def cut_probabilities(self, model: EdgeModel, state: int = -1) -> NDArray[np.float32]:
-        """Three rows: that of a cut, and that a morph in `state` starts or ends there."""
-        found = np.zeros((3, len(self.gaps)), np.float32)
+    def cut_probabilities(self, model: EdgeModel) -> NDArray[np.float32]:
+        found = np.zeros(len(self.gaps), np.float32)
         for offsets in self._chunks():
-            batch.cut_probabilities(model, self.atoms, self.gaps, offsets, state, found)
+            batch.cut_probabilities(model, self.atoms, self.gaps, offsets, found)
         return found
 
     def _chunks(self) -> Iterator[Indices]:

@@ -1,0 +1,37 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from .decoder import EdgeModel
+from .strings import StringTable
+from .trie import Trie
+
+def best_cuts(
+    model: EdgeModel,
+    atoms: NDArray[np.uint32],
+    gaps: NDArray[np.uint8],
+    offsets: NDArray[np.int64],
+    cuts: NDArray[np.uint8],
+) -> None:
+    """Write 1 where each word's best morphs end."""
+
+def cut_probabilities(
+    model: EdgeModel,
+    atoms: NDArray[np.uint32],
+    gaps: NDArray[np.uint8],
+    offsets: NDArray[np.int64],
+    found: NDArray[np.float32],
+) -> None: ...
+def number_slices(
+    table: StringTable,
+    atoms: NDArray[np.uint32],
+    starts: NDArray[np.int64],
+    stops: NDArray[np.int64],
+    add: bool,
+) -> NDArray[np.int32]: ...
+def best_matches(
+    trie: Trie, scores: NDArray[np.float32], atoms: NDArray[np.uint32], offsets: NDArray[np.int64]
+) -> NDArray[np.float32]:
+    """By position: the top scores of the strings that end there, start there and run across it.
+
+    `scores` has a row for each string. A string that is the whole word does not count.
+    """

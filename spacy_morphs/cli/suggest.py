@@ -1,0 +1,33 @@
+"""`spacy-morphs suggest`"""
+
+from typing import Annotated
+
+import typer
+
+from . import common
+
+
+def suggest(
+    model: common.Model,
+    inputs: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[INPUT]...", help="Text or word lists to choose from. Default: the model's."
+        ),
+    ] = None,
+    number: Annotated[int, typer.Option("--number", "-n", min=1, help="How many words.")] = 100,
+    format: common.InputFormat = "auto",
+    encoding: common.Encoding = "utf-8",
+) -> None:
+    """Print the words most worth labelling next, as annotations ready to correct."""
+    from ..annotations import format_annotations
+    from ..corpus.sources import count_files
+    from ..errors import InputError
+    from ..models import suggesting
+    from ..models.loading import load
+
+    segmenter = load(model)
+    words = count_files(inputs, format, encoding) if inputs else None
+    if not (guesses := suggesting.suggest(segmenter, number, words)):
+        raise InputError("there are no unlabelled words to choose from. Name a file of words")
+    common.write_blocks([format_annotations(guesses)], encoding)

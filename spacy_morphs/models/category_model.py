@@ -1,0 +1,130 @@
+"""A hidden Markov model of prefixes, stems and suffixes, kept as counts.
+
+It is the decoder of the method "categories", and tags the morphs of the other methods.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.hmm import HmmModel
+from .._core.shaping import MAX_WORD_LENGTH
+from .._core.strings import StringTable
+from ..model_file import ModelFile, unpack_strings
+from . import morph_usage as usage
+from .morph_usage import CATEGORIES, PREFIX, STEM, SUFFIX, Tokens
+from .training_words import count_atoms, to_atoms, to_text
+from .word_arrays import Cuts, Indices, WordArrays, ranges
+
+_N = len(CATEGORIES)
+_LONGEST_MORPH = 30
+_MOST_USES = 2**40
+_TAGGED_WORDS = 15_000
+_ROUNDS = 2
+# With no non-morphemes to keep out, the bar for an affix can be lower than in Categories-MAP.
+_THRESHOLD_SHARE = 0.2
+# At these lengths a morph is as likely to be part of a compound as to be an affix.
+_PREFIX_LENGTH, _SUFFIX_LENGTH = 3.5, 5.0
+
+
+@dataclass(frozen=True)
+class CategoryModel:
+    text: str
+    """The morphs, end to end."""
+    lengths: Indices
+    counts: Indices
+    """By morph and category."""
+    transitions: Indices
+
+    @classmethod
+    def empty(cls) -> "CategoryModel":
+        none = np.zeros(0, np.int64)
+        return cls("", none, none.reshape(0, _N), np.zeros((_N + 1, _N + 1), np.int64))
+
+    @classmethod
+    def learn(cls, words: WordArrays, cuts: Cuts) -> "CategoryModel":
+        """Find the categories of morphs that are already cut, from the commonest words."""
+        words = words.first(_TAGGED_WORDS)
+        tokens = Tokens.of(words, cuts[: len(words.gaps)], StringTable())
+        return cls.from_tokens(words, tokens)
+
+    @classmethod
+    def from_tokens(
+        cls, words: WordArrays, tokens: Tokens, weights: Indices | None = None
+    ) -> "CategoryModel":
+        """The tokens' morphs are numbered densely. A token counts as often as its weight."""
+        n = int(tokens.morphs.max()) + 1
+        example = np.zeros(n, np.int64)
+        example[tokens.morphs] = np.arange(len(tokens))
+        starts, lengths = tokens.bounds[example], np.diff(tokens.bounds)[example]
+        states = _tag_by_usage(tokens, lengths)
+        counts = np.bincount(tokens.morphs.astype(np.int64) * _N + states, weights, n * _N)
+        return cls(
+            to_text(words.atoms[ranges(starts, lengths)]),
+            lengths,
+            counts.astype(np.int64).reshape(n, _N),
+            tokens.count_transitions(states, _N),
+        )
+
+    @cached_property
+    def morphs(self) -> list[str]:
+        return unpack_strings(self.text, self.lengths)
+
+    @cached_property
+    def edges(self) -> HmmModel:
+        table = StringTable(self.morphs)
+        costs = np.full((len(table), _N), np.inf, np.float32)
+        costs[list(map(table.index, self.morphs))] = usage.emission_costs(self.counts * 1.0)
+        letters = np.append(count_atoms(to_atoms(self.text or "\0")), 0) + 0.5
+        return HmmModel(
+            table,
+            costs,
+            self._unseen_costs(),
+            np.log((letters[letters > 1].sum() + 1) / letters),
+            usage.transition_costs(self.transitions),
+        )
+
+    def write(self, file: ModelFile) -> None:
+        file.put_packed_strings("categories", self.text, self.lengths)
+        file.put_integers("categories.counts", self.counts.ravel())
+        file.put_integers("categories.transitions", self.transitions.ravel())
+
+    @classmethod
+    def read(cls, file: ModelFile) -> "CategoryModel":
+        text, lengths = file.packed_strings("categories")
+        file.require(lengths.max(initial=0) <= MAX_WORD_LENGTH, "a morph is too long")
+        counts = file.integers("categories.counts", size=len(lengths) * _N, most=_MOST_USES)
+        transitions = file.integers("categories.transitions", size=(_N + 1) ** 2, most=_MOST_USES)
+        return cls(text, lengths, counts.reshape(-1, _N), transitions.reshape(_N + 1, _N + 1))
+
+    def _unseen_costs(self) -> NDArray[np.float64]:
+        """By length and category: new morphs are as common, and as long, as those seen once."""
+        lengths = np.arange(_LONGEST_MORPH + 1)
+        chances = np.repeat(0.3 ** lengths[:, None], _N, axis=1)
+        chances[:, STEM] = lengths**2 * 0.6**lengths / 15 + 1e-6
+        for category in range(_N):
+            once = np.minimum(self.lengths[self.counts[:, category] == 1], _LONGEST_MORPH)
+            chances[:, category] += np.bincount(once, minlength=len(lengths))
+        return np.asarray(np.log(self.counts.sum(axis=0) + 1) - np.log(chances))
+
+
+def _tag_by_usage(tokens: Tokens, lengths: Indices) -> NDArray[np.uint8]:
+    morphs, n = tokens.morphs.astype(np.int64), len(lengths)
+    chances = usage.category_probabilities(
+        lengths,
+        usage.perplexities(morphs, tokens.before(morphs, n), n),
+        usage.perplexities(morphs, tokens.after(morphs, n), n),
+        usage.perplexity_threshold(len(tokens.offsets)) * _THRESHOLD_SHARE,
+    )
+    # The cuts are given, so what is like nothing else is a short stem or a rare affix.
+    chances = chances[:, :_N] + chances[:, _N:] * [0.05, 0.7, 0.25]
+    chances[:, PREFIX] *= usage.logistic(2 * (_PREFIX_LENGTH - lengths))
+    chances[:, SUFFIX] *= usage.logistic(2 * (_SUFFIX_LENGTH - lengths))
+    emissions = usage.emission_costs(chances * (np.bincount(morphs) / chances.sum(axis=1))[:, None])
+    transitions = np.zeros((_N + 1, _N + 1), np.int64)
+    for _ in range(_ROUNDS):
+        states = tokens.tag(emissions, usage.transition_costs(transitions))
+        transitions = tokens.count_transitions(states, _N)
+    return states

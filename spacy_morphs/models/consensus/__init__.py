@@ -1,0 +1,1 @@
+"""The default method: many weak judges of each cut, weighed and distilled into one model."""

@@ -1,0 +1,86 @@
+"""Consensus training: judge a sample of the words slowly, then teach a quick model to agree."""
+
+import dataclasses
+
+import numpy as np
+
+from ..labelled_words import LabelledWords
+from ..morph_usage import logistic
+from ..training_words import Job
+from ..word_arrays import FREE, Indices
+from . import combiner
+from .evidence import MOST_WORDS, Evidence, Floats
+from .patterns import Patterns, Schedule, learn_patterns
+
+_JUDGED_WORDS = 60_000
+# Words up to about this rank are equally likely to be judged, and rarer ones less so.
+_COMMON_RANK = 30_000
+# A missed cut and a false one cost alike, which is best met by cutting a little below even odds.
+_LOG_ODDS_SHIFT = 0.45
+_TRUST_WITH_LABELS = 0.5
+_LABEL_REPEATS = 3
+# Dense evidence takes 1.2 kB a letter, and so many labels need little help from it.
+_MOST_TAGGER_WORDS = 20_000
+_TAGGER = Schedule(5, 1, 1, epochs=25, rate=0.3, feature_rate=0.025, caution=1.0)
+_STUDENT = Schedule(4, 4, 1, epochs=3, rate=0.1)
+_FEWEST_STUDENT_STEPS = 30_000
+
+
+def train_patterns(job: Job, seed: int) -> Patterns:
+    labelled = LabelledWords.of(job)
+    judged = _choose_words(len(job.words), labelled.indices, seed)
+    evidence = Evidence.gather(job.words, judged, seed, job.progress)
+    log_odds = combiner.shipped_combiner().log_odds(evidence)
+    gold, n_labelled = labelled.mean_cuts(), len(labelled.indices)
+    if (evidence.words.gaps[: len(gold)] == FREE).any():
+        log_odds = _adapt_to_labels(evidence, log_odds, gold, n_labelled, seed, job)
+    targets = logistic(log_odds + _LOG_ODDS_SHIFT).astype(np.float32)
+    targets[: len(gold)] = gold
+    order = np.append(np.arange(len(judged)), np.tile(np.arange(n_labelled), _LABEL_REPEATS))
+    order = np.tile(order, min(_FEWEST_STUDENT_STEPS // len(order) + 1, 30))
+    # In a short list, a string that is seen once is already common.
+    schedule = dataclasses.replace(
+        _STUDENT, least_count=min(_STUDENT.least_count, len(judged) // 2000 + 1)
+    )
+    patterns, _ = learn_patterns(evidence.words, targets, order, schedule, seed, job.progress)
+    patterns.round_for_saving()
+    return patterns
+
+
+def _choose_words(n_words: int, labelled: Indices, seed: int) -> Indices:
+    """The labelled words first, then a sample of the others that leans to common ones."""
+    ranks = np.setdiff1d(np.arange(min(n_words, MOST_WORDS)), labelled)
+    lots = np.random.PCG64(seed).random_raw(len(ranks)) * np.sqrt(ranks + _COMMON_RANK)
+    return np.append(labelled, np.sort(ranks[np.argsort(lots, kind="stable")[:_JUDGED_WORDS]]))
+
+
+def _adapt_to_labels(
+    evidence: Evidence, log_odds: Floats, gold: Floats, n_labelled: int, seed: int, job: Job
+) -> Floats:
+    """The log-odds of a tagger that has learned the labelled words on top of the same evidence."""
+    words = evidence.words
+    columns = evidence.columns | {"combiner": log_odds[:-1], "free": np.ones(len(words.atoms))}
+    evidence = Evidence(words, columns)
+    means, deviations = evidence.moments()
+    scales = deviations + 0.01
+    # These two matter most, and a feature learns faster for being larger.
+    means[-2:], scales[-2:] = 0, (1, 1 / 3)
+    chosen = np.arange(n_labelled)[:: n_labelled // _MOST_TAGGER_WORDS + 1]
+    at = words.positions(chosen)
+    at[-1] = 0
+    taught = Evidence(words.take(chosen), {name: row[at[:-1]] for name, row in columns.items()})
+    base = _TRUST_WITH_LABELS * log_odds
+    tagger, weights = learn_patterns(
+        taught.words,
+        gold[at],
+        np.arange(len(chosen)),
+        _TAGGER,
+        seed,
+        job.progress,
+        base[at],
+        taught.features(len(at), means, scales),
+    )
+    extra = base + np.hstack(list(evidence.project(weights, means, scales)))[0]
+    chances = tagger.model().cut_probabilities(words.atoms, words.gaps, words.offsets, extra)
+    chances = chances.clip(1e-6, 1 - 1e-6)
+    return np.log(chances / (1 - chances)).astype(np.float32)

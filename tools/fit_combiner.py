@@ -1,0 +1,112 @@
+"""Fit the consensus combiner again: python -m tools.fit_combiner DATA"""
+
+import argparse
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from spacy_morphs._core.wordlist import WordList
+from spacy_morphs.annotations import Annotations
+from spacy_morphs.models.consensus import combiner
+from spacy_morphs.models.consensus.evidence import Evidence
+from spacy_morphs.models.labelled_words import LabelledWords
+from spacy_morphs.models.options import TextOptions
+from spacy_morphs.models.text_rules import TextRules
+from spacy_morphs.models.training_words import Job
+from spacy_morphs.models.word_arrays import FREE
+
+from .gold_sets import LANGUAGES, fitting_words, word_counts
+
+FITTED_LANGUAGES = [*LANGUAGES, "hu"]
+HIDDEN_UNITS = 24
+STEPS, BATCH, RATE, DECAY, DROPOUT = 12_000, 256, 3e-3, 3e-3, 0.2
+
+
+@dataclass
+class Lesson:
+    """The evidence for one language's labelled words under one word list, and the right cuts."""
+
+    lang: str
+    weight: float
+    evidence: Evidence
+    cuts: np.ndarray
+
+
+def gather_lessons(data):
+    """Users' lists are long and short, with and without counts, so the combiner sees all kinds."""
+    for lang in FITTED_LANGUAGES:
+        counts, gold = word_counts(data, lang), fitting_words(data, lang)
+        yield _lesson(lang, 2.0, counts, gold)
+        yield _lesson(lang, 1.0, dict.fromkeys(counts, 1), gold)
+        for weight, size, n_labelled in [(1.0, 30_000, None), (1.0, 4_000, None), (0.5, 700, 300)]:
+            few = dict(islice(gold.items(), n_labelled))
+            yield _lesson(lang, weight, dict(islice(counts.items(), size)), few)
+
+
+def _lesson(lang, weight, counts, gold):
+    rules = TextRules(TextOptions(lang=lang))
+    # Only listed words are ever judged, so the labelled ones join the list.
+    words = WordList(rules.shaper, counts.items(), 1, 0, gold)
+    labelled = LabelledWords.of(Job(words, rules, Annotations(gold), Annotations(), None, None))
+    return Lesson(lang, weight, Evidence.gather(words, labelled.indices, 0), labelled.mean_cuts())
+
+
+def fit(lessons):
+    means, deviations = np.array([lesson.evidence.moments() for lesson in lessons]).swapaxes(0, 1)
+    scales = np.sqrt((deviations**2).mean(axis=0) + means.var(axis=0)) + 1e-3
+    means = means.mean(axis=0)
+    features, targets, chances = [], [], []
+    for lesson in lessons:
+        free = lesson.evidence.words.gaps == FREE
+        features.append(lesson.evidence.features(len(free), means, scales)[free])
+        targets.append(lesson.cuts[free])
+        chances.append(np.full(free.sum(), lesson.weight / free.sum()))
+    weights = _train_network(np.vstack(features), np.concatenate(targets), np.concatenate(chances))
+    return combiner.Combiner(list(lessons[0].evidence.columns), means, scales, *weights)
+
+
+def _train_network(features, targets, chances):
+    """One hidden layer, by Adam. Dropout keeps it from leaning on what suits a few languages."""
+    rng, width = np.random.default_rng(0), features.shape[1]
+    weights = [
+        rng.normal(0, 0.5 / width**0.5, (width, HIDDEN_UNITS)).astype("f4"),
+        np.zeros(HIDDEN_UNITS, "f4"),
+        rng.normal(0, 0.2, HIDDEN_UNITS).astype("f4"),
+        np.full(1, -1, "f4"),
+    ]
+    speeds, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
+    masks = ((rng.random((32 * BATCH, width)) > DROPOUT) / (1 - DROPOUT)).astype("f4")
+    batches = rng.choice(len(targets), (STEPS, BATCH), p=chances / chances.sum())
+    for step, rows in enumerate(batches):
+        inputs = features[rows] * masks[rng.integers(len(masks) - BATCH) :][:BATCH]
+        hidden = np.maximum(inputs @ weights[0] + weights[1], 0)
+        errors = (1 / (1 + np.exp(-hidden @ weights[2] - weights[3])) - targets[rows]) / BATCH
+        back = np.outer(errors, weights[2]) * (hidden > 0)
+        gradients = [
+            inputs.T @ back + DECAY * weights[0],
+            back.sum(axis=0),
+            errors @ hidden + DECAY * weights[2],
+            errors.sum(keepdims=True),
+        ]
+        for weight, gradient, speed, square in zip(
+            weights, gradients, speeds, squares, strict=True
+        ):
+            speed += 0.1 * (gradient - speed)
+            square += 0.01 * (gradient**2 - square)
+            weight -= RATE * (1 - step / STEPS) * speed / (np.sqrt(square) + 1e-8)
+    return weights
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tools.fit_combiner", description=__doc__)
+    parser.add_argument("data", type=Path, help="the data folder that docs/benchmarks.md describes")
+    target = Path(combiner.__file__).with_suffix(".json")
+    parser.add_argument("-o", "--output", type=Path, default=target)
+    arguments = parser.parse_args()
+    arguments.output.write_text(fit(list(gather_lessons(arguments.data))).to_json())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+"""The word lists and labelled words of the data folder, in one spelling per language."""
+
+import random
+from collections import Counter
+from itertools import islice
+
+import spacy_morphs as sm
+
+LANGUAGES = ["en", "fi", "tr", "de", "cs", "id", "ka", "ady", "zu"]
+# The German gold standard writes out umlauts, and the German word list does not.
+_GOLD_SPELLING = {"de": str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})}
+
+
+def word_counts(data, lang, size=None):
+    """The commonest `size` words, or all."""
+    if lang == "hu":
+        counts = sm.wordfreq_counts(lang)
+    else:
+        counts = sm.read_counts(data / "wordlists" / f"{lang}.txt.gz")
+    if lang in _GOLD_SPELLING:
+        respelled = Counter()
+        for word, count in counts.items():
+            respelled[word.translate(_GOLD_SPELLING[lang])] += count
+        counts = respelled
+    return dict(islice(counts.items(), size))
+
+
+def labelled_words(data, lang, part, size=None):
+    gold = sm.read_annotations(data / "segmentation" / f"{lang}.{part}.tsv")
+    return dict(islice(gold.items(), size))
+
+
+def fitting_words(data, lang):
+    """The train file, or the dev file where there is none. Hungarian is never reported."""
+    if lang == "hu":
+        gold = sm.read_annotations(data / "canonical" / "hun.word.dev.tsv.gz")
+        words = [w for w in gold if w.isalpha() and w.islower() and "".join(gold[w][0]) == w]
+        return {word: gold[word][:1] for word in random.Random(0).sample(words, 1000)}
+    has_train = (data / "segmentation" / f"{lang}.train.tsv").exists()
+    return labelled_words(data, lang, "train" if has_train else "dev")
