@@ -1,5 +1,6 @@
 import os
 import sys
+import sysconfig
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
@@ -10,6 +11,9 @@ FLAGS = (
     if sys.platform == "win32"
     else ["-O3", "-g0", "-std=c++17", "-ffp-contract=off", "-fno-math-errno"]
 )
+if sys.platform == "linux" and "gcc" in os.environ.get("CC", sysconfig.get_config_var("CC")):
+    # The hot loops run over a word's few letters, where setting up a vector loop costs more.
+    FLAGS.append("-fno-tree-loop-vectorize")
 
 setup(
     ext_modules=cythonize(

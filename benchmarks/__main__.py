@@ -2,10 +2,13 @@
 
 import argparse
 import importlib
+import os
 from pathlib import Path
 
 from .harness import CASES
 
+# Idle BLAS threads spin, which would count as CPU time.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 for module in sorted(Path(__file__).parent.glob("case_*.py")):
     importlib.import_module(f"{__package__}.{module.stem}")
 

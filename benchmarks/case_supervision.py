@@ -1,17 +1,15 @@
 """Learning from labelled words: Baseline beside Morfessor, and the findings of the thesis."""
 
-import random
-from itertools import islice
 
 import spacy_morphs as sm
+from tools.gold_sets import GOLD_CAPITALS, labelled_words, word_counts
 
-from .harness import case, measure, print_table
+from .harness import case, measure, percent, print_table
+from .peers import train_morfessor
 
 WORDS = 50_000
 LANGUAGES = {"en": "eng", "fi": "fin", "tr": "tur"}
 LABEL_METRICS = ["mc", "emma", "comma-s0"]
-# The Turkish Morpho Challenge files spell six letters as capitals.
-_CHALLENGE_LETTERS = {"tr": str.maketrans("çğıöşü", "CGIOSU")}
 
 
 @case
@@ -19,7 +17,7 @@ def semi_supervised(data):
     print_table(
         f"Baseline beside Morfessor, with 1,000 labels and the commonest {WORDS:,} words "
         "(CPU time; ours includes tuning, and Morfessor keeps its default weights)",
-        ["Language", "F1", "Its F1", "Time", "Its time", "Ratio", "Peak", "Its peak"],
+        ["Language", "F1", "Its F1", "Time", "Its time", "Ratio"],
         (_beside_morfessor(data, lang) for lang in LANGUAGES),
     )
 
@@ -52,46 +50,35 @@ def _beside_morfessor(data, lang):
     theirs = measure(_theirs, data, lang, WORDS)
     return [
         lang,
-        _percent(ours.result),
-        _percent(theirs.result),
+        percent(ours.result),
+        percent(theirs.result),
         f"{ours.cpu:.2f} s",
         f"{theirs.cpu:.1f} s",
         f"{theirs.cpu / ours.cpu:.0f}x",
-        f"{ours.peak_mb:.0f} MB",
-        f"{theirs.peak_mb:.0f} MB",
     ]
 
 
 def _ours(stopwatch, data, lang, n_words):
-    counts, labels = _commonest(data, lang, n_words), _gold(data, lang, "train")
+    counts, labels = word_counts(data, lang, n_words), labelled_words(data, lang, "train")
     train = sm.train_segmenter  # imports the models
     with stopwatch:
         model = train(counts, method="baseline", lang=lang, annotations=labels)
-    return sm.evaluate(_gold(data, lang, "dev"), model).f_score
+    return sm.evaluate(labelled_words(data, lang, "dev"), model).f_score
 
 
 def _theirs(stopwatch, data, lang, n_words):
-    import morfessor
-
-    counts, labels = _commonest(data, lang, n_words), _gold(data, lang, "train")
-    morfessor.utils.show_progress_bar = False
-    random.seed(0)
-    # Dampening, the forced split and smoothing are set as on Morfessor's command line.
-    model = morfessor.BaselineModel(forcesplit_list=["-"])
-    with stopwatch:
-        model.load_data(((count, word) for word, count in counts.items()), 1, lambda count: 1)
-        model.set_annotations(labels)
-        model.train_batch()
-    gold = _gold(data, lang, "dev")
+    counts, labels = word_counts(data, lang, n_words), labelled_words(data, lang, "train")
+    model = train_morfessor(stopwatch, counts, labels)
+    gold = labelled_words(data, lang, "dev")
     return sm.evaluate(gold, {word: model.viterbi_segment(word, 0)[0] for word in gold}).f_score
 
 
 def _boundary_f1(data, lang, n_labels, **options):
-    labels = dict(islice(_gold(data, lang, "train").items(), n_labels))
+    labels = labelled_words(data, lang, "train", n_labels)
     model = sm.train_segmenter(
-        _commonest(data, lang, WORDS), method="baseline", lang=lang, annotations=labels, **options
+        word_counts(data, lang, WORDS), method="baseline", lang=lang, annotations=labels, **options
     )
-    return _percent(sm.evaluate(_gold(data, lang, "dev"), model).f_score)
+    return percent(sm.evaluate(labelled_words(data, lang, "dev"), model).f_score)
 
 
 def _labelling(data, lang):
@@ -103,25 +90,13 @@ def _labelling(data, lang):
     )
     for word in train:
         gold.pop(word, None)
-    letters = _CHALLENGE_LETTERS.get(lang, {})
-    counts = {word.translate(letters): n for word, n in _commonest(data, lang, WORDS).items()}
+    letters = str.maketrans(GOLD_CAPITALS.get(lang, {}))
+    counts = {word.translate(letters): n for word, n in word_counts(data, lang, WORDS).items()}
     model = sm.train_segmenter(counts, method="baseline", annotations=train, fold_case=False)
     morphs = {word: model.segment(word) for word in gold}
     for metric in LABEL_METRICS:
         scores = [sm.evaluate(gold, system, metric) for system in (morphs, model)]
         yield [lang, metric] + [
-            " to ".join(_percent(getattr(score, name)) for score in scores)
+            " to ".join(percent(getattr(score, name)) for score in scores)
             for name in ("precision", "recall", "f_score")
         ]
-
-
-def _commonest(data, lang, n_words):
-    return dict(islice(sm.read_counts(data / "wordlists" / f"{lang}.txt.gz").items(), n_words))
-
-
-def _gold(data, lang, part):
-    return sm.read_annotations(data / "segmentation" / f"{lang}.{part}.tsv")
-
-
-def _percent(share):
-    return f"{100 * share:.1f}"

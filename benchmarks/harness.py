@@ -60,6 +60,10 @@ def print_table(title, header, rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
 
 
+def percent(share):
+    return f"{100 * share:.1f}"
+
+
 def _run(job, args, kwargs):
     stopwatch = Stopwatch()
     result = job(stopwatch, *args, **kwargs)

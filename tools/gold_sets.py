@@ -9,6 +9,8 @@ import spacy_morphs as sm
 LANGUAGES = ["en", "fi", "tr", "de", "cs", "id", "ka", "ady", "zu"]
 # The German gold standard writes out umlauts, and the German word list does not.
 _GOLD_SPELLING = {"de": str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})}
+# The Turkish Morpho Challenge files write six letters as capitals.
+GOLD_CAPITALS = {"tr": dict(zip("çğıöşü", "CGIOSU", strict=True))}
 
 
 def word_counts(data, lang, size=None):

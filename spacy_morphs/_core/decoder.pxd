@@ -35,6 +35,7 @@ cdef class Worker:
     cdef StringTable seen
     cdef vector[uint32_t] seen_offsets  # into `seen_ends`, with one more entry at the end
     cdef vector[uint16_t] seen_ends
+    cdef bint all_new  # were the tokens of the last block, or very nearly
 
     # The job: token i is `text[starts[i]:stops[i]]`.
     cdef vector[atom_t] text
@@ -49,7 +50,10 @@ cdef class Worker:
     cdef int clear_answer(self) except -1 nogil
     cdef int run(self) except -1 nogil  # appends to the answer
     cdef int shape(self, const atom_t* token, Py_ssize_t length) except -1 nogil
-    cdef int32_t _learn(self, const atom_t* token, int32_t length, uint64_t hashed) except -1 nogil
+    cdef int _segment(self, const atom_t* token, int32_t length) except -1 nogil
+    cdef int _remember(
+        self, const atom_t* token, int32_t length, uint64_t hashed, size_t first
+    ) except -1 nogil
 
 
 @cython.final

@@ -1,5 +1,6 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.list cimport PyList_GET_ITEM
 from cpython.unicode cimport PyUnicode_Substring
 from libc.math cimport INFINITY, log
 
@@ -15,6 +16,7 @@ cdef enum:
     CACHED_ATOMS = 1 << 22
     BLOCK = 2048  # tokens between two looks at Ctrl-C
     AHEAD = 8  # tokens by which memory is asked for early
+    SPARSE = 16  # while nearly all tokens are new, only one in this many is cached
     KEPT_SCRATCH = 1 << 22
 
 
@@ -60,7 +62,7 @@ cdef class Worker:
         return 0
 
     cdef int run(self) except -1 nogil:
-        cdef Py_ssize_t i, length, n = self.starts.size()
+        cdef Py_ssize_t i, length, first, hits = 0, n = self.starts.size()
         cdef const atom_t* token
         cdef int32_t index
         cdef uint32_t at
@@ -75,11 +77,18 @@ cdef class Worker:
                 self.ends.push_back(length)
             elif length:
                 index = self.seen.find_hashed(token, length, self.hashes[i])
-                if index < 0:
-                    index = self._learn(token, length, self.hashes[i])
-                for at in range(self.seen_offsets[index], self.seen_offsets[index + 1]):
-                    self.ends.push_back(self.seen_ends[at])
+                if index >= 0:
+                    hits += 1
+                    for at in range(self.seen_offsets[index], self.seen_offsets[index + 1]):
+                        self.ends.push_back(self.seen_ends[at])
+                else:
+                    first = self.ends.size()
+                    self._segment(token, length)
+                    # In a list of distinct words, filling the cache only pushes the model out.
+                    if not self.all_new or i % SPARSE == 0:
+                        self._remember(token, length, self.hashes[i], first)
             self.offsets.push_back(self.ends.size())
+        self.all_new = n == BLOCK and hits * SPARSE * SPARSE < n
         return 0
 
     cdef int shape(self, const atom_t* token, Py_ssize_t length) except -1 nogil:
@@ -93,20 +102,31 @@ cdef class Worker:
                     self.word.gaps[i] = FORBIDDEN
         return True
 
-    cdef int32_t _learn(self, const atom_t* token, int32_t length, uint64_t hashed) except -1 nogil:
+    cdef int _segment(self, const atom_t* token, int32_t length) except -1 nogil:
         cdef Py_ssize_t i
+        if not self.shape(token, length):
+            self.ends.push_back(length)
+            return 0
+        self.model.solve(self.word, self.lattice)
+        for i in range(self.lattice.path_size):
+            self.ends.push_back(self.word.origins[self.lattice.path_ends[i]])
+        return 0
+
+    cdef int _remember(
+        self, const atom_t* token, int32_t length, uint64_t hashed, size_t first
+    ) except -1 nogil:
+        """The token's morphs are those of the answer from `first` on."""
+        cdef size_t i
         if self.seen.size() >= CACHED_TOKENS or self.seen.atoms.size() >= CACHED_ATOMS:
             self.seen.clear()
+            self.seen.reserve(CACHED_TOKENS)
             self.seen_ends.clear()
             self.seen_offsets.resize(1)
-        if self.shape(token, length):
-            self.model.solve(self.word, self.lattice)
-            for i in range(self.lattice.path_size):
-                self.seen_ends.push_back(self.word.origins[self.lattice.path_ends[i]])
-        else:
-            self.seen_ends.push_back(length)
+        for i in range(first, self.ends.size()):
+            self.seen_ends.push_back(self.ends[i])
         self.seen_offsets.push_back(self.seen_ends.size())
-        return self.seen.append(token, length, hashed)
+        self.seen.append(token, length, hashed)
+        return 0
 
 
 cdef inline int _queue(Worker worker, word) except -1:
@@ -184,9 +204,12 @@ cdef class Decoder:
 
     def segment_batch(self, list words not None):
         cdef Worker worker = self.borrow()
+        cdef Py_ssize_t i
         worker.offsets.reserve(len(words) + 1)
-        worker.ends.reserve(2 * len(words))
-        for word in words:
+        worker.ends.reserve(3 * len(words))
+        for i, word in enumerate(words):
+            if i + AHEAD < len(words):
+                prefetch(PyList_GET_ITEM(words, i + AHEAD))
             _queue(worker, word)
             if worker.starts.size() == BLOCK:
                 with nogil:

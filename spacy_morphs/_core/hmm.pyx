@@ -44,7 +44,8 @@ cdef class HmmModel(EdgeModel):
             raise ValueError("the arrays do not fit together")
         self.trie, self.transitions = Trie(morphs), transitions
         self.morph_costs, self.unseen_costs = morph_costs, unseen_costs
-        self.letter_costs.assign(self.trie.codes.size() + 1, letter_costs[letter_costs.shape[0] - 1])
+        unknown_letter = letter_costs[letter_costs.shape[0] - 1]
+        self.letter_costs.assign(self.trie.codes.size() + 1, <double>unknown_letter)
         for atom in range(letter_costs.shape[0]):
             if self.trie.code(atom):
                 self.letter_costs[self.trie.code(atom)] = letter_costs[atom]
@@ -72,7 +73,9 @@ cdef class HmmModel(EdgeModel):
                 if index >= 0:
                     known = &self.morph_costs[index, 0]
                     for state in range(n):
-                        rows[state * word.length + start] = min(known[state], unseen[state] + spelled)
+                        rows[state * word.length + start] = min(
+                            known[state], unseen[state] + spelled
+                        )
         return 0
 
 

@@ -168,7 +168,9 @@ cdef class Lattice:
                 entering[state * stride + end - 1], going_on[state] = going_on[state], 0
             going_on[n] = 0
             for source in range(n):
-                weight = _dot(entering + source * stride, self.row(source, end), self.first[end], end)
+                weight = _dot(
+                    entering + source * stride, self.row(source, end), self.first[end], end
+                )
                 leaving[source * stride + end] = weight
                 if self.transitions == NULL:
                     going_on[0] = going_on[1] = weight

@@ -16,7 +16,7 @@ from .decoder cimport EdgeModel, find_cut_probabilities
 from .lattice cimport FREE, Lattice
 from .shaping cimport MAX_LENGTH, Word
 from .strings cimport atom_t
-from .trie cimport Trie
+from .trie cimport Matches, Trie
 
 
 cdef enum:
@@ -34,11 +34,35 @@ LONGEST_MORPH = LONGEST
 WORD_MARKS = WORD_START, WORD_END
 
 
+cdef struct Weights:
+    float each[WIDTH]
+
+
+cdef inline void _score_cuts(Matches matches, const float* weights, float* scores) noexcept nogil:
+    cdef Weights[MAX_LENGTH + 2] sums  # over the patterns that start at each atom
+    cdef Weights pattern
+    cdef Py_ssize_t size = matches.length, length, start, k
+    cdef const int32_t* found
+    memset(sums, 0, size * sizeof(Weights))
+    memset(scores, 0, (size + WIDTH) * sizeof(float))
+    for length in range(1, matches.longest + 1):
+        found = matches.of_length(length)
+        for start in range(size + 1 - length):
+            pattern = (<const Weights*>weights)[found[start]]
+            for k in range(WIDTH):
+                sums[start].each[k] += pattern.each[k]
+            scores[start + length] += pattern.each[AFTER]
+    for k in range(INNER):
+        for start in range(size):
+            scores[start + k] += sums[start].each[k]
+
+
 @cython.final
 cdef class PatternModel(EdgeModel):
     cdef Trie trie
     cdef float[:, ::1] weights  # after one row of zeros, for no pattern
     cdef float[::1] length_weights  # of a morph, by LONGEST less its length
+    cdef double[MAX_LENGTH] length_costs  # the same, laid out as a row of the lattice is
     cdef float bias  # of every cut
 
     def __cinit__(
@@ -52,7 +76,9 @@ cdef class PatternModel(EdgeModel):
             raise ValueError("each pattern needs its weights")
         if length_weights.shape[0] != LONGEST:
             raise ValueError("each length needs a weight")
-        self.trie, self.weights, self.length_weights, self.bias = trie, weights, length_weights, bias
+        self.trie, self.bias = trie, bias
+        self.weights, self.length_weights = weights, length_weights
+        self._refresh_length_costs(MAX_LENGTH)
 
     cdef int fill(self, Word word, Lattice lattice) except -1 nogil:
         return self._fill(word, lattice, NULL)
@@ -61,45 +87,36 @@ cdef class PatternModel(EdgeModel):
         """`extra` adds to the score of a cut at each position."""
         cdef atom_t[MAX_LENGTH + 2] marked
         cdef float[MAX_LENGTH + 2 + WIDTH] scores  # of a cut before each marked atom
-        cdef float[WIDTH] summed
-        cdef Py_ssize_t n = word.length, start, end, length, k, longest
-        cdef const float* weights = &self.weights[1, 0]
-        cdef const float* pattern
-        cdef const float* by_start
+        cdef Py_ssize_t n = word.length, start, end, length
+        cdef const float* as_morph = &self.weights[1, AS_MORPH]
+        cdef const double* by_start
+        cdef const int32_t* found
         cdef double* row
+        cdef double score
         marked[0], marked[n + 1] = WORD_START, WORD_END
         memcpy(marked + 1, word.atoms.data(), n * sizeof(atom_t))
         self.trie.find_all(marked, n + 2, word.matches)
+        _score_cuts(word.matches, &self.weights[1, 0], scores)
         lattice.reset(n, word.gaps.data(), LONGEST, 1, NULL)
-        longest = word.matches.longest
-        memset(scores, 0, (n + 2 + WIDTH) * sizeof(float))
-        for start in range(n + 1):
-            memset(summed, 0, sizeof(summed))
-            for length in range(1, min(longest, n + 2 - start) + 1):
-                pattern = weights + WIDTH * word.matches.of_length(length)[start]
-                for k in range(WIDTH):
-                    summed[k] += pattern[k]
-                scores[start + length] += pattern[AFTER]
-            for k in range(INNER):
-                scores[start + k] += summed[k]
         for end in range(1, n + 1):
-            scores[end + 1] += self.bias + (extra[end] if extra != NULL else 0)
-            scores[end + 1] = scores[end + 1] if word.gaps[end] == FREE else 0
-            row, by_start = lattice.row(0, end), &self.length_weights[0] + LONGEST - end
+            score = scores[end + 1] + self.bias + (extra[end] if extra != NULL else 0)
+            score = score if word.gaps[end] == FREE else 0
+            row, by_start = lattice.row(0, end), self.length_costs + MAX_LENGTH - end
             for start in range(lattice.first[end], end):
-                row[start] = -scores[end + 1] - by_start[max(start, end - LONGEST)]
-            for length in range(1, min(longest, end) + 1):
-                row[end - length] -= weights[
-                    WIDTH * word.matches.of_length(length)[end - length + 1] + AS_MORPH
-                ]
-        for length in range(2, min(longest, n + 1) + 1):
-            lattice.row(0, length - 1)[0] -= weights[
-                WIDTH * word.matches.of_length(length)[0] + AS_MORPH
-            ]
-            lattice.row(0, n)[n + 1 - length] -= weights[
-                WIDTH * word.matches.of_length(length)[n + 2 - length] + AS_MORPH
-            ]
+                row[start] = by_start[start] - score
+        for length in range(1, min(word.matches.longest, n + 1) + 1):
+            found, row = word.matches.of_length(length), lattice.row(0, length)
+            for start in range(n + 1 - length):
+                row[start * (n + 1)] -= as_morph[WIDTH * found[start + 1]]
+            if length > 1:  # the first and the last morph, with their marks
+                lattice.row(0, length - 1)[0] -= as_morph[WIDTH * found[0]]
+                lattice.row(0, n)[n + 1 - length] -= as_morph[WIDTH * found[n + 2 - length]]
         return 0
+
+    cdef void _refresh_length_costs(self, Py_ssize_t longest) noexcept nogil:
+        cdef Py_ssize_t length
+        for length in range(1, longest + 1):
+            self.length_costs[MAX_LENGTH - length] = -self.length_weights[max(LONGEST - length, 0)]
 
     def cut_probabilities(
         self,
@@ -177,6 +194,7 @@ cdef class PatternTrainer:
             extra[at] = self.base[first + at]
             for k in range(self.features.shape[1]):
                 extra[at] += self.feature_weights[k] * self.features[first + at, k]
+        self.model._refresh_length_costs(n)
         self.model._fill(self.word, self.lattice, extra)
         self.lattice.weigh(1)
         if not self.lattice.sum() > 0:

@@ -12,7 +12,7 @@ from .strings cimport StringTable, atom_t
 
 
 cdef struct Cell:
-    int32_t base
+    int32_t base  # 0 without children
     int32_t parent  # -1 in a free cell
     int32_t index  # the string that ends here, or -1
 
@@ -24,7 +24,8 @@ cdef class Matches:
     cdef Py_ssize_t length  # of the text
     cdef Py_ssize_t longest  # no match is longer; at least 1
     cdef vector[int32_t] codes  # of the text's atoms
-    cdef vector[int32_t] cells
+    cdef vector[int32_t] cells  # that each start has reached
+    cdef vector[int32_t] bases
 
     cdef inline const int32_t* of_length(self, Py_ssize_t length) noexcept nogil:
         """By start, the string of this length that is there, or -1."""

@@ -114,7 +114,7 @@ cdef class Trie:
     ) except -1 nogil:
         cdef Cell free
         cdef size_t k
-        cdef int32_t base = max(first_free[0] - codes[0], 0), tries = 0
+        cdef int32_t base = max(first_free[0] - codes[0], 1), tries = 0
         free.base, free.parent, free.index = 0, -1, -1
         while True:
             if <size_t>(base + n_codes) >= self.cells.size():
@@ -140,22 +140,25 @@ cdef class Trie:
         if matches.codes.size() < <size_t>length:
             matches.codes.resize(length)
             matches.cells.resize(length)
+            matches.bases.resize(length)
         cdef const Cell* cells = self.cells.data()
         cdef int32_t* codes = matches.codes.data()
         cdef int32_t* reached = matches.cells.data()
         cdef int32_t* found = matches.found.data()
-        cdef int32_t parent, cell, alive = True
+        cdef int32_t* bases = matches.bases.data()
+        cdef int32_t cell, goes_on, alive = True
         for start in range(length):
-            codes[start], reached[start] = self.code(atoms[start]), ROOT
+            codes[start] = self.code(atoms[start])
+            reached[start], bases[start] = ROOT, cells[ROOT].base
         while alive and depth < deepest:
             alive = 0
             for start in range(length - depth):
-                parent = reached[start]
-                cell = cells[parent].base + codes[start + depth]
-                cell &= -<int32_t>(cells[cell].parent == parent)
-                reached[start], found[start] = cell, cells[cell].index
-                alive |= cell
+                cell = bases[start] + codes[start + depth]
+                goes_on = -<int32_t>(cells[cell].parent == reached[start])  # all bits, or none
+                reached[start], bases[start] = cell & goes_on, cells[cell].base & goes_on
+                found[start] = cells[cell].index | ~goes_on
+                alive |= bases[start]
             found += length
             depth += 1
-        matches.length, matches.longest = length, max(depth - (alive == 0), 1)
+        matches.length, matches.longest = length, depth
         return 0

@@ -6,13 +6,11 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import cast
 
 from ..errors import InputError, MorphsWarning, OptionError, excerpt, require_choice
 from ..files import PathLike, check_writable, write_atomically
 from ..models.segmenter import Segmenter
 from .morfessor_text import format_lexicon, format_segmentations
-from ..models.segmenter import Segmenter
 from .records import ExportReport
 from .tokenizer_json import format_tokenizer
 

@@ -13,8 +13,8 @@ from typing import Any
 import regex
 
 from ..models.baseline import BaselineSegmenter
-from ..models.text_rules import TextRules
 from ..models.segmenter import Segmenter
+from ..models.text_rules import TextRules
 from .records import ExportReport, is_encodable
 
 _RESERVED = ["<unk>", *(f"<0x{byte:02X}>" for byte in range(256))]

@@ -2,9 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property
-from types import MappingProxyType
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,13 +15,13 @@ from ..model_file import ModelFile
 from .baseline_options import WEIGHT_RANGE, BaselineOptions
 from .baseline_search import unigram_model
 from .baseline_training import BaselineTraining
-from .options import real_number, whole_number
-from .segmenter import Segmenter, State
 from .category_model import CategoryModel
 from .morph_usage import Tokens
-from .word_arrays import WordArrays, offsets_of
+from .options import real_number, whole_number
+from .segmenter import Segmenter, State
 from .text_rules import TextRules
 from .training_words import AnalysedWords, Job, to_atoms
+from .word_arrays import WordArrays, offsets_of
 
 
 class BaselineSegmenter(Segmenter):

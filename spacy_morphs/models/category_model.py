@@ -24,9 +24,9 @@ _MOST_USES = 2**40
 _TAGGED_WORDS = 15_000
 _ROUNDS = 2
 # With no non-morphemes to keep out, the bar for an affix can be lower than in Categories-MAP.
-_THRESHOLD_SHARE = 0.2
+_THRESHOLD_SHARE = 0.35
 # At these lengths a morph is as likely to be part of a compound as to be an affix.
-_PREFIX_LENGTH, _SUFFIX_LENGTH = 3.5, 5.0
+_PREFIX_LENGTH, _SUFFIX_LENGTH = 3.0, 5.0
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class CategoryModel:
     def edges(self) -> HmmModel:
         table = StringTable(self.morphs)
         costs = np.full((len(table), _N), np.inf, np.float32)
-        costs[list(map(table.index, self.morphs))] = usage.emission_costs(self.counts * 1.0)
+        costs[list(map(table.index, self.morphs))] = usage.emission_costs(self.counts)
         letters = np.append(count_atoms(to_atoms(self.text or "\0")), 0) + 0.5
         return HmmModel(
             table,
@@ -120,10 +120,19 @@ def _tag_by_usage(tokens: Tokens, lengths: Indices) -> NDArray[np.uint8]:
     )
     # The cuts are given, so what is like nothing else is a short stem or a rare affix.
     chances = chances[:, :_N] + chances[:, _N:] * [0.05, 0.7, 0.25]
-    chances[:, PREFIX] *= usage.logistic(2 * (_PREFIX_LENGTH - lengths))
-    chances[:, SUFFIX] *= usage.logistic(2 * (_SUFFIX_LENGTH - lengths))
-    emissions = usage.emission_costs(chances * (np.bincount(morphs) / chances.sum(axis=1))[:, None])
-    transitions = np.zeros((_N + 1, _N + 1), np.int64)
+    uses = np.bincount(morphs)
+    starting, ending = (
+        np.bincount(morphs[at], minlength=n) / uses
+        for at in (tokens.offsets[:-1], tokens.offsets[1:] - 1)
+    )
+    # What is like a suffix and never starts a word is hardly a stem, however long it is.
+    chances[:, STEM] *= 1 - 0.95 * chances[:, SUFFIX] / chances.sum(axis=1) * (starting < 0.02)
+    chances[:, PREFIX] *= usage.logistic(2 * (_PREFIX_LENGTH - lengths)) * (1.01 - ending) ** 3
+    chances[:, SUFFIX] *= usage.logistic(2 * (_SUFFIX_LENGTH - lengths)) * (1.01 - starting) ** 3
+    chances *= (uses / chances.sum(axis=1))[:, None]
+    emissions = usage.emission_costs(chances)
+    # At first, a category is as likely anywhere as it is overall.
+    transitions = np.tile(np.append(chances.sum(axis=0), len(tokens.offsets) - 1), (_N + 1, 1))
     for _ in range(_ROUNDS):
         states = tokens.tag(emissions, usage.transition_costs(transitions))
         transitions = tokens.count_transitions(states, _N)

@@ -10,9 +10,8 @@ from .categories import CategoriesSegmenter
 from .consensus.model import ConsensusSegmenter
 from .segmenter import Segmenter
 
-SEGMENTERS: dict[str, type[Segmenter]] = {
-    cls.method: cls for cls in [ConsensusSegmenter, CategoriesSegmenter, BaselineSegmenter]
-}
+_CLASSES: list[type[Segmenter]] = [ConsensusSegmenter, CategoriesSegmenter, BaselineSegmenter]
+SEGMENTERS = {cls.method: cls for cls in _CLASSES}
 
 # A pickle, a gzip or bzip2 file, or lines such as "2 walk + ed".
 _MORFESSOR_START = re.compile(rb"\x80[\x02-\x05]|\x1f\x8b|BZh|#.*Morfessor|(?s:.*\n)?\d+ \S+ \+ ")

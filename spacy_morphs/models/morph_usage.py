@@ -1,4 +1,4 @@
-"""How morphs are used in segmented words, and the categories that this suggests (thesis 6.4.1.5)."""
+"""How morphs are used in words, and the categories that this suggests (thesis 6.4.1.5)."""
 
 from dataclasses import dataclass
 
@@ -90,13 +90,13 @@ def category_probabilities(lengths: Indices, left: Reals, right: Reals, threshol
     return np.hstack([(1 - none) * shares, none])
 
 
-def emission_costs(uses: Reals) -> NDArray[np.float32]:
+def emission_costs(uses: NDArray[np.number]) -> NDArray[np.float32]:
     """From the expected uses of each morph in each category (equation 6.37)."""
     with np.errstate(divide="ignore"):
-        return (np.log(uses.sum(axis=0) + 1) - np.log(uses)).astype(np.float32)
+        return np.asarray(np.log(uses.sum(axis=0) + 1) - np.log(uses), np.float32)
 
 
-def transition_costs(counts: NDArray[np.integer]) -> Reals:
+def transition_costs(counts: NDArray[np.number]) -> Reals:
     """No word starts with a suffix or ends with a prefix, and no suffix follows a prefix."""
     weights = counts + 0.5
     weights[-1, SUFFIX] = weights[PREFIX, -1] = weights[PREFIX, SUFFIX] = weights[-1, -1] = 0

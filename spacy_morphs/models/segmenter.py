@@ -23,8 +23,8 @@ from ..markers import DEFAULT_MARKER, get_marker
 from ..model_file import FORMAT_VERSION, ModelFile, unpack_strings
 from ..results import Candidate, Morph, Segmentations
 from .category_model import CategoryModel
-from .morph_usage import CATEGORIES
 from .labeller import Labeller
+from .morph_usage import CATEGORIES
 from .options import MethodOptions, check_names, real_number, whole_number
 from .text_rules import FixedAnalyses, TextRules
 from .training_words import AnalysedWords, Job

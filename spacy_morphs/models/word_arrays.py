@@ -22,6 +22,7 @@ Cuts = NDArray[np.bool_]
 
 ScalarT = TypeVar("ScalarT", bound=np.generic)
 
+_LETTERS_PER_WORD = 16
 _SLICES_AT_ONCE = 1 << 19
 
 
@@ -32,6 +33,11 @@ def ranges(starts: Indices, lengths: Indices) -> Indices:
 
 def offsets_of(lengths: Indices) -> Indices:
     return np.concatenate([[0], np.cumsum(lengths)])
+
+
+def affordable(lengths: Indices, n: int) -> int:
+    """How many of these words fit a budget for `n`. Runs of unspaced text can be very long."""
+    return int(np.searchsorted(np.cumsum(lengths[:n]), n * _LETTERS_PER_WORD, "right"))
 
 
 @dataclass(frozen=True)
@@ -54,16 +60,13 @@ class WordArrays:
         return np.diff(self.offsets)
 
     def first(self, n: int) -> "WordArrays":
-        return self.slice(0, n)
+        """The first `n` words, or fewer if they are very long."""
+        offsets = self.offsets[: affordable(self.lengths, n) + 1]
+        return WordArrays(self.atoms[: offsets[-1]], self.gaps[: offsets[-1] + 1], offsets)
 
     def positions(self, words: Indices) -> Indices:
         """The positions of these words, and one at the end."""
         return np.append(ranges(self.offsets[words], self.lengths[words]), len(self.atoms))
-
-    def slice(self, start: int, stop: int) -> "WordArrays":
-        offsets = self.offsets[start : stop + 1]
-        first, last = offsets[0], offsets[-1]
-        return WordArrays(self.atoms[first:last], self.gaps[first : last + 1], offsets - first)
 
     def take(self, words: Indices) -> "WordArrays":
         at = self.positions(words)

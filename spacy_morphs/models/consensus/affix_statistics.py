@@ -62,7 +62,7 @@ class _Side:
     def entropy(self) -> Floats:
         """Of the next atom, or of the word's edge."""
         log_counts = np.log(self.counts)
-        return (log_counts - self.sum_children(self.counts * log_counts) / self.counts).astype("f4")
+        return np.asarray(log_counts - self.sum_children(self.counts * log_counts) / self.counts)
 
     def sum_children(self, values: NDArray[np.generic]) -> Floats:
         return _sum_by(self.parents, values, len(self.counts))
@@ -133,7 +133,7 @@ def _as_affix(
 
     def mean(values: NDArray[np.generic]) -> Floats:
         others = _sum_by(parts, values[rests], size)[part] - values[rest].astype(np.float32)
-        return np.maximum(others, 0) / counts
+        return np.asarray(np.maximum(others, 0) / counts, np.float32)
 
     leaves_word = mean(other.fame > 0)
     yield "leaves a word", leaves_word

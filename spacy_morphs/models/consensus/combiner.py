@@ -32,7 +32,7 @@ class Combiner:
             )
             for hidden in evidence.project(self.hidden_weights, self.means, self.scales)
         )
-        return np.concatenate(list(blocks)) + self.output_bias
+        return np.asarray(np.concatenate(list(blocks)) + self.output_bias)
 
     def to_json(self) -> str:
         values = {"names": self.names} | {

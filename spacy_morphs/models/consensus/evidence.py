@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..._core.wordlist import WordList
 from ...progress import Progress, run_in_threads
-from ..word_arrays import FREE, Indices, WordArrays
+from ..word_arrays import FREE, Indices, WordArrays, affordable
 from .affix_statistics import affix_statistics
 from .context_statistics import context_statistics
 from .voters import Columns, voters
@@ -31,7 +31,7 @@ class Evidence:
         cls, word_list: WordList, judged: Indices, seed: int, progress: Progress | None = None
     ) -> "Evidence":
         everything = WordArrays.of(word_list)
-        counted = np.union1d(np.arange(min(len(everything), MOST_WORDS)), judged)
+        counted = np.union1d(np.arange(affordable(everything.lengths, MOST_WORDS)), judged)
         words = everything if len(counted) == len(everything) else everything.take(counted)
         fame = _fame(np.asarray(word_list.counts)[counted])
         chosen = np.searchsorted(counted, judged)
@@ -52,7 +52,7 @@ class Evidence:
         return values.mean(axis=1), values.std(axis=1)
 
     def standardized(self, start: int, stop: int, means: Floats, scales: Floats) -> Floats:
-        """By column, for a range of positions and one more at each end. 0 where a gap is not free."""
+        """By column, for some positions and one more at each end. 0 where a gap is not free."""
         first, last = max(start - 1, 0), min(stop + 1, len(self.words.atoms))
         block = np.zeros((len(self.columns), stop - start + 2), np.float32)
         inside = block[:, first - start + 1 : last - start + 1]

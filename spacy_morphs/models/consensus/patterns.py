@@ -98,7 +98,7 @@ def learn_patterns(
 
 
 def _choose_strings(words: WordArrays, cuts: Indices, schedule: Schedule) -> StringTable:
-    """Common short strings, and the morphs: alone, and with the edge of the word that they touch."""
+    """Common short strings, and the morphs: alone, and with the word edge that they touch."""
     marks = np.tile(np.array(WORD_MARKS, np.uint32), len(words))
     atoms = np.insert(words.atoms, np.repeat(words.offsets, 2)[1:-1], marks)
     marked = WordArrays(atoms, np.zeros(len(atoms) + 1, np.uint8), offsets_of(words.lengths + 2))

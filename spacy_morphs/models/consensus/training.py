@@ -7,7 +7,7 @@ import numpy as np
 from ..labelled_words import LabelledWords
 from ..morph_usage import logistic
 from ..training_words import Job
-from ..word_arrays import FREE, Indices
+from ..word_arrays import FREE, Indices, affordable
 from . import combiner
 from .evidence import MOST_WORDS, Evidence, Floats
 from .patterns import Patterns, Schedule, learn_patterns
@@ -16,11 +16,13 @@ _JUDGED_WORDS = 60_000
 # Words up to about this rank are equally likely to be judged, and rarer ones less so.
 _COMMON_RANK = 30_000
 # A missed cut and a false one cost alike, which is best met by cutting a little below even odds.
-_LOG_ODDS_SHIFT = 0.45
+_LOG_ODDS_SHIFT = 0.55
+# A short list shows few of the language's affixes, so it gets this much more per factor of ten.
+_SHORT_LIST_SHIFT, _MOST_SHORT_LIST_SHIFT = 0.22, 0.35
 _TRUST_WITH_LABELS = 0.5
 _LABEL_REPEATS = 3
 # Dense evidence takes 1.2 kB a letter, and so many labels need little help from it.
-_MOST_TAGGER_WORDS = 20_000
+_MOST_TAGGER_LETTERS = 200_000
 _TAGGER = Schedule(5, 1, 1, epochs=25, rate=0.3, feature_rate=0.025, caution=1.0)
 _STUDENT = Schedule(4, 4, 1, epochs=3, rate=0.1)
 _FEWEST_STUDENT_STEPS = 30_000
@@ -28,13 +30,16 @@ _FEWEST_STUDENT_STEPS = 30_000
 
 def train_patterns(job: Job, seed: int) -> Patterns:
     labelled = LabelledWords.of(job)
-    judged = _choose_words(len(job.words), labelled.indices, seed)
+    judged = _choose_words(job.lengths, labelled.indices, seed)
     evidence = Evidence.gather(job.words, judged, seed, job.progress)
     log_odds = combiner.shipped_combiner().log_odds(evidence)
     gold, n_labelled = labelled.mean_cuts(), len(labelled.indices)
+    shortfall = max(np.log10(_COMMON_RANK / len(job.words)), 0)
+    shift = _LOG_ODDS_SHIFT + min(_SHORT_LIST_SHIFT * shortfall, _MOST_SHORT_LIST_SHIFT)
     if (evidence.words.gaps[: len(gold)] == FREE).any():
         log_odds = _adapt_to_labels(evidence, log_odds, gold, n_labelled, seed, job)
-    targets = logistic(log_odds + _LOG_ODDS_SHIFT).astype(np.float32)
+        shift = _LOG_ODDS_SHIFT
+    targets = logistic(log_odds + shift).astype(np.float32)
     targets[: len(gold)] = gold
     order = np.append(np.arange(len(judged)), np.tile(np.arange(n_labelled), _LABEL_REPEATS))
     order = np.tile(order, min(_FEWEST_STUDENT_STEPS // len(order) + 1, 30))
@@ -47,11 +52,12 @@ def train_patterns(job: Job, seed: int) -> Patterns:
     return patterns
 
 
-def _choose_words(n_words: int, labelled: Indices, seed: int) -> Indices:
+def _choose_words(lengths: Indices, labelled: Indices, seed: int) -> Indices:
     """The labelled words first, then a sample of the others that leans to common ones."""
-    ranks = np.setdiff1d(np.arange(min(n_words, MOST_WORDS)), labelled)
+    ranks = np.setdiff1d(np.arange(affordable(lengths, MOST_WORDS)), labelled)
     lots = np.random.PCG64(seed).random_raw(len(ranks)) * np.sqrt(ranks + _COMMON_RANK)
-    return np.append(labelled, np.sort(ranks[np.argsort(lots, kind="stable")[:_JUDGED_WORDS]]))
+    ranks = ranks[np.argsort(lots, kind="stable")]
+    return np.append(labelled, np.sort(ranks[: affordable(lengths[ranks], _JUDGED_WORDS)]))
 
 
 def _adapt_to_labels(
@@ -59,13 +65,14 @@ def _adapt_to_labels(
 ) -> Floats:
     """The log-odds of a tagger that has learned the labelled words on top of the same evidence."""
     words = evidence.words
-    columns = evidence.columns | {"combiner": log_odds[:-1], "free": np.ones(len(words.atoms))}
+    columns = dict(evidence.columns)
+    columns["combiner"], columns["free"] = log_odds[:-1], np.ones(len(words.atoms), np.float32)
     evidence = Evidence(words, columns)
     means, deviations = evidence.moments()
     scales = deviations + 0.01
     # These two matter most, and a feature learns faster for being larger.
     means[-2:], scales[-2:] = 0, (1, 1 / 3)
-    chosen = np.arange(n_labelled)[:: n_labelled // _MOST_TAGGER_WORDS + 1]
+    chosen = np.arange(n_labelled)[:: len(gold) // _MOST_TAGGER_LETTERS + 1]
     at = words.positions(chosen)
     at[-1] = 0
     taught = Evidence(words.take(chosen), {name: row[at[:-1]] for name, row in columns.items()})
