@@ -1,6 +1,5 @@
 """Learning from labelled words: Baseline beside Morfessor, and the findings of the thesis."""
 
-
 import spacy_morphs as sm
 from tools.gold_sets import GOLD_CAPITALS, labelled_words, word_counts
 

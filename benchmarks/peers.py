@@ -30,7 +30,7 @@ def train_flatcat(stopwatch, words):
         model.initialize_hmm(min_difference_proportion=0.005)
         model.train_batch(
             min_iteration_cost_gain=0.0025,
-            min_epoch_cost_gain=0.005,
+            min_epoch_cost_gain=None,
             max_epochs=4,
             max_iterations_first=1,
             max_iterations=1,

@@ -18,9 +18,11 @@ from spacy_morphs.models.training_words import Job
 from spacy_morphs.models.word_arrays import FREE
 
 from .gold_sets import LANGUAGES, fitting_words, word_counts
+from .made_up_languages import make_language
 
 FITTED_LANGUAGES = [*LANGUAGES, "hu"]
-HIDDEN_UNITS = 24
+MADE_UP_LANGUAGES, MADE_UP_WEIGHT = 60, 0.3
+HIDDEN_UNITS = 32
 STEPS, BATCH, RATE, DECAY, DROPOUT = 12_000, 256, 3e-3, 3e-3, 0.2
 
 
@@ -28,7 +30,7 @@ STEPS, BATCH, RATE, DECAY, DROPOUT = 12_000, 256, 3e-3, 3e-3, 0.2
 class Lesson:
     """The evidence for one language's labelled words under one word list, and the right cuts."""
 
-    lang: str
+    lang: str | None
     weight: float
     evidence: Evidence
     cuts: np.ndarray
@@ -43,6 +45,18 @@ def gather_lessons(data):
         for weight, size, n_labelled in [(1.0, 30_000, None), (1.0, 4_000, None), (0.5, 700, 300)]:
             few = dict(islice(gold.items(), n_labelled))
             yield _lesson(lang, weight, dict(islice(counts.items(), size)), few)
+        # Few of the languages have many prefixes, but all do when they are read backwards.
+        yield _lesson(lang, 2.5, *_backwards(dict(islice(counts.items(), 20_000)), gold))
+    for seed in range(MADE_UP_LANGUAGES):
+        counts, gold = make_language(seed)
+        yield _lesson(None, MADE_UP_WEIGHT, counts, dict(islice(gold.items(), 300)))
+
+
+def _backwards(counts, gold):
+    return {word[::-1]: count for word, count in counts.items()}, {
+        word[::-1]: [[morph[::-1] for morph in reversed(morphs)] for morphs in analyses]
+        for word, analyses in gold.items()
+    }
 
 
 def _lesson(lang, weight, counts, gold):

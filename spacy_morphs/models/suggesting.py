@@ -12,8 +12,8 @@ _SURVEYED_WORDS = 20_000
 # Letters before and after a cut.
 _CONTEXTS = [(2, 1), (1, 2), (0, 3), (3, 0), (0, 2)]
 # A model can be sure and wrong, as when the labeller's conventions are not its own.
-_LEAST_DOUBT = 0.02
-_WORTH_ONCE_SEEN = 0.3
+_LEAST_DOUBT = 0.15
+_WORTH_ONCE_SEEN = 0.1
 
 _Context = tuple[str, str]
 

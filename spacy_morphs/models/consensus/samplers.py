@@ -48,12 +48,9 @@ class Grammar:
         return self.prefix_states + 1 + self.suffix_states
 
     def concentrations(self, n_words: int) -> NDArray[np.float64]:
-        scale = max(n_words, 1) / SAMPLED_WORDS
-        return np.where(
-            np.arange(self.n_states) == self.stem,
-            self.stem_concentration * scale,
-            self.affix_concentration * scale**0.5,
-        )
+        is_stem = np.arange(self.n_states) == self.stem
+        scale = math.sqrt(max(n_words, 1) / SAMPLED_WORDS)
+        return np.where(is_stem, self.stem_concentration, self.affix_concentration) * scale
 
     def length_priors(self) -> NDArray[np.float64]:
         """By length and state: its prior probability."""

@@ -19,11 +19,11 @@ _COMMON_RANK = 30_000
 _LOG_ODDS_SHIFT = 0.55
 # A short list shows few of the language's affixes, so it gets this much more per factor of ten.
 _SHORT_LIST_SHIFT, _MOST_SHORT_LIST_SHIFT = 0.22, 0.35
-_TRUST_WITH_LABELS = 0.5
+_TRUST_WITH_LABELS = 0.3
 _LABEL_REPEATS = 3
 # Dense evidence takes 1.2 kB a letter, and so many labels need little help from it.
 _MOST_TAGGER_LETTERS = 200_000
-_TAGGER = Schedule(5, 1, 1, epochs=25, rate=0.3, feature_rate=0.025, caution=1.0)
+_TAGGER = Schedule(4, 1, 1, epochs=25, rate=0.2, feature_rate=0.045, caution=1.0)
 _STUDENT = Schedule(4, 4, 1, epochs=3, rate=0.1)
 _FEWEST_STUDENT_STEPS = 30_000
 
