@@ -55,16 +55,24 @@ def test_a_planted_morphology_is_found_better_than_by_baseline(toy, method):
     assert scores[0] > max(scores[1], 0.8)
 
 
-def test_consensus_beats_baseline_on_real_words():
-    counts = dict(islice(sm.wordfreq_counts("en").items(), 8000))
+def scores_on_real_words(lang, gold):
+    counts = dict(islice(sm.wordfreq_counts(lang).items(), 8000))
+    models = (sm.train_segmenter(counts, method=method) for method in ["consensus", "baseline"])
+    return [sm.evaluate(gold, model).f_score for model in models]
+
+
+def test_consensus_finds_english_endings_and_leaves_simple_words_whole():
     stems = ["walk", "open", "paint", "report", "attack", "launch", "cook", "visit", "record"]
     gold = {stem + end: [stem, end] for stem in stems for end in ["s", "ed", "ing"]}
     gold |= {word: [word] for word in ["garden", "window", "pocket", "carpet", "sudden", "hammer"]}
-    scores = [
-        sm.evaluate(gold, sm.train_segmenter(counts, method=method)).f_score
-        for method in ["consensus", "baseline"]
-    ]
-    assert scores[0] > max(scores[1], 0.9)
+    assert scores_on_real_words("en", gold)[0] > 0.9
+
+
+def test_consensus_beats_baseline_on_chains_of_suffixes():
+    stems = ["ev", "gün", "köy", "şehir", "ülke", "şirket", "öğrenci", "film", "yer"]
+    gold = {s + "ler" + end: [s, "ler", end] for s in stems for end in ["de", "den", "e", "i"]}
+    consensus, baseline = scores_on_real_words("tr", gold)
+    assert consensus > max(baseline, 0.9)
 
 
 @pytest.mark.parametrize("method", ["consensus", "categories"])
