@@ -5,7 +5,6 @@ import contextlib
 import io
 import os
 import re
-import secrets
 import shutil
 import sys
 from collections.abc import Iterator
@@ -82,7 +81,7 @@ def write_atomically(path: PathLike) -> Iterator[BinaryIO]:
                 yield file
             return
         target = Path(path).resolve()
-        draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+        draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
         try:
             with open(draft, "xb") as file:
                 if target.exists():

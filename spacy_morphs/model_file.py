@@ -1,6 +1,8 @@
-"""The model file: a safetensors file of arrays, with one JSON header and a checksum."""
+"""The model file: a safetensors file of arrays, with one JSON header and a checksum.
 
-import hashlib
+Its libraries are imported on first use, as they take memory that training has no use for.
+"""
+
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,8 +11,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-import safetensors
-import safetensors.numpy
 from numpy.typing import NDArray
 
 from ._core.strings import StringTable
@@ -45,6 +45,8 @@ class ModelFile:
     source: str = "the model"
 
     def to_bytes(self) -> bytes:
+        import safetensors.numpy
+
         arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
         header = {**self.header, "format": FORMAT_VERSION}
         header["checksum"] = _checksum(header, arrays)
@@ -52,6 +54,8 @@ class ModelFile:
 
     @classmethod
     def from_bytes(cls, data: bytes, source: str = "the model") -> "ModelFile":
+        import safetensors.numpy
+
         if not _MAGIC.startswith(data[8 : 8 + len(_MAGIC)]):
             raise ModelFileError(f"{source} is not a spacy-morphs model")
         file = cls({}, source=source)
@@ -160,6 +164,8 @@ def unpack_strings(text: str, lengths: NDArray[np.int64]) -> list[str]:
 
 
 def _checksum(header: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> str:
+    import hashlib
+
     digest = hashlib.sha256(json.dumps(header, sort_keys=True).encode())
     for name, array in sorted(arrays.items()):
         digest.update(f"{name} {array.dtype.str} {array.shape}".encode(errors="replace"))

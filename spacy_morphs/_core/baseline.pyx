@@ -87,9 +87,11 @@ cdef class BaselineTrainer:
                 order[i] = order[j]
                 order[j] = i
             self.first_roots.resize(n)
-            self.strings.reserve(n + n // 2)
+            self.strings.reserve(n + n // 4)
             self.strings.atoms.reserve(words.offsets[n])
             self.strings.extents.reserve(2 * n)
+            self.gaps.reserve(words.offsets[n])
+            self.roots.reserve(n)
             self.nodes.reserve(2 * n)
             for i in range(n):
                 if i + 8 < n:

@@ -2,7 +2,7 @@
 # lexicon (thesis, equation 6.30). The prices are those of Morfessor 2.0.
 #
 # That price is so steep that a foreign name is cheaper as a heap of stray letters. So a part of a
-# word whose best cuts are shreds may also stay whole, for no more than the price of its spelling.
+# word whose best cuts are shreds may also stay whole, for little more than the price of its spelling.
 
 cimport cython
 from libc.math cimport INFINITY, log
@@ -15,6 +15,9 @@ from .lattice cimport FORBIDDEN, FORCED, Lattice
 from .shaping cimport MAX_LENGTH, Word
 from .strings cimport StringTable
 from .trie cimport Trie
+
+# In nats. With less, real words that have one-letter affixes start to stay whole.
+cdef double WHOLE_NAME_FEE = 3
 
 
 cdef inline bint _are_shreds(int32_t pieces, int32_t letters, int32_t strays) noexcept nogil:
@@ -159,7 +162,7 @@ cdef class UnigramModel(EdgeModel):
                 strays += end - (lattice.path_ends[piece - 1] if piece else 0) == 1
                 continue
             if _are_shreds(pieces, end - start, strays) and end - start <= self.longest:
-                spelled = 0
+                spelled = WHOLE_NAME_FEE
                 for i in range(start, end):
                     spelled += self.letter_costs[word.matches.codes[i]]
                 if spelled < lattice.leaving[end] - lattice.entering[start]:

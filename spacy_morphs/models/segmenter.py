@@ -2,7 +2,7 @@
 
 import copy
 import math
-import secrets
+import os
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -99,7 +99,7 @@ class Segmenter(ABC):
     def sample(self, word: str, seed: int | None = None, temperature: float = 1.0) -> list[str]:
         """Draw a way to cut a token. A higher temperature gives more variety."""
         sharpness = 1 / real_number("temperature", temperature, 1e-3, 1e6)
-        seed = secrets.randbits(63) if seed is None else whole_number("seed", seed, 0)
+        seed = _fresh_seed() if seed is None else whole_number("seed", seed, 0)
         return self._decoder.sample(word, sharpness, seed) or self.segment(word)
 
     def cut_probabilities(self, word: str) -> list[float]:
@@ -219,6 +219,10 @@ class Segmenter(ABC):
     @classmethod
     @abstractmethod
     def _read(cls: type[SegmenterT], file: ModelFile, state: State) -> SegmenterT: ...
+
+
+def _fresh_seed() -> int:
+    return int.from_bytes(os.urandom(8), "little")
 
 
 def _unpickle(cls: type[Segmenter], data: bytes) -> Segmenter:
