@@ -91,6 +91,7 @@ class ModelPipe(Pipe):
         get_examples: Callable[[], Iterable[Example]] | None,
         nlp: Language | None,
         corpus: Corpus | None,
+        required: bool = True,
     ) -> Iterator[Doc]:
         """All the training text, and never the stand-in or the sample that spaCy may pass."""
         section = f"[initialize.components.{self.name}]"
@@ -108,6 +109,8 @@ class ModelPipe(Pipe):
         docs = map(_doc, get_examples() if get_examples else ())
         first = [doc for _, doc in zip(range(2), docs, strict=False)]
         if [[token.text for token in doc] for doc in first] in ([], [_DUMMY_WORDS]):
+            if not required:
+                return iter(())
             raise InputError(
                 f"{self.name!r} was given no text to learn from. "
                 f"Pass examples to nlp.initialize. Or: {advice}"

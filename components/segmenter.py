@@ -102,7 +102,7 @@ class MorphSegmenter(ModelPipe):
         if wordfreq:
             counts.update(sm.wordfreq_counts(wordfreq))
         if corpus or not has_words:
-            docs = self._training_docs(get_examples, nlp, corpus)
+            docs = self._training_docs(get_examples, nlp, corpus, required=not annotations)
             counts.update(token.text for doc in docs for token in doc)
         labelled = sm.read_annotations(annotations, encoding=encoding) if annotations else None
         self.model = sm.train_segmenter(

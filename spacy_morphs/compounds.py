@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 def compound_parts(word: str, ends: Sequence[int], categories: Sequence[str]) -> list[str]:
     """A part is one stem, with the prefixes before it and the suffixes after it."""
-    parts: list[str] = []
-    start, previous = 0, "other"
+    spans: list[list[int]] = []
+    start, previous = 0, None
     for end, category in zip(ends, categories, strict=True):
         if category != "other":
-            if previous == "other" or (category != "suffix" and previous != "prefix"):
-                parts.append("")
-            parts[-1] += word[start:end]
-        start, previous = end, category
-    return parts
+            if not spans or (category != "suffix" and previous != "prefix"):
+                spans.append([start, end])
+            spans[-1][1], previous = end, category
+        start = end
+    return [word[start:end] for start, end in spans]

@@ -219,3 +219,10 @@ def test_spacy_assemble_needs_no_import_of_ours(config_path, counts, tmp_path):
     command = [sys.executable, "-m", "spacy", "assemble", config_path, tmp_path / "out"]
     subprocess.run(command, check=True, cwd=tmp_path)
     assert set(learned_words(spacy.load(tmp_path / "out"))) == set(list(counts)[:150])
+
+
+def test_initialize_learns_from_annotations_alone(tmp_path):
+    (tmp_path / "labels.tsv").write_text("replay\tre play\n")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("morph_segmenter").initialize(list, nlp=nlp, annotations=tmp_path / "labels.tsv")
+    assert nlp("replay")[0]._.morphs == ["re", "play"]

@@ -228,3 +228,47 @@ def test_the_combiner_is_a_plain_network_and_survives_its_file(toy):
     hidden = np.maximum(features @ net.hidden_weights + net.hidden_biases, 0)
     expected = hidden @ net.output_weights + net.output_bias
     assert Combiner.from_json(net.to_json()).log_odds(evidence) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("method", "shortest", "longest"),
+    [("consensus", 30, 60), ("categories", 3, 10), ("baseline", 3, 10)],
+)
+def test_words_are_found_in_unspaced_runs(method, shortest, longest):
+    rng, counts = random.Random(0), dict(islice(sm.wordfreq_counts("zh").items(), 600))
+    words = [word for word in counts if word.isalpha() and not word.isascii()]
+    weights = [counts[word] for word in words]
+    runs = (
+        rng.choices(words, weights, k=rng.randint(shortest, longest))
+        for _ in range(40_000 // longest)
+    )
+    gold = {"".join(run): run for run in runs}
+    assert sm.evaluate(gold, sm.train_segmenter(list(gold), method=method)).f_score > 0.85
+
+
+def test_suggestions_keep_real_spelling(method):
+    words = ["straße", "straßen", "größe", "λόγος", "λόγους"]
+    model = sm.from_bytes(sm.train_segmenter(words, method=method).to_bytes())
+    assert set(sm.suggest(model, 5)) == set(words)
+
+
+def test_a_spelling_below_the_least_count_is_not_saved(method):
+    model = sm.train_segmenter({"straße": 1, "größe": 2}, method=method, min_count=2)
+    assert model.spellings == ("größe",)
+
+
+def test_an_affix_across_punctuation_is_no_part_of_its_own():
+    assert compound_parts(
+        "(EU:n)", [1, 3, 4, 5, 6], ["other", "stem", "other", "suffix", "other"]
+    ) == ["EU:n"]
+    assert compound_parts("re-elect", [2, 3, 8], ["prefix", "other", "stem"]) == ["re-elect"]
+
+
+def test_a_label_past_the_limit_is_refused_before_training(method):
+    stages = []
+    with pytest.raises(sm.InputError, match="more than 500"):
+        labelled = {"ab" * 300: ["ab" * 150] * 2}
+        sm.train_segmenter(
+            ["abc"], method=method, annotations=labelled, progress=lambda *step: stages.append(step)
+        )
+    assert stages == []

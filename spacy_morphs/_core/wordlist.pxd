@@ -16,6 +16,7 @@ cdef class WordList:
     cdef readonly const uint8_t[::1] gaps
     cdef readonly const int64_t[::1] offsets
     cdef readonly const int64_t[::1] counts
+    cdef readonly list spellings  # the commonest, of each word that is misspelled once folded
     cdef readonly Py_ssize_t too_long  # how many words were skipped for their length
 
     cdef inline Py_ssize_t size(self) noexcept nogil:

@@ -15,7 +15,7 @@ from ..errors import InputError, excerpt
 from .lattice cimport FORCED
 from .random cimport scramble
 from .shaping cimport Shaper, Word
-from .strings cimport StringTable, append_text, to_text
+from .strings cimport StringTable, append_text, same_atoms, to_text
 
 # Sums of counts stay exact in a double, and far from overflow when words are cut into morphs.
 MAX_TOTAL_COUNT = 2**53
@@ -51,6 +51,14 @@ cdef int64_t _checked_count(text, count) except -1:
     return count
 
 
+cdef inline bint _is_respelled(text, const vector[atom_t]& token, Word word) except -1:
+    """Whether folding did more than change case, as to ß or a final sigma."""
+    if <size_t>word.length == token.size():
+        if same_atoms(token.const_data(), word.atoms.data(), word.length):
+            return False
+    return text.casefold() != text.lower()
+
+
 @cython.final
 cdef class WordList:
     def __cinit__(
@@ -63,6 +71,7 @@ cdef class WordList:
         cdef vector[int64_t] counts
         cdef int64_t count, total = 0, most = MAX_TOTAL_COUNT
         cdef Py_ssize_t index
+        cdef dict spellings = {}
         for text, given in chain(items, zip(required, repeat(_REQUIRED))):
             PyErr_CheckSignals()
             count = 1 if given is _REQUIRED else _checked_count(text, given)
@@ -84,9 +93,14 @@ cdef class WordList:
                 if given is _REQUIRED:
                     count = max(min_count - counts[index], 0)
                 counts[index] += count
+                if _is_respelled(text, token, word):
+                    spellings[index] = max(spellings.get(index, (0, "")), (count, text))
                 total += count
                 if total > most:
                     raise InputError("the counts add up to more than 2**53")
+        self.spellings = [
+            text for index, (_, text) in spellings.items() if counts[index] >= min_count
+        ]
         _arrange(self, table, gaps, counts, min_count, seed)
 
     def __len__(self):

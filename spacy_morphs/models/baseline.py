@@ -16,12 +16,13 @@ from .baseline_options import WEIGHT_RANGE, BaselineOptions
 from .baseline_search import unigram_model
 from .baseline_training import BaselineTraining
 from .category_model import CategoryModel
-from .morph_usage import Tokens
 from .options import real_number, whole_number
 from .segmenter import Segmenter, State
 from .text_rules import TextRules
 from .training_words import AnalysedWords, Job, to_atoms
 from .word_arrays import WordArrays, offsets_of
+
+_TAGGED_WORDS = 15_000  # more would cost a noticeable share of the training time
 
 
 class BaselineSegmenter(Segmenter):
@@ -63,7 +64,9 @@ class BaselineSegmenter(Segmenter):
         cuts = trainer.cuts()
         del search, trainer  # by far the largest objects, so let them go before making more
         words = AnalysedWords.from_word_list(job.words, cuts)
-        categories = CategoryModel.learn(WordArrays.of(job.words), cuts.view(bool))
+        categories = CategoryModel.learn(
+            WordArrays.of(job.words).first(_TAGGED_WORDS), cuts.view(bool)
+        )
         return cls(State(job.final_rules(), options, summary, words, categories), morphs, counts)
 
     @classmethod
@@ -92,9 +95,7 @@ class BaselineSegmenter(Segmenter):
         categories = CategoryModel.empty()
         if len(words):
             arrays = WordArrays(to_atoms(words.text), words.cuts, offsets_of(words.lengths))
-            categories = CategoryModel.from_tokens(
-                arrays, Tokens.of(arrays, words.cuts > 0, StringTable())
-            )
+            categories = CategoryModel.learn(arrays, words.cuts > 0)
         return cls(State(rules, options, summary, words, categories), StringTable(morphs), counts)
 
     def _count_morphs(self) -> Mapping[str, int]:

@@ -23,6 +23,7 @@ _FEWEST_LABELS_TO_TUNE = 40
 _TRIAL_EPOCHS = 2
 # While the labels keep their share, the best weights move little with the length of the list.
 _TRIAL_WORDS = 10_000
+_STUCK_SHARE = 0.9  # of the words still whole
 _TARGET_TOLERANCE = 0.01
 
 
@@ -121,6 +122,26 @@ class BaselineTraining:
     def _search(
         self, weight: float, share: float, labels: Analyses, epochs: int | None
     ) -> BaselineSearch:
+        search = self._start(weight, share, labels, epochs)
+        search.converge(self._job.progress)
+        trainer, options = search.trainer, search.options
+        is_open_ended = (
+            epochs is None and options.algorithm == "recursive" and not self._job.earlier
+        )
+        if is_open_ended and trainer.n_morphs > _STUCK_SHARE * trainer.n_parts:
+            # In long runs of unspaced text no one cut pays, though many together would.
+            eased = self._start(weight, share, labels, epochs)
+            eased.trainer.corpus_weight = weight / 2
+            eased.converge(self._job.progress)
+            eased.trainer.corpus_weight = weight
+            eased.converge(self._job.progress)
+            if eased.trainer.cost < trainer.cost:
+                return eased
+        return search
+
+    def _start(
+        self, weight: float, share: float, labels: Analyses, epochs: int | None
+    ) -> BaselineSearch:
         job = self._job
         options = dataclasses.replace(self._options, corpus_weight=weight, max_epochs=epochs)
         search = BaselineSearch(job.words, self._weights, options)
@@ -133,7 +154,6 @@ class BaselineTraining:
             )
             given = options.annotation_weight
             search.trainer.annotation_weight = automatic if given is None else given
-        search.converge(job.progress)
         return search
 
     @cached_property

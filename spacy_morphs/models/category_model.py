@@ -21,7 +21,6 @@ from .word_arrays import Cuts, Indices, WordArrays, ranges
 _N = len(CATEGORIES)
 _LONGEST_MORPH = 30
 _MOST_USES = 2**40
-_TAGGED_WORDS = 15_000
 _ROUNDS = 2
 # With no non-morphemes to keep out, the bar for an affix can be lower than in Categories-MAP.
 _THRESHOLD_SHARE = 0.35
@@ -45,8 +44,7 @@ class CategoryModel:
 
     @classmethod
     def learn(cls, words: WordArrays, cuts: Cuts) -> "CategoryModel":
-        """Find the categories of morphs that are already cut, from the commonest words."""
-        words = words.first(_TAGGED_WORDS)
+        """Find the categories of morphs that are already cut. `cuts` may go on past the words."""
         tokens = Tokens.of(words, cuts[: len(words.gaps)], StringTable())
         return cls.from_tokens(words, tokens)
 

@@ -51,6 +51,8 @@ class Segmenter(ABC):
     method: ClassVar[str]
     options_class: ClassVar[type[MethodOptions]]
     labeller: Labeller | None = None
+    spellings: tuple[str, ...] = ()
+    """Of those of `words` that folding misspells, such as straße."""
 
     def __init__(self, state: State, edges: EdgeModel) -> None:
         self.options: MethodOptions = state.options
@@ -122,7 +124,7 @@ class Segmenter(ABC):
         return list(self.ends_and_categories(word)[1])
 
     def compound_parts(self, word: str) -> list[str]:
-        """Each stem with its affixes. Hyphens and other punctuation are left out."""
+        """Each stem with its affixes. Punctuation between two parts is left out."""
         return compound_parts(word, *self.ends_and_categories(word))
 
     def morphs(self, word: str) -> list[Morph]:
@@ -170,6 +172,7 @@ class Segmenter(ABC):
         )
         self.rules.write(file)
         self.words.write(file)
+        file.put_strings("spellings", self.spellings)
         self._categories.write(file)
         self._write(file)
         if self.labeller:
@@ -188,6 +191,7 @@ class Segmenter(ABC):
             CategoryModel.read(file),
         )
         model = cls._read(file, state)
+        model.spellings = tuple(file.strings("spellings"))
         model.labeller = Labeller.read(file, model.rules.shaper.fold)
         return model
 

@@ -31,7 +31,8 @@ def suggest(
     n, fold = whole_number("n", n, 1), model.rules.shaper.fold
     known = [word for word, _ in model.words.items()]
     survey = known[:: max(len(known) // max(_SURVEYED_WORDS, 2 * n), 1)]
-    candidates = survey if words is None else strings("words", words)
+    real = {fold(word): word for word in model.spellings}
+    candidates = [real.get(w, w) for w in survey] if words is None else strings("words", words)
     taken = set(map(fold, model.rules.fixed))
     spellings = {
         key: word

@@ -15,6 +15,11 @@ from .options import TextOptions, check_names, strings
 FixedAnalyses = Mapping[str, Sequence[str]]
 
 
+def check_length(word: str, morphs: Sequence[str]) -> None:
+    if len(word) > MAX_WORD_LENGTH and len(morphs) > 1:
+        raise InputError(f"{excerpt(word)} has more than {MAX_WORD_LENGTH} characters")
+
+
 @dataclass(frozen=True)
 class TextRules:
     options: TextOptions
@@ -39,9 +44,8 @@ class TextRules:
             added.setdefault(word, morphs)
             if "".join(morphs) != word or not word:
                 raise InputError(f"the morphs {' '.join(morphs)!r} do not spell {word!r}")
-        for word in added:
-            if len(word) > MAX_WORD_LENGTH and len(added[word]) > 1:
-                raise InputError(f"{excerpt(word)} has more than {MAX_WORD_LENGTH} characters")
+        for word, morphs in added.items():
+            check_length(word, morphs)
         if not added:
             return self
         replaced = set(map(self.shaper.fold, added))

@@ -14,7 +14,7 @@ from .labeller import Labeller
 from .loading import SEGMENTERS
 from .options import MethodOptions, TextOptions, check_names, strings
 from .segmenter import Segmenter
-from .text_rules import FixedAnalyses, TextRules
+from .text_rules import FixedAnalyses, TextRules, check_length
 from .training_words import Job, Words, as_counts
 
 DEFAULT_METHOD = "consensus"
@@ -64,8 +64,9 @@ def train_segmenter(
         items = chain(earlier.items(), items)
     protected = strings("protected", protected)
     rules = rules.with_fixed(fixed, protected)
-    for alternatives in labelled.values():
+    for word, alternatives in labelled.items():
         for morphs in alternatives:
+            check_length(word, morphs)
             rules.shaper.atom_cuts(morphs)
     word_list = WordList(
         rules.shaper, items, method_options.min_count, method_options.seed, labelled
@@ -81,6 +82,11 @@ def train_segmenter(
     labeller = Labeller.learn(labelled.labels, rules.shaper.fold, inherited)
     model = cls.train(job, method_options)
     model.labeller = labeller
+    spellings = [*(continue_from.spellings if continue_from else ()), *word_list.spellings]
+    if spellings and len(model.words) < len(word_list):
+        kept = dict(model.words.items())
+        spellings = [word for word in spellings if rules.shaper.fold(word) in kept]
+    model.spellings = tuple(sorted(set(spellings)))
     return model.with_overrides(_closest_analyses(model, labelled) | dict(fixed or {}), protected)
 
 

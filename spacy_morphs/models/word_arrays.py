@@ -72,6 +72,15 @@ class WordArrays:
         at = self.positions(words)
         return WordArrays(self.atoms[at[:-1]], self.gaps[at], offsets_of(self.lengths[words]))
 
+    def chopped(self, longest: int) -> "WordArrays":
+        """With each longer word broken about every `longest / 2` atoms, where a cut is allowed."""
+        behind = np.arange(len(self.atoms)) - self.by_atom(self.offsets[:-1])
+        breaks = self.by_atom(self.lengths > longest) & (behind % (longest // 2) == 0)
+        breaks = np.flatnonzero(breaks & (self.gaps[:-1] != FORBIDDEN))
+        gaps = self.gaps.copy()
+        gaps[breaks] = FORCED
+        return WordArrays(self.atoms, gaps, np.union1d(self.offsets, breaks))
+
     def by_atom(self, by_word: NDArray[ScalarT]) -> NDArray[ScalarT]:
         return np.repeat(by_word, self.lengths)
 

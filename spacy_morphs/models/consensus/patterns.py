@@ -53,7 +53,9 @@ class Patterns:
     def read(cls, file: ModelFile) -> "Patterns":
         strings = file.string_table("patterns", MAX_WORD_LENGTH)
         weights = np.zeros((len(strings) + 1, PATTERN_WIDTH), np.float32)
-        weights[1:].ravel()[:] = file.reals("patterns.weights", size=weights[1:].size)
+        saved = file.reals("patterns.weights", size=weights[1:].size)
+        file.require(saved.dtype == np.float16, "its pattern weights are of the wrong type")
+        weights[1:].ravel()[:] = saved
         lengths = file.reals("patterns.length_weights", size=LONGEST_MORPH)
         return cls(strings, weights, lengths.astype(np.float32))
 

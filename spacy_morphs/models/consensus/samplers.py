@@ -76,6 +76,9 @@ class SamplerData:
         words = words.first(SAMPLED_WORDS)
         letter_counts = np.append(count_atoms(words.atoms), 0)
         self._letters = np.maximum(letter_counts, 1) / letter_counts.sum()
+        fame = words.by_atom(fame[: len(words)] * (words.lengths <= _LONGEST_WORD))
+        words = words.chopped(_LONGEST_WORD)
+        fame = fame[words.offsets[:-1]]
         chosen = np.flatnonzero(words.lengths <= _LONGEST_WORD)
         self._words = words = words.take(chosen)
         # For each atom, the strings that end with it, shortest first.
