@@ -147,7 +147,7 @@ class ModelFile:
     def string_table(self, name: str, longest: int) -> StringTable:
         text, lengths = self.packed_strings(name)
         self.require(lengths.max(initial=0) <= longest, f"one of {name!r} is too long")
-        table = StringTable(unpack_strings(text, lengths))
+        table = StringTable.unpack(text, lengths)
         self.require(len(table) == len(lengths), f"one of {name!r} is there twice")
         return table
 

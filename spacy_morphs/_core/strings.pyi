@@ -1,9 +1,15 @@
 from collections.abc import Collection
 from typing import final
 
+import numpy as np
+from numpy.typing import NDArray
+
 @final
 class StringTable:
     def __init__(self, strings: Collection[str] = ()) -> None: ...
+    @staticmethod
+    def unpack(text: str, lengths: NDArray[np.int64]) -> StringTable:
+        """From strings that lie end to end."""
     def __len__(self) -> int: ...
     def index(self, text: str) -> int:
         """The string's number, or -1."""

@@ -50,6 +50,20 @@ cdef class StringTable:
             append_text(atoms, <str?>text)
             self.add(atoms.data(), atoms.size())
 
+    @staticmethod
+    def unpack(str text not None, const int64_t[::1] lengths not None):
+        cdef StringTable table = StringTable()
+        cdef int64_t i, length, start = 0
+        append_text(table.atoms, text)
+        table.reserve(lengths.shape[0])
+        for i in range(lengths.shape[0]):
+            length = lengths[i]
+            if not 0 <= length <= min(len(text) - start, INT32_MAX):
+                raise ValueError("the lengths do not fit the text")
+            table.add_part(start, length)
+            start += length
+        return table
+
     def __len__(self):
         return self.size()
 

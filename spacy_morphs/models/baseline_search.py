@@ -58,7 +58,7 @@ class BaselineSearch:
     def converge(self, progress: Progress | None = None) -> None:
         limit = self.options.max_epochs
         for epoch in range(_MOST_EPOCHS if limit is None else limit):
-            if abs(self.epoch(progress)) <= self.options.tolerance * self.n_words and epoch > 0:
+            if self.epoch(progress) <= self.options.tolerance * self.n_words and epoch > 0:
                 break
 
     def decoder(self, rules: TextRules) -> Decoder:

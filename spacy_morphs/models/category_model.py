@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .._core.hmm import HmmModel
 from .._core.shaping import MAX_WORD_LENGTH
 from .._core.strings import StringTable
-from ..model_file import ModelFile, unpack_strings
+from ..model_file import ModelFile
 from . import morph_usage as usage
 from .morph_usage import CATEGORIES, PREFIX, STEM, SUFFIX, Tokens
 from .training_words import count_atoms, to_atoms, to_text
@@ -67,18 +67,12 @@ class CategoryModel:
         )
 
     @cached_property
-    def morphs(self) -> list[str]:
-        return unpack_strings(self.text, self.lengths)
-
-    @cached_property
     def edges(self) -> HmmModel:
-        table = StringTable(self.morphs)
-        costs = np.full((len(table), _N), np.inf, np.float32)
-        costs[list(map(table.index, self.morphs))] = usage.emission_costs(self.counts)
+        table = StringTable.unpack(self.text, self.lengths)
         letters = np.append(count_atoms(to_atoms(self.text or "\0")), 0) + 0.5
         return HmmModel(
             table,
-            costs,
+            usage.emission_costs(self.counts),
             self._unseen_costs(),
             np.log((letters[letters > 1].sum() + 1) / letters),
             usage.transition_costs(self.transitions),
@@ -92,7 +86,7 @@ class CategoryModel:
     @classmethod
     def read(cls, file: ModelFile) -> "CategoryModel":
         text, lengths = file.packed_strings("categories")
-        file.require(lengths.max(initial=0) <= MAX_WORD_LENGTH, "a morph is too long")
+        file.string_table("categories", MAX_WORD_LENGTH)  # each morph is there once
         counts = file.integers("categories.counts", size=len(lengths) * _N, most=_MOST_USES)
         transitions = file.integers("categories.transitions", size=(_N + 1) ** 2, most=_MOST_USES)
         return cls(text, lengths, counts.reshape(-1, _N), transitions.reshape(_N + 1, _N + 1))
