@@ -2,7 +2,7 @@
 # lexicon (thesis, equation 6.30). The prices are those of Morfessor 2.0.
 #
 # That price is so steep that a foreign name is cheaper as a heap of stray letters. So a part of a
-# word whose best cuts are shreds may also stay whole, for little more than the price of its spelling.
+# word whose best cuts are shreds may also stay whole, for little more than its spelling costs.
 
 cimport cython
 from libc.math cimport INFINITY, log
