@@ -16,7 +16,7 @@ from ..model_file import ModelFile
 from . import morph_usage as usage
 from .morph_usage import CATEGORIES, PREFIX, STEM, SUFFIX, Tokens
 from .training_words import count_atoms, to_atoms, to_text
-from .word_arrays import Cuts, Indices, WordArrays, ranges
+from .word_arrays import Cuts, Indices, WordArrays, examples_of, ranges
 
 _N = len(CATEGORIES)
 _LONGEST_MORPH = 30
@@ -54,8 +54,7 @@ class CategoryModel:
     ) -> "CategoryModel":
         """The tokens' morphs are numbered densely. A token counts as often as its weight."""
         n = int(tokens.morphs.max()) + 1
-        example = np.zeros(n, np.int64)
-        example[tokens.morphs] = np.arange(len(tokens))
+        example = examples_of(tokens.morphs, n)
         starts, lengths = tokens.bounds[example], np.diff(tokens.bounds)[example]
         states = _tag_by_usage(tokens, lengths)
         counts = np.bincount(tokens.morphs.astype(np.int64) * _N + states, weights, n * _N)

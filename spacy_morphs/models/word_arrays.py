@@ -35,6 +35,13 @@ def offsets_of(lengths: Indices) -> Indices:
     return np.concatenate([[0], np.cumsum(lengths)])
 
 
+def examples_of(numbers: NDArray[np.int32], size: int) -> Indices:
+    """For each number below `size`, an index at which it occurs, or 0 if it does not."""
+    examples = np.zeros(size, np.int64)
+    examples[numbers] = np.arange(len(numbers))
+    return examples
+
+
 def affordable(lengths: Indices, n: int) -> int:
     """How many of these words fit a budget for `n`. Runs of unspaced text can be very long."""
     return int(np.searchsorted(np.cumsum(lengths[:n]), n * _LETTERS_PER_WORD, "right"))

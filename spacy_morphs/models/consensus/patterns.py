@@ -11,7 +11,7 @@ from ..._core.strings import StringTable
 from ..._core.trie import Trie
 from ...model_file import ModelFile
 from ...progress import Progress, chunks
-from ..word_arrays import FORCED, FREE, Indices, WordArrays, offsets_of
+from ..word_arrays import FORCED, FREE, Indices, WordArrays, examples_of, offsets_of
 from .evidence import Floats
 
 
@@ -109,9 +109,8 @@ def _choose_strings(words: WordArrays, cuts: Indices, schedule: Schedule) -> Str
     def add(starts: Indices, stops: Indices, least: int) -> None:
         numbers = marked.number(StringTable(), starts, stops)
         counts = np.bincount(numbers)
-        example = np.zeros(len(counts), np.int64)
-        example[numbers] = np.arange(len(numbers))
-        marked.number(strings, starts[example[counts >= least]], stops[example[counts >= least]])
+        common = examples_of(numbers, len(counts))[counts >= least]
+        marked.number(strings, starts[common], stops[common])
 
     room = marked.by_atom(marked.offsets[1:]) - np.arange(len(atoms))
     for length in range(1, schedule.longest + 1):

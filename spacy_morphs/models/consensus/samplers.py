@@ -11,7 +11,7 @@ from ..._core.sampler import Sampler
 from ..._core.strings import StringTable
 from ...progress import Progress, chunks
 from ..training_words import count_atoms
-from ..word_arrays import WordArrays, offsets_of, ranges
+from ..word_arrays import WordArrays, examples_of, offsets_of, ranges
 
 SAMPLED_WORDS = 30_000
 
@@ -90,8 +90,7 @@ class SamplerData:
         numbers = words.number(StringTable(), starts, stops)
         shared = np.bincount(numbers) > 1
         self._strings = (np.cumsum(shared) * shared).astype(np.int32)[numbers]
-        example = np.zeros(shared.sum() + 1, np.int64)
-        example[self._strings] = np.arange(len(starts))
+        example = examples_of(self._strings, int(shared.sum()) + 1)
         self._starts, self._stops = starts[example[1:]], stops[example[1:]]
         fits = (words.lengths >= _SHORTEST_PRIOR_WORD) & (words.lengths <= _LONGEST_STEM)
         whole = self._first_strings[words.offsets[1:] - 1] + words.lengths - 1
