@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, ClassVar, Generic, TypeVar
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
@@ -13,31 +13,32 @@ from spacy.training import Example
 import spacy_morphs as sm
 from spacy_morphs.errors import InputError, NotTrainedError
 
-if TYPE_CHECKING:
-    from spacy_morphs.models.segmenter import Segmenter
-
 Corpus = Callable[[Language], Iterable[Example | Doc | str]]
+ModelT = TypeVar("ModelT", bound="sm.Model")
 
 _MODEL_FILE = "model.morphs"
 _UNTRAINED = b"This component has no model yet.\n"
 _DUMMY_WORDS = ["x", "y", "z"]  # what spaCy initializes with when it has no data
 
 
-class ModelPipe(Pipe):
+class ModelPipe(Pipe, Generic[ModelT]):
+    kind: ClassVar[str]
+    """Of the models that it takes."""
+
     def __init__(self, name: str) -> None:
         self.name = name
         self.model = None
 
     @property
-    def model(self) -> "Segmenter | None":
+    def model(self) -> ModelT | None:
         return self._model
 
     @model.setter
-    def model(self, model: "Segmenter | None") -> None:
-        if model is not None and not isinstance(model, sm.Segmenter):
+    def model(self, model: ModelT | None) -> None:
+        if model is not None and not (isinstance(model, sm.Model) and model.kind == self.kind):
             raise InputError(
-                f"the model of {self.name!r} must come from spacy_morphs.load or train_segmenter, "
-                f"and cannot be a {type(model).__name__}"
+                f"the model of {self.name!r} must come from spacy_morphs.load or "
+                f"train_{self.kind}, and cannot be a {type(model).__name__}"
             )
         self._model = model
         self._learned_here = False
@@ -46,8 +47,8 @@ class ModelPipe(Pipe):
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return b"" if self.model is None else self.model.to_bytes()
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ModelPipe":
-        self.model = sm.from_bytes(data, f"the model of {self.name!r}") if data else None
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ModelPipe[ModelT]":
+        self.model = sm.from_bytes(data, f"the model of {self.name!r}", self.kind) if data else None
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -59,12 +60,12 @@ class ModelPipe(Pipe):
         with write_atomically(folder / _MODEL_FILE) as file:
             file.write(self.to_bytes() or _UNTRAINED)
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ModelPipe":
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ModelPipe[ModelT]":
         from spacy_morphs.files import read_bytes
 
         file = Path(path) / _MODEL_FILE
         data = read_bytes(file)
-        self.model = None if data == _UNTRAINED else sm.from_bytes(data, str(file))
+        self.model = None if data == _UNTRAINED else sm.from_bytes(data, str(file), self.kind)
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -76,7 +77,7 @@ class ModelPipe(Pipe):
     def _model_changed(self) -> None:
         """Drop whatever was derived from the previous model."""
 
-    def _require_model(self) -> "Segmenter":
+    def _require_model(self) -> ModelT:
         if self._model is None:
             raise NotTrainedError(
                 f"the component {self.name!r} has no model. Train it with "

@@ -37,8 +37,10 @@ def make_morph_segmenter(
     return MorphSegmenter(name, method=method, options={"lang": nlp.lang, **options})
 
 
-class MorphSegmenter(ModelPipe):
+class MorphSegmenter(ModelPipe["sm.Segmenter"]):
     """Gives each token its morphs. `method` and `options` are those of `train_segmenter`."""
+
+    kind = "segmenter"
 
     def __init__(
         self,
@@ -92,7 +94,7 @@ class MorphSegmenter(ModelPipe):
         if model_path:
             if has_words or annotations:
                 raise sm.OptionError("give model_path or words to learn from, not both")
-            self.model = sm.load(model_path)
+            self.model = sm.load(model_path, self.kind)
             return
         if self.model is not None and not (has_words or annotations or self._learned_here):
             return

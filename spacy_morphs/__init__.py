@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from .markers import join_text as join_text
     from .models.loading import from_bytes as from_bytes
     from .models.loading import load as load
+    from .models.model import Model as Model
     from .models.segmenter import Segmenter as Segmenter
     from .models.suggesting import suggest as suggest
     from .models.training import train_segmenter as train_segmenter
@@ -46,6 +47,7 @@ _NAMES = {
     "formats.importing": "import_morfessor",
     "markers": "join_text",
     "models.loading": "from_bytes load",
+    "models.model": "Model",
     "models.segmenter": "Segmenter",
     "models.suggesting": "suggest",
     "models.training": "train_segmenter",

@@ -97,6 +97,24 @@ class ModelFile:
             raise self.damaged(f"its header has no valid {name!r}")
         return value
 
+    def put_part(self, name: str, part: "ModelFile") -> None:
+        """Carry another model, such as the segmenter that this one is built on."""
+        self.header.setdefault("parts", {})[name] = part.header
+        self.arrays |= {f"{name}/{key}": array for key, array in part.arrays.items()}
+
+    def part(self, name: str) -> "ModelFile | None":
+        header = self.value("parts", dict).get(name) if "parts" in self.header else None
+        if header is None:
+            return None
+        self.require(isinstance(header, dict), f"its part {name!r} has no header")
+        prefix = f"{name}/"
+        arrays = {
+            key.removeprefix(prefix): array
+            for key, array in self.arrays.items()
+            if key.startswith(prefix)
+        }
+        return ModelFile(header, arrays, self.source)
+
     def put_integers(self, name: str, values: NDArray[np.integer[Any]] | Sequence[int]) -> None:
         """Store numbers from 0 up, in as few bytes each as the largest needs."""
         array = np.asarray(values)

@@ -10,9 +10,9 @@ import pytest
 import spacy_morphs as sm
 from spacy_morphs.models.baseline import BaselineSegmenter
 from spacy_morphs.models.baseline_options import BaselineOptions
-from spacy_morphs.models.loading import SEGMENTERS
 from spacy_morphs.models.options import TextOptions
 from spacy_morphs.models.text_rules import TextRules
+from spacy_morphs.models.training import SEGMENTERS
 from spacy_morphs.models.training_words import AnalysedWords
 
 hypothesis.settings.register_profile(

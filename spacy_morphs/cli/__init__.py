@@ -9,7 +9,7 @@ import typer
 
 from ..about import __version__
 from ..errors import MorphsError, MorphsWarning
-from . import evaluate, export, import_, info, join, segment, suggest, train
+from . import evaluate, export, import_, info, join, segment, suggest, train_segmenter
 
 app = typer.Typer(
     help="Learn the morphs of any language from raw text.",
@@ -18,7 +18,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.add_typer(train.app, name="train")
+train = typer.Typer(help="Learn a model from text.", no_args_is_help=True, rich_markup_mode=None)
+train.command()(train_segmenter.segmenter)
+app.add_typer(train, name="train")
 app.command()(segment.segment)
 app.command()(join.join)
 app.command()(suggest.suggest)

@@ -48,6 +48,11 @@ ProtectedFile = Annotated[
 ]
 
 
+def option(help: str, metavar: str | None = None, *names: str) -> Any:
+    """An option whose default is the library's, and is told in its help."""
+    return typer.Option(*names, help=help, metavar=metavar, show_default=False)
+
+
 def read_overrides(fixed: str | None, protected: str | None, encoding: str) -> dict[str, Any]:
     from ..annotations import surface_annotations
     from ..corpus.annotations import read_annotations

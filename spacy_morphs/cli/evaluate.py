@@ -110,7 +110,8 @@ def _load_if_model(path: str) -> "BatchSegmenter | None":
         return None
     from ..models.loading import load
 
-    return load(path)
+    segmenter: BatchSegmenter = load(path, "segmenter")
+    return segmenter
 
 
 def _describe(score: "Score", source: str, n_errors: int, with_mapping: bool) -> dict[str, Any]:

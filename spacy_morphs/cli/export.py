@@ -20,7 +20,7 @@ def export(
     ] = None,
     quiet: common.Quiet = False,
 ) -> None:
-    """Write a model for Hugging Face tokenizers or for Morfessor."""
+    """Write a model for another tool."""
     from ..formats import exporting
     from ..models.loading import load
 

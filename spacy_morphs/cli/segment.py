@@ -33,7 +33,7 @@ def segment(
     from ..models.loading import load
 
     get_marker(marker)
-    segmenter = load(model)
+    segmenter = load(model, "segmenter")
     if fixed or protected:
         segmenter = segmenter.with_overrides(**common.read_overrides(fixed, protected, encoding))
     blocks = read_blocks(file, encoding)

@@ -26,7 +26,7 @@ def suggest(
     from ..models import suggesting
     from ..models.loading import load
 
-    segmenter = load(model)
+    segmenter = load(model, "segmenter")
     words = count_files(inputs, format, encoding) if inputs else None
     if not (guesses := suggesting.suggest(segmenter, number, words)):
         raise InputError("there are no unlabelled words to choose from. Name a file of words")

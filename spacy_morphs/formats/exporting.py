@@ -6,20 +6,27 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from ..errors import InputError, MorphsWarning, OptionError, excerpt, require_choice
 from ..files import PathLike, check_writable, write_atomically
-from ..models.segmenter import Segmenter
+from ..models.model import Model
 from .morfessor_text import format_lexicon, format_segmentations
 from .records import ExportReport
 from .tokenizer_json import format_tokenizer
 
-_FORMATTERS = {
-    "tokenizers": format_tokenizer,
-    "morfessor": format_segmentations,
-    "morfessor-lexicon": format_lexicon,
+
+class _Format(NamedTuple):
+    kind: str
+    suffix: str
+    write: Callable[[Any], tuple[str, ExportReport]]
+
+
+_FORMATS = {
+    "tokenizers": _Format("segmenter", ".json", format_tokenizer),
+    "morfessor": _Format("segmenter", ".segm", format_segmentations),
+    "morfessor-lexicon": _Format("segmenter", ".lexicon", format_lexicon),
 }
-_FORMAT_OF_SUFFIX = {".json": "tokenizers", ".segm": "morfessor", ".lexicon": "morfessor-lexicon"}
 # The two that Morfessor reads. Without a time stamp, one model always gives the same bytes.
 _COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
     ".gz": partial(gzip.compress, compresslevel=6, mtime=0),
@@ -28,16 +35,16 @@ _COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
 _OTHER_COMPRESSION = (".xz", ".zst", ".zip")
 
 
-def export(model: Segmenter, path: PathLike, to: str | None = None) -> ExportReport:
-    """Write a model as "tokenizers" (.json), "morfessor" (.segm) or "morfessor-lexicon" (.lexicon).
+def export(model: Model, path: PathLike, to: str | None = None) -> ExportReport:
+    """Write a model in one of the formats of docs/export.md.
 
     The suffix chooses the format unless `to` does. A further .gz or .bz2 compresses the file.
     """
-    if not isinstance(model, Segmenter):
-        raise InputError(f"expected a segmenter, not {type(model).__name__}. For a file, use load")
-    to = _choose_format(Path(path), to)
+    if not isinstance(model, Model):
+        raise InputError(f"expected a model, not {type(model).__name__}. For a file, use load")
+    to = _choose_format(model.kind, Path(path), to)
     check_writable(path)
-    text, report = _FORMATTERS[to](model)
+    text, report = _FORMATS[to].write(model)
     if report.skipped:
         cause = (
             f"the format {to!r} cannot spell {len(report.skipped):,} of the entries, "
@@ -52,17 +59,20 @@ def export(model: Segmenter, path: PathLike, to: str | None = None) -> ExportRep
     return report
 
 
-def _choose_format(path: Path, to: str | None) -> str:
+def _choose_format(kind: str, path: Path, to: str | None) -> str:
+    names = {each.suffix: name for name, each in _FORMATS.items() if each.kind == kind}
+    if not names:
+        raise InputError(f"there is no format to export a model of kind {kind!r} to")
     if path.suffix in _OTHER_COMPRESSION:
         raise OptionError(f"cannot write {path}: compress with {' or '.join(_COMPRESSORS)}")
     if to is not None:
-        require_choice("the format", to, _FORMATTERS)
+        require_choice("the format", to, list(names.values()))
         return to
     suffix = (Path(path.stem) if path.suffix in _COMPRESSORS else path).suffix.lower()
-    if suffix not in _FORMAT_OF_SUFFIX:
-        choices = ", ".join(f"{name} ({ending})" for ending, name in _FORMAT_OF_SUFFIX.items())
+    if suffix not in names:
+        choices = ", ".join(f"{name} ({ending})" for ending, name in names.items())
         raise OptionError(
             f"the name {path} does not tell the format. "
             f"Use one of these suffixes, or --to (in Python, to=): {choices}"
         )
-    return _FORMAT_OF_SUFFIX[suffix]
+    return names[suffix]

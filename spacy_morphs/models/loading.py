@@ -1,41 +1,66 @@
 """Opening a saved model of any kind."""
 
+import importlib
 import re
+from typing import Any
 
 from ..errors import InputError, ModelFileError, OptionError
 from ..files import PathLike, read_bytes, source_name
 from ..model_file import ModelFile
-from .baseline import BaselineSegmenter
-from .categories import CategoriesSegmenter
-from .consensus.model import ConsensusSegmenter
-from .segmenter import Segmenter
 
-_CLASSES: list[type[Segmenter]] = [ConsensusSegmenter, CategoriesSegmenter, BaselineSegmenter]
-SEGMENTERS = {cls.method: cls for cls in _CLASSES}
+# By name, so that opening one model does not import the code of all the others.
+_CLASSES = {
+    "segmenter": {
+        "consensus": "consensus.model:ConsensusSegmenter",
+        "categories": "categories:CategoriesSegmenter",
+        "baseline": "baseline:BaselineSegmenter",
+    },
+}
 
 # A pickle, a gzip or bzip2 file, or lines such as "2 walk + ed".
 _MORFESSOR_START = re.compile(rb"\x80[\x02-\x05]|\x1f\x8b|BZh|#.*Morfessor|(?s:.*\n)?\d+ \S+ \+ ")
 
 
-def load(path: PathLike) -> Segmenter:
-    """Open a model that `save` wrote."""
-    return from_bytes(read_bytes(path), source_name(path))
+def methods(kind: str) -> list[str]:
+    return list(_CLASSES.get(kind, ()))
 
 
-def from_bytes(data: bytes, source: str = "the model") -> Segmenter:
+def model_class(kind: str, method: str) -> Any:
+    module, name = _CLASSES[kind][method].split(":")
+    return getattr(importlib.import_module(f"{__package__}.{module}"), name)
+
+
+def load(path: PathLike, kind: str | None = None) -> Any:
+    """Open a model that `save` wrote. With `kind`, refuse a model of another kind."""
+    return from_bytes(read_bytes(path), source_name(path), kind)
+
+
+def from_bytes(data: bytes, source: str = "the model", kind: str | None = None) -> Any:
     """Open a model that `to_bytes` returned."""
     if data[8:10] != b'{"' and _MORFESSOR_START.match(data[:1024]):
         raise ModelFileError(
             f"{source} is not a spacy-morphs model. If it is Morfessor's, convert it with "
             "`spacy-morphs import FILE -o MODEL` (in Python, import_morfessor)"
         )
-    file = ModelFile.from_bytes(data, source)
-    kind, method = file.value("kind", str), file.value("method", str)
-    if kind != "segmenter" or method not in SEGMENTERS:
+    return from_file(ModelFile.from_bytes(data, source), kind)
+
+
+def from_file(file: ModelFile, kind: str | None = None) -> Any:
+    """A model that carries one of the `kind` asked for, as a part of that name, gives it."""
+    found, method = file.value("kind", str), file.value("method", str)
+    if method not in methods(found):
         raise ModelFileError(
-            f"{source} holds a {method} {kind}, which this spacy-morphs does not know. Upgrade it"
+            f"{file.source} holds a {method} {found}, which this spacy-morphs does not know. "
+            "Upgrade it"
+        )
+    if kind is not None and found != kind:
+        if (part := file.part(kind)) is not None:
+            return from_file(part, kind)
+        raise ModelFileError(
+            f"{file.source} is a model of kind {found!r}, and one of kind {kind!r} is needed. "
+            f"Make one with `spacy-morphs train {kind}`"
         )
     try:
-        return SEGMENTERS[method].from_file(file)
+        return model_class(found, method).from_file(file)
     except (InputError, OptionError) as error:
         raise file.damaged(str(error)) from None

@@ -3,7 +3,7 @@
 import copy
 import math
 import os
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -18,12 +18,12 @@ from .._core.decoder import Decoder, EdgeModel
 from .._core.running import mark_cuts
 from ..compounds import compound_parts
 from ..errors import InputError, NotTrainedError
-from ..files import PathLike, write_atomically
 from ..markers import DEFAULT_MARKER, get_marker
-from ..model_file import FORMAT_VERSION, ModelFile, unpack_strings
+from ..model_file import ModelFile, unpack_strings
 from ..results import Candidate, Morph, Segmentations
 from .category_model import CategoryModel
 from .labeller import Labeller
+from .model import Model
 from .morph_usage import CATEGORIES
 from .options import MethodOptions, check_names, real_number, whole_number
 from .text_rules import FixedAnalyses, TextRules
@@ -45,10 +45,10 @@ class State:
     categories: CategoryModel
 
 
-class Segmenter(ABC):
-    """Cuts words into morphs. It never changes, so threads can share it."""
+class Segmenter(Model):
+    """Cuts words into morphs."""
 
-    method: ClassVar[str]
+    kind = "segmenter"
     options_class: ClassVar[type[MethodOptions]]
     labeller: Labeller | None = None
     spellings: tuple[str, ...] = ()
@@ -144,32 +144,16 @@ class Segmenter(ABC):
         changed._use_rules(self.rules.with_fixed(fixed, protected))
         return changed
 
-    def info(self) -> dict[str, Any]:
-        """How the model was made, and how large it is."""
+    def _facts(self) -> dict[str, Any]:
         return {
-            "kind": "segmenter",
-            "method": self.method,
-            "format": FORMAT_VERSION,
             **copy.deepcopy(self._summary),
             "fixed_words": len(self.rules.fixed),
             "scripts": list(self.rules.scripts or ()),
             "options": self.options.as_dict() | self.rules.options.as_dict(),
         }
 
-    def save(self, path: PathLike) -> None:
-        data = self.to_bytes()
-        with write_atomically(path) as file:
-            file.write(data)
-
-    def to_bytes(self) -> bytes:
-        file = ModelFile(
-            {
-                "kind": "segmenter",
-                "method": self.method,
-                "options": self.options.as_dict(),
-                "summary": self._summary,
-            }
-        )
+    def _fill(self, file: ModelFile) -> None:
+        file.header |= {"options": self.options.as_dict(), "summary": self._summary}
         self.rules.write(file)
         self.words.write(file)
         file.put_strings("spellings", self.spellings)
@@ -177,7 +161,6 @@ class Segmenter(ABC):
         self._write(file)
         if self.labeller:
             self.labeller.write(file)
-        return file.to_bytes()
 
     @classmethod
     def from_file(cls: type[SegmenterT], file: ModelFile) -> SegmenterT:
@@ -194,14 +177,6 @@ class Segmenter(ABC):
         model.spellings = tuple(file.strings("spellings"))
         model.labeller = Labeller.read(file, model.rules.shaper.fold)
         return model
-
-    def __copy__(self: SegmenterT) -> SegmenterT:
-        twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
-        return twin
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (type(self), self.to_bytes())
 
     def __repr__(self) -> str:
         return f"<{self.method} segmenter, trained on {self._summary.get('word_types')} words>"
@@ -227,7 +202,3 @@ class Segmenter(ABC):
 
 def _fresh_seed() -> int:
     return int.from_bytes(os.urandom(8), "little")
-
-
-def _unpickle(cls: type[Segmenter], data: bytes) -> Segmenter:
-    return cls.from_file(ModelFile.from_bytes(data))

@@ -11,13 +11,16 @@ from ..errors import InputError, OptionError, require_choice
 from ..progress import Progress
 from .baseline import BaselineSegmenter
 from .labeller import Labeller
-from .loading import SEGMENTERS
+from .loading import methods, model_class
 from .options import MethodOptions, TextOptions, check_names, strings
 from .segmenter import Segmenter
 from .text_rules import FixedAnalyses, TextRules, check_length
 from .training_words import Job, Words, as_counts
 
 DEFAULT_METHOD = "consensus"
+SEGMENTERS: dict[str, type[Segmenter]] = {
+    method: model_class("segmenter", method) for method in methods("segmenter")
+}
 OPTION_NAMES = set(TextOptions.names()).union(
     *(cls.options_class.names() for cls in SEGMENTERS.values())
 )

@@ -1,0 +1,110 @@
+"""`spacy-morphs train segmenter`"""
+
+import time
+from typing import Annotated
+
+import typer
+
+from ..errors import OptionError
+from . import common
+from .common import option
+
+
+def segmenter(
+    context: typer.Context,
+    output: common.Output,
+    inputs: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input."),
+    ] = None,
+    format: common.InputFormat = "auto",
+    wordfreq: Annotated[str | None, option("Learn from wordfreq's list.", "LANG")] = None,
+    encoding: common.Encoding = "utf-8",
+    method: Annotated[str | None, option("consensus (default), categories or baseline.")] = None,
+    annotations: Annotated[str | None, option("Labelled words to learn from.", "FILE")] = None,
+    dev: Annotated[str | None, option("Labelled words only to tune on.", "FILE")] = None,
+    fixed: common.FixedFile = None,
+    protected: common.ProtectedFile = None,
+    continue_from: Annotated[str | None, option("Add words to a Baseline model.", "MODEL")] = None,
+    seed: Annotated[int | None, option("For everything random. Default 0.")] = None,
+    min_count: Annotated[int | None, option("Leave out rarer words. Default 1.")] = None,
+    lang: Annotated[str | None, option("Language code, for its case rules.", "LANG")] = None,
+    fold_case: Annotated[bool | None, option("Treat A and a alike. Default: yes.")] = None,
+    normalize: Annotated[bool | None, option("Treat NFC and NFD alike. Default: yes.")] = None,
+    force_split: Annotated[
+        str | None, option("Characters that are morphs of their own. Default: hyphens.", "CHARS")
+    ] = None,
+    no_split: Annotated[
+        str | None, option("No cut between two characters that match.", "REGEX")
+    ] = None,
+    units: Annotated[
+        list[str] | None, option("Letters never cut apart. Repeat it for more.", "TEXT", "--unit")
+    ] = None,
+    granularity: Annotated[
+        float | None, option("Consensus: above 0 cuts finer, below 0 coarser. Try 1 or -1.")
+    ] = None,
+    perplexity_threshold: Annotated[
+        float | None, option("Categories: more gives fewer affixes. Default: by the list's size.")
+    ] = None,
+    corpus_weight: Annotated[
+        float | None, option("Baseline: more gives fewer cuts. Default 1, or tuned.")
+    ] = None,
+    annotation_weight: Annotated[float | None, option("Baseline: default tuned.")] = None,
+    target_morphs: Annotated[int | None, option("Baseline: the lexicon size to aim at.")] = None,
+    target_morph_length: Annotated[
+        float | None, option("Baseline: the mean morph length to aim at.")
+    ] = None,
+    weighting: Annotated[
+        str | None, option("Baseline: how words count. Default types.", "types|log|tokens")
+    ] = None,
+    algorithm: Annotated[
+        str | None, option("Baseline: the search. Default recursive.", "recursive|viterbi")
+    ] = None,
+    max_epochs: Annotated[int | None, option("Baseline: stop after this many.")] = None,
+    tolerance: Annotated[
+        float | None, option("Baseline: stop at this gain per word. Default 0.005.")
+    ] = None,
+    smoothing: Annotated[
+        float | None, option("Baseline: 0 admits no unseen morph. Default 1.")
+    ] = None,
+    max_morph_length: Annotated[int | None, option("Baseline: in decoding. Default 30.")] = None,
+    quiet: common.Quiet = False,
+) -> None:
+    """Learn the morphs of a language from running text or word lists."""
+    from ..corpus.annotations import read_annotations
+    from ..corpus.sources import count_files, list_files
+    from ..corpus.wordfreq_lists import wordfreq_counts
+    from ..models.loading import load
+    from ..models.training import OPTION_NAMES, resolve_options, train_segmenter
+
+    started = time.perf_counter()
+    if not (inputs or wordfreq or annotations):
+        raise OptionError("name the text to learn from, or use --wordfreq LANG")
+    options = {
+        name: value
+        for name, value in context.params.items()
+        if name in OPTION_NAMES and value not in (None, (), [])
+    }
+    earlier = load(continue_from, "segmenter") if continue_from else None
+    if wordfreq and not earlier:
+        options.setdefault("lang", wordfreq)
+    resolve_options(method, options, earlier)
+    files = list_files(inputs or [])
+    common.check_output(output, [*files, annotations, dev, fixed, protected])
+    labelled = {
+        name: read_annotations(path, encoding=encoding)
+        for name, path in [("annotations", annotations), ("dev", dev)]
+        if path
+    }
+    options |= labelled | common.read_overrides(fixed, protected, encoding)
+    with common.progress_bar(quiet) as progress:
+        counts = count_files(files, format, encoding, progress)
+        if wordfreq:
+            counts.update(wordfreq_counts(wordfreq))
+        model = train_segmenter(
+            counts, method=method, continue_from=earlier, progress=progress, **options
+        )
+    model.save(output)
+    if not quiet:
+        seconds, size = time.perf_counter() - started, model.info()["word_types"]
+        typer.echo(f"Learned from {size:,} words in {seconds:.1f} s and saved {output}", err=True)
