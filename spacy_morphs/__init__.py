@@ -27,6 +27,10 @@ if TYPE_CHECKING:
     from .formats.exporting import export as export
     from .formats.importing import import_morfessor as import_morfessor
     from .markers import join_text as join_text
+    from .models.classes import WordClasses as WordClasses
+    from .models.classes import train_classes as train_classes
+    from .models.constructions.model import Constructions as Constructions
+    from .models.constructions.training import train_constructions as train_constructions
     from .models.loading import from_bytes as from_bytes
     from .models.loading import load as load
     from .models.model import Model as Model
@@ -51,6 +55,9 @@ _NAMES = {
     "models.segmenter": "Segmenter",
     "models.suggesting": "suggest",
     "models.training": "train_segmenter",
+    "models.classes": "WordClasses train_classes",
+    "models.constructions.model": "Constructions",
+    "models.constructions.training": "train_constructions",
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
 

@@ -9,7 +9,21 @@ import typer
 
 from ..about import __version__
 from ..errors import MorphsError, MorphsWarning
-from . import evaluate, export, import_, info, join, segment, suggest, train_segmenter
+from . import (
+    concordance,
+    constructions,
+    evaluate,
+    export,
+    find,
+    import_,
+    info,
+    join,
+    segment,
+    suggest,
+    train_classes,
+    train_constructions,
+    train_segmenter,
+)
 
 app = typer.Typer(
     help="Learn the morphs of any language from raw text.",
@@ -20,9 +34,14 @@ app = typer.Typer(
 )
 train = typer.Typer(help="Learn a model from text.", no_args_is_help=True, rich_markup_mode=None)
 train.command()(train_segmenter.segmenter)
+train.command()(train_constructions.constructions)
+train.command()(train_classes.classes)
 app.add_typer(train, name="train")
 app.command()(segment.segment)
 app.command()(join.join)
+app.command()(find.find)
+app.command()(constructions.constructions)
+app.command()(concordance.concordance)
 app.command()(suggest.suggest)
 app.command()(info.info)
 app.command()(evaluate.evaluate)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ..errors import InputError, MorphsWarning, OptionError, excerpt, require_choice
 from ..files import PathLike, check_writable, write_atomically
 from ..models.model import Model
+from .brown import format_brown
 from .morfessor_text import format_lexicon, format_segmentations
 from .records import ExportReport
 from .tokenizer_json import format_tokenizer
@@ -26,6 +27,7 @@ _FORMATS = {
     "tokenizers": _Format("segmenter", ".json", format_tokenizer),
     "morfessor": _Format("segmenter", ".segm", format_segmentations),
     "morfessor-lexicon": _Format("segmenter", ".lexicon", format_lexicon),
+    "brown": _Format("classes", ".paths", format_brown),
 }
 # The two that Morfessor reads. Without a time stamp, one model always gives the same bytes.
 _COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {

@@ -15,6 +15,8 @@ _CLASSES = {
         "categories": "categories:CategoriesSegmenter",
         "baseline": "baseline:BaselineSegmenter",
     },
+    "constructions": {"description-length": "constructions.model:Constructions"},
+    "classes": {"exchange": "classes:WordClasses"},
 }
 
 # A pickle, a gzip or bzip2 file, or lines such as "2 walk + ed".
