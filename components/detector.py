@@ -1,0 +1,205 @@
+"""The `construction_detector` component."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise, takewhile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from spacy.attrs import IDX, LEMMA, LENGTH, ORTH, SENT_START
+from spacy.language import Language
+from spacy.strings import hash_string
+from spacy.tokens import Doc, Span, SpanGroup, Token
+from spacy.training import Example
+
+import spacy_morphs as sm
+from spacy_morphs.errors import InputError, OptionError, require_choice
+
+from .base import Corpus, ModelPipe
+from .doc_constructions import register_extensions, store
+from .merging import merge_tokens
+
+ATTRS = ("LOWER", "ORTH", "LEMMA", "STEM")
+
+# The finder reads the first two, and the getters the last three.
+_COLUMNS = [ORTH, SENT_START, ORTH, IDX, LENGTH]
+
+# On import too, so that a saved `Doc` can be read without a pipeline.
+register_extensions(force=False)
+
+
+@Language.factory(
+    "construction_detector",
+    assigns=["doc.spans", "doc._.constructions", "span._.slot", "span._.construction_score"],
+    default_config={
+        "attr": "LOWER",
+        "spans_key": "constructions",
+        "overlapping": False,
+        "merge": False,
+        "options": {},
+    },
+)
+def make_construction_detector(
+    nlp: Language,
+    name: str,
+    attr: str,
+    spans_key: str,
+    overlapping: bool,
+    merge: bool,
+    options: dict[str, Any],
+) -> "ConstructionDetector":
+    return ConstructionDetector(
+        name,
+        attr=attr,
+        spans_key=spans_key,
+        overlapping=overlapping,
+        merge=merge,
+        options={"lang": nlp.lang, **options},
+    )
+
+
+class ConstructionDetector(ModelPipe["sm.Constructions"]):
+    """Marks constructions as spans. `options` are those of `train_constructions`."""
+
+    kind = "constructions"
+
+    def __init__(
+        self,
+        name: str = "construction_detector",
+        *,
+        attr: str = "LOWER",
+        spans_key: str = "constructions",
+        overlapping: bool = False,
+        merge: bool = False,
+        options: dict[str, Any] | None = None,
+    ) -> None:
+        from spacy_morphs.models.constructions.options import ConstructionOptions
+
+        super().__init__(name)
+        self.attr = attr.upper()
+        require_choice("attr", self.attr, ATTRS)
+        if merge and overlapping:
+            raise OptionError("overlapping matches cannot be merged: choose one of the two")
+        self.spans_key, self.overlapping, self.merge = spans_key, overlapping, merge
+        self.options = {"fold_case": self.attr != "ORTH", **(options or {})}
+        ConstructionOptions.checked(self.options, repr(name))
+        register_extensions(force=True)
+
+    def __call__(self, doc: Doc) -> Doc:
+        model = self._require_model()
+        tokens = doc.to_array(_COLUMNS)
+        strings: Any = doc.vocab.strings
+        if self.attr in ("LEMMA", "STEM"):
+            words = self._words(doc)
+            tokens[:, 0] = keys = list(map(hash_string, words))
+            strings = dict(zip(keys, words, strict=True))
+        matches = model.finder.find_keys(tokens, strings, self.overlapping)
+        rows = memoryview(matches).cast("q").tolist()
+        starts, ends, indices = rows[0::5], rows[1::5], rows[4::5]
+        patterns = [model.patterns[index] for index in indices]
+        scores = [model.scores[index] for index in indices]
+        store(doc, self.spans_key, tokens.tobytes(), matches, patterns, scores)
+        spans = map(Span, [doc] * len(starts), starts, ends, patterns)
+        doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, spans=list(spans))
+        if self.merge:
+            fixed = zip(starts, ends, rows[2::5], strict=True)
+            merge_tokens(doc, [(start, end) for start, end, slot in fixed if slot < 0])
+        return doc
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Language | None = None,
+        model_path: str | Path | None = None,
+        corpus: Corpus | None = None,
+    ) -> None:
+        """Load `model_path`, or learn from `corpus`, or else from the examples.
+
+        With neither named, a model that was assigned or loaded is kept.
+        """
+        if model_path:
+            if corpus:
+                raise OptionError("give model_path or a corpus to learn from, not both")
+            self.model = sm.load(model_path, self.kind)
+        elif self.model is None or corpus or self._learned_here:
+            docs = self._training_docs(get_examples, nlp, corpus)
+            if nlp is not None and self.attr in ("LEMMA", "STEM"):
+                docs = self._annotated(docs, nlp)
+            documents = map(self._sentences, docs)
+            self.model = sm.train_constructions(documents, by_document=True, **self.options)
+            self._learned_here = True
+
+    def matcher_patterns(self, *, any_filler: bool = False) -> dict[str, list[list[dict[str, Any]]]]:
+        """For `Matcher.add(label, patterns)`, which then finds overlapping matches too.
+
+        A slot takes the words that the model knows and accepts there, or with `any_filler` any
+        word. Constructions of a cascade's second level are left out.
+        """
+        model = self._require_model()
+        attr = self.attr
+        if attr in ("LOWER", "ORTH"):
+            attr = "LOWER" if model.options.fold_case else "ORTH"
+
+        def test(words: list[str]) -> dict[str, Any]:
+            forms = {form for word in words for form in _spellings(word, attr, model)}
+            value = {"IN": sorted(forms)} if len(forms) != 1 else forms.pop()
+            return {"_": {"stem": value}} if attr == "STEM" else {attr: value}
+
+        def slot(index: int) -> dict[str, Any]:
+            if any_filler:
+                return {"IS_PUNCT": False, "IS_SPACE": False}
+            return test(model.accepted_fillers(index))
+
+        indices = {pattern: i for i, pattern in reversed(list(enumerate(model.patterns)))}
+        return {
+            row.pattern: [
+                [slot(indices[row.pattern]) if word is None else test([word]) for word in row.words]
+            ]
+            for row in model.table(fillers=0)
+            if row.level == 1
+        }
+
+    def _words(self, doc: Doc) -> list[str]:
+        if self.attr in ("LOWER", "ORTH"):
+            return [token.text for token in doc]
+        words = _stems(doc) if self.attr == "STEM" else _lemmas(doc)
+        if len(doc) and not any(words):
+            source = "an allomorph_analyzer" if self.attr == "STEM" else "a lemmatizer"
+            raise InputError(f"{self.name!r} works on {self.attr}, so {source} must come before it")
+        return [word or doc[i].text for i, word in enumerate(words)]
+
+    def _sentences(self, doc: Doc) -> list[list[str]]:
+        words = self._words(doc)
+        starts = (np.flatnonzero(doc.to_array(SENT_START)[1:] == 1) + 1).tolist()
+        if starts:  # then a line break is only white space, as it is to the finder
+            words = [" " if word.isspace() else word for word in words]
+        return [words[start:end] for start, end in pairwise([0, *starts, len(words)])]
+
+    def _annotated(self, docs: Iterable[Doc], nlp: Language) -> Iterator[Doc]:
+        """spaCy does not run the earlier components before it initializes this one."""
+        earlier = [pipe for _, pipe in takewhile(lambda pair: pair[1] is not self, nlp.pipeline)]
+        for doc in docs:
+            doc = doc.copy()
+            for pipe in earlier:
+                doc = pipe(doc)
+            yield doc
+
+
+def _stems(doc: Doc) -> list[str]:
+    return [token._.stem for token in doc] if Token.has_extension("stem") else []
+
+
+def _lemmas(doc: Doc) -> list[str]:
+    strings = doc.vocab.strings
+    return [strings[key] for key in doc.to_array(LEMMA).tolist()]
+
+
+def _spellings(word: str, attr: str, model: "sm.Constructions") -> set[str]:
+    """`Matcher` folds nothing, so it is given the likely spellings of a word."""
+    forms = {word}
+    if model.options.normalize and ("'" in word or "’" in word):
+        forms |= {word.replace("'", "’"), word.replace("’", "'")}
+    if model.options.fold_case and attr != "LOWER":
+        forms |= {form.capitalize() for form in forms}
+    return forms

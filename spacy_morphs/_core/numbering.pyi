@@ -1,0 +1,33 @@
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .shaping import Shaper
+from .strings import StringTable
+
+class Role(IntEnum):
+    FIXED = 1
+    FILLER = 2
+    PAUSE = 4
+
+@final
+class Numberer:
+    def __init__(self, shaper: Shaper, words: StringTable | None = None) -> None:
+        """Without `words`, it learns them."""
+    @property
+    def words(self) -> StringTable: ...
+    @property
+    def too_long(self) -> int: ...
+    def __len__(self) -> int:
+        """Of the text so far, with its sentence ends."""
+    def add_tokens(self, tokens: Iterable[str]) -> int:
+        """One sentence."""
+    def add_text(self, text: str, tokenized: bool) -> int: ...
+    def take_text(self) -> NDArray[np.uint32]: ...
+    def describe_words(self) -> tuple[NDArray[np.int64], NDArray[np.bool_], list[str]]:
+        """After learning: the count of each, whether it is punctuation, its commonest spelling."""
+    def split(self, text: str, tokenized: bool) -> NDArray[np.int64]:
+        """Given `words`: the start and end of each token. A line ends in an empty one."""

@@ -1,0 +1,49 @@
+"""`spacy-morphs concordance`"""
+
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+from ..errors import require_choice
+from ..files import STANDARD_STREAM, read_lines
+from ..formats.tables import TABLE_FORMATS, format_table, printable
+from . import common
+from .common import option
+from .constructions import TableFormat
+from .find import Overlapping
+from .sentence_training import Tokenized
+
+
+def concordance(
+    model: common.Model,
+    pattern: Annotated[str, typer.Argument(metavar="PATTERN", help="Such as 'as _ as'.")],
+    file: common.Text = STANDARD_STREAM,
+    width: Annotated[int, typer.Option(help="Characters of context on each side.")] = 40,
+    top: Annotated[int | None, option("Stop after this many.")] = None,
+    overlapping: Overlapping = False,
+    tokenized: Tokenized = False,
+    format: TableFormat = "text",
+    encoding: common.Encoding = "utf-8",
+) -> None:
+    """Show each use of one construction in its context."""
+    from ..models.constructions.results import ConcordanceLine
+    from ..models.loading import load
+    from ..models.options import whole_number
+
+    require_choice("format", format, TABLE_FORMATS)
+    found = load(model, "constructions").concordance(
+        pattern,
+        read_lines(file, encoding),
+        width=width,
+        tokenized=tokenized,
+        overlapping=overlapping,
+    )
+    found = islice(found, None if top is None else whole_number("top", top, 0))
+    if format == "text":
+        common.write_blocks(
+            printable(f"{line:>7}  {left:>{width}}[{match}]{right}".replace("\t", " ")) + "\n"
+            for line, left, match, right, _ in found
+        )
+    else:
+        common.write_blocks(format_table(ConcordanceLine._fields, ([row] for row in found), format))

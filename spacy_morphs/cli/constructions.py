@@ -1,0 +1,48 @@
+"""`spacy-morphs constructions`"""
+
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import require_choice
+from ..formats.tables import TABLE_FORMATS, format_table
+from . import common
+from .common import option
+
+TableFormat = Annotated[str, typer.Option(metavar="|".join(TABLE_FORMATS), help="Of the output.")]
+
+_DIGITS = {"salience": 2, "npmi": 3, "pmi": 2, "llr": 1, "spread": 3}
+
+
+def constructions(
+    context: typer.Context,
+    model: common.Model,
+    sort: Annotated[
+        str, typer.Option(metavar="KEY", help="salience, count, npmi, pmi, llr or spread.")
+    ] = "salience",
+    top: Annotated[int | None, option("Show this many. Default: all.")] = None,
+    fillers: Annotated[int, typer.Option(help="How many of the commonest to show.")] = 5,
+    slots: Annotated[bool | None, option("Only those with a slot, or only those without.")] = None,
+    min_count: Annotated[int | None, option("Leave out rarer ones.")] = None,
+    min_npmi: Annotated[float | None, option("Leave out those with a lower NPMI.")] = None,
+    min_pmi: Annotated[float | None, option("Likewise for PMI, in bits.")] = None,
+    min_llr: Annotated[float | None, option("Likewise for Dunning's likelihood ratio.")] = None,
+    min_spread: Annotated[float | None, option("Likewise for the share of documents.")] = None,
+    format: TableFormat = "text",
+) -> None:
+    """List the constructions of a model, with counts, scores and fillers."""
+    from ..models.constructions.results import Construction
+    from ..models.loading import load
+
+    require_choice("format", format, TABLE_FORMATS)
+    least = {k: v for k, v in context.params.items() if k.startswith("min_") and v is not None}
+    table = load(model, "constructions").table(sort, top=top, fillers=fillers, slots=slots, **least)
+    header = [name for name in Construction._fields if name != "words" or format == "jsonl"]
+
+    def cell(name: str, value: Any) -> Any:
+        if name == "fillers" and format != "jsonl":
+            return ", ".join(f"{word} ({count})" for word, count in value)
+        return round(value, _DIGITS[name]) if name in _DIGITS else value
+
+    rows = [list(map(cell, header, row)) for row in table]
+    common.write_blocks(format_table(header, [rows], format))

@@ -1,0 +1,89 @@
+"""`spacy-morphs find`"""
+
+from collections.abc import Iterable, Iterator
+from json.encoder import encode_basestring, encode_basestring_ascii
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..errors import require_choice
+from ..files import STANDARD_STREAM, read_blocks, split_lines
+from ..formats.tables import format_table
+from . import common
+from .sentence_training import Tokenized
+
+if TYPE_CHECKING:
+    from ..models.constructions.model import Constructions
+
+Overlapping = Annotated[
+    bool, typer.Option("--overlapping", help="Every match, not only those of the best cover.")
+]
+
+_FORMATS = ("jsonl", "tsv", "csv")
+_HEADER = ("line", "start", "end", "pattern", "score", "text", "filler")
+
+
+def find(
+    model: common.Model,
+    file: common.Text = STANDARD_STREAM,
+    overlapping: Overlapping = False,
+    tokenized: Tokenized = False,
+    format: Annotated[
+        str,
+        typer.Option(
+            metavar="|".join(_FORMATS), help="A list for each line in, or a row for each match."
+        ),
+    ] = "jsonl",
+    encoding: common.Encoding = "utf-8",
+) -> None:
+    """Find constructions in text. Offsets count the characters of the line."""
+    from ..models.loading import load
+
+    require_choice("format", format, _FORMATS)
+    constructions = load(model, "constructions")
+    blocks = map(split_lines, read_blocks(file, encoding))
+    if format == "jsonl":
+        common.write_blocks(_json_lines(constructions, blocks, tokenized, overlapping))
+    else:
+        rows = _rows(constructions, blocks, tokenized, overlapping)
+        common.write_blocks(format_table(_HEADER, rows, format))
+
+
+def _json_lines(
+    model: "Constructions", blocks: Iterable[list[str]], tokenized: bool, overlapping: bool
+) -> Iterator[str]:
+    # Written by hand, as json.dumps would take many times as long as the finding.
+    facts = [
+        f'"pattern": {_quote(pattern)}, "score": {round(score, 3)}'
+        for pattern, score in zip(model.patterns, model.scores, strict=True)
+    ]
+
+    def describe(line: str) -> str:
+        quote = encode_basestring if line.isprintable() else _quote
+        matches = [
+            f'{{"start": {start}, "end": {end}, {facts[i]}, "text": {quote(line[start:end])}, '
+            f'"filler": {quote(line[at:stop]) if at >= 0 else "null"}}}'
+            for start, end, at, stop, i in model.finder.find_text(line, tokenized, overlapping).tolist()
+        ]
+        return f"[{', '.join(matches)}]\n"
+
+    return ("".join(map(describe, lines)) for lines in blocks)
+
+
+def _quote(text: str) -> str:
+    return encode_basestring(text) if text.isprintable() else encode_basestring_ascii(text)
+
+
+def _rows(
+    model: "Constructions", blocks: Iterable[list[str]], tokenized: bool, overlapping: bool
+) -> Iterator[list[tuple[Any, ...]]]:
+    done = 0
+    for lines in blocks:
+        yield [
+            (number, start, end, pattern, round(score, 3), text, filler)
+            for number, line in enumerate(lines, done + 1)
+            for start, end, pattern, score, text, filler in model.find_text(
+                line, tokenized=tokenized, overlapping=overlapping
+            )
+        ]
+        done += len(lines)

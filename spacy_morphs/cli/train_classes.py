@@ -1,0 +1,33 @@
+"""`spacy-morphs train classes`"""
+
+from typing import Annotated
+
+import typer
+
+from . import common, sentence_training
+from .common import option
+from .sentence_training import FoldCase, Inputs, Lang, Normalize, Seed, Tokenized
+
+
+def classes(
+    context: typer.Context,
+    inputs: Inputs,
+    output: common.Output,
+    encoding: common.Encoding = "utf-8",
+    tokenized: Tokenized = False,
+    n_classes: Annotated[int | None, option("Default: 100, or fewer for a small text.")] = None,
+    min_count: Annotated[int | None, option("Leave out rarer words. Default 1.")] = None,
+    max_epochs: Annotated[int | None, option("Stop after this many. Default 20.")] = None,
+    tolerance: Annotated[
+        float | None, option("Stop when this share of the words moves. Default 0.001.")
+    ] = None,
+    seed: Seed = None,
+    lang: Lang = None,
+    fold_case: FoldCase = None,
+    normalize: Normalize = None,
+    quiet: common.Quiet = False,
+) -> None:
+    """Group words by their contexts. `export` writes the classes as Brown clusters."""
+    from ..models.classes import ClassOptions, train_classes
+
+    sentence_training.run(context.params, train_classes, ClassOptions.names())

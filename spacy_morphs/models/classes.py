@@ -1,0 +1,186 @@
+"""Word classes, by the exchange algorithm on class-bigram likelihood."""
+
+import copy
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.exchange import Exchange
+from .._core.shaping import MAX_WORD_LENGTH
+from .._core.strings import StringTable
+from ..corpus.numbered_text import Sentences, number_text
+from ..errors import InputError, MorphsWarning
+from ..model_file import ModelFile
+from ..progress import Progress
+from .class_tree import merge_paths
+from .model import Model
+from .options import real_number, whole_number
+from .vocabulary import WordOptions, index_words, read_words, write_words
+
+MAX_CLASSES = 1000
+
+_FIRST_WORDS_PER_CLASS = 20
+
+
+@dataclass(frozen=True)
+class ClassOptions(WordOptions):
+    n_classes: int | None = None
+    min_count: int = 1
+    max_epochs: int = 20
+    tolerance: float = 0.001
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._check("n_classes", whole_number, 1, MAX_CLASSES, optional=True)
+        self._check("min_count", whole_number, 1)
+        self._check("max_epochs", whole_number, 1)
+        self._check("tolerance", real_number, 0, 1)
+
+
+class WordClasses(Model):
+    """Puts words that occur in like contexts into one class. Classes are numbered from 0."""
+
+    kind = "classes"
+    method = "exchange"
+
+    def __init__(
+        self,
+        options: ClassOptions,
+        summary: dict[str, Any],
+        words: list[str],
+        table: StringTable,
+        counts: NDArray[np.int64],
+        classes: NDArray[np.int64],
+        pairs: NDArray[np.int64],
+    ) -> None:
+        """`counts` and `classes` start at word 1. `pairs` has the sentence end before class 0."""
+        self.options = options
+        self._summary = summary
+        self._words, self._table = words, table
+        self._counts, self._classes, self._pairs = counts, classes, pairs
+
+    def __len__(self) -> int:
+        return len(self._pairs) - 1
+
+    def class_of(self, word: str) -> int | None:
+        """None for a word that was rarer than `min_count`, or never seen."""
+        if not isinstance(word, str):
+            raise InputError(f"a word must be a string, not {type(word).__name__}")
+        if not 0 < len(word) <= MAX_WORD_LENGTH:
+            return None
+        number = self._table.index(self.options.shaper.fold(word))
+        return int(self._classes[number - 1]) if number > 0 else None
+
+    def members(self, number: int) -> dict[str, int]:
+        """The words of a class with their counts, commonest first."""
+        places = np.flatnonzero(self._classes == whole_number("a class", number, 0, len(self) - 1))
+        return {self._words[place + 1]: int(self._counts[place]) for place in places.tolist()}
+
+    @cached_property
+    def paths(self) -> tuple[str, ...]:
+        """Of each class in a binary tree, as in Brown clusters. Like classes share a prefix."""
+        return merge_paths(self._pairs)
+
+    def _facts(self) -> dict[str, Any]:
+        return {
+            **copy.deepcopy(self._summary),
+            "classes": len(self),
+            "options": self.options.as_dict(),
+        }
+
+    def _fill(self, file: ModelFile) -> None:
+        file.header |= {"options": self.options.as_dict(), "summary": self._summary}
+        write_words(file, self._words)
+        file.put_integers("counts", self._counts)
+        file.put_integers("classes", self._classes)
+        file.put_integers("pairs", self._pairs.ravel())
+
+    @classmethod
+    def from_file(cls, file: ModelFile) -> "WordClasses":
+        options = ClassOptions.checked(file.value("options", dict), "this version's word classes")
+        words, table = read_words(file, options.shaper)
+        pairs = file.integers("pairs", most=2**31)
+        side = round(len(pairs) ** 0.5)
+        file.require(side**2 == len(pairs) and 1 < side <= MAX_CLASSES + 1, "'pairs' is misshapen")
+        return cls(
+            options,
+            file.value("summary", dict),
+            words,
+            table,
+            file.integers("counts", size=len(words) - 1, least=1),
+            file.integers("classes", size=len(words) - 1, most=side - 2),
+            pairs.reshape(side, side),
+        )
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} word classes of {len(self._counts)} words>"
+
+
+def train_classes(
+    sentences: Sentences, *, progress: Progress | None = None, **options: Any
+) -> WordClasses:
+    """Learn from lists of tokens, which are read once. See docs/word-classes.md for the options."""
+    settings = ClassOptions.checked(options, "train_classes")
+    corpus = number_text(
+        sentences,
+        settings.shaper,
+        min_count=settings.min_count,
+        seed=settings.seed,
+        progress=progress,
+    )
+    n_words = corpus.unknown - 1
+    if not n_words:
+        raise InputError(f"no word occurs {settings.min_count:,} times. Lower min_count")
+    n_classes = min(settings.n_classes or default_class_count(n_words, 100), n_words)
+    if n_classes < (settings.n_classes or 0):
+        message = f"there are only {n_words:,} words, and so only as many classes"
+        warnings.warn(message, MorphsWarning, stacklevel=2)
+    exchange, curve = exchange_words(
+        corpus.text,
+        corpus.unknown + bool(corpus.counts[-1]),
+        n_classes,
+        settings.max_epochs,
+        settings.tolerance,
+        progress,
+    )
+    return WordClasses(
+        settings,
+        corpus.summary() | {"curve": curve},
+        corpus.words,
+        index_words(corpus.words, settings.shaper),
+        corpus.counts[1:-1],
+        exchange.word_classes()[1 : corpus.unknown].astype(np.int64) - 1,
+        exchange.class_pairs().astype(np.int64),
+    )
+
+
+def default_class_count(n_words: int, most: int) -> int:
+    return max(1, min(most, round(n_words**0.5)))
+
+
+def exchange_words(
+    text: NDArray[np.uint32],
+    n_words: int,
+    n_classes: int,
+    max_epochs: int,
+    tolerance: float,
+    progress: Progress | None,
+) -> tuple[Exchange, list[float]]:
+    """Words go commonest first, and the last stands for all later ones. The curve is in nats."""
+    exchange = Exchange(text, n_words, n_classes + 1)
+    curve = [-exchange.log_likelihood()]
+    # The common words settle first, cheaply, and then give the others telling contexts.
+    for _ in range(3):
+        exchange.sweep(min(n_words, _FIRST_WORDS_PER_CLASS * n_classes))
+    for epoch in range(max_epochs):
+        moved = exchange.sweep(n_words)
+        curve.append(-exchange.log_likelihood())
+        if progress:
+            progress("word classes", epoch + 1, max_epochs)
+        if moved <= tolerance * n_words:
+            break
+    return exchange, curve

@@ -1,0 +1,1 @@
+"""Phrase constructions with open slots, learned by description length."""
