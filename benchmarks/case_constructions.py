@@ -5,7 +5,7 @@ import math
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, deque
 from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
 
@@ -30,6 +30,10 @@ def read_columns(path):
     return [[row for row in rows if row[0].isdigit()] for rows in sentences]
 
 
+def is_word(token):
+    return any(map(str.isalnum, token))
+
+
 def words_of(sentences):
     return [[row[1].lower() for row in rows] for rows in sentences]
 
@@ -48,7 +52,7 @@ def gensim_spans(sentences, **settings):
         start = 0
         for phrase in frozen[words]:
             end = start + phrase.count("\t") + 1
-            if end > start + 1:
+            if end > start + 1 and all(map(is_word, words[start:end])):
                 yield start, end
             start = end
 
@@ -94,7 +98,7 @@ def unigram_bits(train, test):
 
     def symbols(sentences):
         for word in chain.from_iterable([*words, ""] for words in sentences):
-            yield word if seen[word] > 1 else "<rare>" if any(map(str.isalnum, word)) else ""
+            yield word if seen[word] > 1 else "<rare>" if is_word(word) else ""
 
     counts = Counter(symbols(train))
     total = counts.total()
@@ -104,7 +108,9 @@ def unigram_bits(train, test):
 @case
 def constructions(data):
     trees = {
-        lang: [read_columns(data / f"treebanks/{lang}.{part}.conllu.gz") for part in ("train", "dev")]
+        lang: [
+            read_columns(data / f"treebanks/{lang}.{part}.conllu.gz") for part in ("train", "dev")
+        ]
         for lang in ("en", "fi", "tr")
     }
 
@@ -119,9 +125,11 @@ def constructions(data):
             name: lambda words, settings=settings: gensim_spans(words, **settings)
             for name, settings in GENSIM_SETTINGS.items()
         },
-        "any two neighbours": lambda _: lambda words: [
-            (i, j + 1) for i, j in pairwise(range(len(words)))
-        ],
+        "any two neighbours": lambda _: (
+            lambda words: [
+                (i, i + 2) for i, pair in enumerate(pairwise(words)) if all(map(is_word, pair))
+            ]
+        ),
     }
 
     def cell(name, train, dev):
@@ -137,13 +145,19 @@ def constructions(data):
     dimsum = read_columns(data / "phrases/dimsum16.train.gz")
     words, gold = words_of(dimsum), dimsum_expressions(dimsum)
     text = words + words_of(trees["en"][0])
+    # The constants of fixed expressions were chosen on the even blocks of 20 sentences.
+    unseen = [each if i // 20 % 2 else [] for i, each in enumerate(words)]
+    unseen_gold = {each for each in gold if unseen[each[0]]}
+
+    def expressions(name):
+        spans = tools[name](text)
+        _, _, on_unseen = expression_scores(spans, unseen, unseen_gold)
+        return [name, *map(percent, [*expression_scores(spans, words, gold), on_unseen])]
+
     print_table(
         "Multiword expressions of DiMSUM",
-        ["", "Precision", "Recall", "F1"],
-        (
-            [name, *map(percent, expression_scores(tools[name](text), words, gold))]
-            for name in ["fixed expressions", *GENSIM_SETTINGS]
-        ),
+        ["", "Precision", "Recall", "F1", "F1 on the half not tuned on"],
+        map(expressions, ["fixed expressions", *GENSIM_SETTINGS]),
     )
 
     def bits(lang):
@@ -209,8 +223,7 @@ def apply_model(stopwatch, how, path, lines):
             if how == "batch":
                 model.find_batch(batch)
             else:
-                for sentence in model.find_batch(batch) if how == "lists" else batch:
-                    how == "lists" or find(sentence)
+                deque(model.find_batch(batch) if how == "lists" else map(find, batch), 0)
 
 
 @case
@@ -227,7 +240,13 @@ def construction_speed(data):
                 rate = f"{1e6 * run.cpu / size:.2f} s"
                 yield ["ours", f"{size:,}", f"{run.cpu:.1f} s", rate, f"{run.peak_mb:.0f} MB"]
             rate = f"{1e6 * peer.cpu / size:.2f} s"
-            yield ["gensim, two passes", f"{size:,}", f"{peer.cpu:.1f} s", rate, f"{peer.peak_mb:.0f} MB"]
+            yield [
+                "gensim, two passes",
+                f"{size:,}",
+                f"{peer.cpu:.1f} s",
+                rate,
+                f"{peer.peak_mb:.0f} MB",
+            ]
 
         print_table("Learning", ["", "Tokens", "CPU", "A million", "Peak"], learning())
         runs = {
@@ -268,13 +287,21 @@ def construction_interfaces(data):
         model, line = Path(name) / "model", Path(name) / "line.txt"
         line.write_text("She was as quick as that.\n")
         commands = {
-            "train constructions, the novels": ["train", "constructions", data / NOVELS, "-qo", model],
+            "train constructions, the novels": [
+                "train",
+                "constructions",
+                data / NOVELS,
+                "-qo",
+                model,
+            ],
             "train classes, the novels": ["train", "classes", data / NOVELS, "-qo", f"{model}2"],
             "find, the novels": ["find", model, data / NOVELS],
             "find, one line": ["find", model, line],
             "concordance, the novels": ["concordance", model, "as _ as", data / NOVELS],
         }
-        rows = ([title, f"{measure(run_command, *each).wall:.2f} s"] for title, each in commands.items())
+        rows = (
+            [title, f"{measure(run_command, *each).wall:.2f} s"] for title, each in commands.items()
+        )
         print_table("Commands", ["", "Wall"], rows)
 
         with gzip.open(data / NOVELS, "rt", encoding="utf-8") as file:
@@ -285,7 +312,11 @@ def construction_interfaces(data):
         }
 
         def row(title):
-            bare, ours = (measure(run_pipeline, each, inputs[title], repeats=2) for each in (None, model))
+            bare, ours = (
+                measure(run_pipeline, each, inputs[title], repeats=2) for each in (None, model)
+            )
             return [title, f"{bare.cpu:.2f} s", f"{ours.cpu:.2f} s", f"{ours.cpu / bare.cpu:.2f}x"]
 
-        print_table("spaCy", ["Documents", "Tokenizer", "With the detector", "Ratio"], map(row, inputs))
+        print_table(
+            "spaCy", ["Documents", "Tokenizer", "With the detector", "Ratio"], map(row, inputs)
+        )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from spacy.attrs import IDX, LEMMA, LENGTH, ORTH, SENT_START
 from spacy.language import Language
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, SpanGroup, Token
 from spacy.training import Example
 
@@ -87,11 +87,11 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
 
     def __call__(self, doc: Doc) -> Doc:
         model = self._require_model()
-        tokens = doc.to_array(_COLUMNS)
+        tokens: Any = doc.to_array(_COLUMNS)
         strings: Any = doc.vocab.strings
         if self.attr in ("LEMMA", "STEM"):
             words = self._words(doc)
-            tokens[:, 0] = keys = list(map(hash_string, words))
+            tokens[:, 0] = keys = list(map(get_string_id, words))
             strings = dict(zip(keys, words, strict=True))
         matches = model.finder.find_keys(tokens, strings, self.overlapping)
         rows = memoryview(matches).cast("q").tolist()
@@ -130,7 +130,9 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
             self.model = sm.train_constructions(documents, by_document=True, **self.options)
             self._learned_here = True
 
-    def matcher_patterns(self, *, any_filler: bool = False) -> dict[str, list[list[dict[str, Any]]]]:
+    def matcher_patterns(
+        self, *, any_filler: bool = False
+    ) -> dict[str, list[list[dict[str, Any]]]]:
         """For `Matcher.add(label, patterns)`, which then finds overlapping matches too.
 
         A slot takes the words that the model knows and accepts there, or with `any_filler` any

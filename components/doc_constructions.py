@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
 _NAME = "spacy_morphs.constructions:"
@@ -89,11 +89,13 @@ class _Run:
         if exact:
             token = bisect_left(self.tokens[:, 1], offset - self.shift)
             first, stop = (bisect_left(self.rows[:, 0], each) for each in (token, token + 1))
-        for i, (start, end, slot_start, slot_end, _) in enumerate(self.rows[first:stop].tolist(), first):
+        for i, (start, end, slot_start, slot_end, _) in enumerate(
+            self.rows[first:stop].tolist(), first
+        ):
             tokens = self.tokens[start:end].tolist()
             bounds = [(self.shift + at, self.shift + at + length) for _, at, length in tokens]
             if bounds[0][0] >= offset and all(
-                hash_string(text[left - offset : right - offset]) == key % 2**64
+                get_string_id(text[left - offset : right - offset]) == key % 2**64
                 for (left, right), (key, _, _) in zip(bounds, tokens, strict=True)
             ):
                 slot = None

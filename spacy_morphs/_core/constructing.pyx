@@ -306,6 +306,7 @@ cdef class Search:
         cdef int64_t i, n = self.frames.ranges[it.frame].count, paused = 0
         cdef int32_t k, side = not it.lead, beyond = -1 if it.lead else it.length
         cdef uint32_t covered
+        cdef double expected = 0
         cdef Use use
         self.chosen.clear()
         self.fillers.clear()
@@ -319,13 +320,14 @@ cdef class Search:
                     continue
                 if it.at_edge:
                     paused += self.roles[(self.text + beyond)[use.start]] & Role.PAUSE != 0
+                    expected += self.words[use.value].pause_rates[side]
             for k in range(it.length):
                 covered = self.cover[use.start + k]
                 if covered and (k == 0 or covered % OFFSETS == 0):
                     use.displaced += self.entries[covered // OFFSETS].saving
             self.chosen.push_back(use)
         # A word that leans on what lies beyond it, as an article does, leaves a phrase unfinished.
-        cdef double least_rate = LEAST_CLOSING * paused / max(<double>self.chosen.size(), 1.0)
+        cdef double least_rate = LEAST_CLOSING * min(expected, paused) / (self.chosen.size() + 1)
         n = 0
         for use in self.chosen:
             if self.words[use.value].pause_rates[side] >= least_rate:

@@ -16,6 +16,7 @@ from .strings cimport to_array
 
 cdef enum:
     TABLE = 1 << 15
+    DEALT = 10
     STEP = 1 << 22  # roughly, operations between two looks at Ctrl-C
 
 cdef double LEAST_GAIN = 1e-6  # so that rounding moves no word to and fro
@@ -82,9 +83,11 @@ cdef class Exchange:
         with nogil:
             self._count_successors(&text[0], text.shape[0] - 1)
             self._transpose()
-            # The commonest words start alone, and all the others in the last class.
+            # Common words are dealt out in turn, as one that started alone would never leave its
+            # class. The others start together, in the last.
             for word in range(n_words):
-                self.classes.push_back(min(word, n_classes - 1))
+                i = 1 + (word - 1) % (n_classes - 1) if word < DEALT * n_classes else n_classes - 1
+                self.classes.push_back(i if word else 0)
                 self.class_counts[self.classes[word]] += self.word_counts[word]
                 self.members[self.classes[word]] += 1
             for word in range(n_words):

@@ -42,4 +42,3 @@ cdef class Frames:
 
     cdef int _extend(self, Range whole, int32_t length, bint has_slot) except -1 nogil
     cdef int _branch(self, Range whole, int32_t length, bint skips, bint has_slot) except -1 nogil
-    cdef int64_t _count_of(self, const atom_t* atoms, int32_t length) noexcept nogil

@@ -16,7 +16,12 @@ class Frames:
         slots: bool,
     ) -> None: ...
     def __len__(self) -> int: ...
-    def describe(self) -> tuple[NDArray[np.uint32], NDArray[np.int32], NDArray[np.int64]]:
-        """Padded words, lengths, and the counts of the frame and its least associated parts."""
+    def words(self) -> tuple[NDArray[np.uint32], NDArray[np.int32]]:
+        """The atoms of each frame, padded with 0, and its length."""
+    def parts(self, weights: NDArray[np.float32] | None = None) -> NDArray[np.float64]:
+        """The count of each frame, and of its two parts where their product is largest.
+
+        With `weights`, each place counts for its weight.
+        """
     def count_pauses(self, chosen: NDArray[np.int64]) -> NDArray[np.int64]:
         """How often a pause comes before each of these frames, and how often after it."""

@@ -56,30 +56,41 @@ cdef class Frames:
     def __len__(self):
         return self.table.size()
 
-    def describe(self):
-        cdef Py_ssize_t index, cut, n = self.table.size()
-        cdef int64_t left, right
-        cdef int32_t length
-        cdef const atom_t* atoms
-        words = np.zeros((n, self.max_length), np.uint32)
-        lengths, counts = np.zeros(n, np.int32), np.zeros((n, 3), np.int64)
+    def words(self):
+        cdef Py_ssize_t index, i, n = self.table.size()
+        words, lengths = np.zeros((n, self.max_length), np.uint32), np.zeros(n, np.int32)
         cdef uint32_t[:, ::1] word_view = words
         cdef int32_t[::1] length_view = lengths
-        cdef int64_t[:, ::1] view = counts
+        for index in range(n):
+            length_view[index] = self.table.length(index)
+            for i in range(length_view[index]):
+                word_view[index, i] = self.table.get(index)[i]
+        return words, lengths
+
+    def parts(self, const float[::1] weights=None):
+        cdef Py_ssize_t index, cut, i, n = self.table.size()
+        cdef int32_t left, right, length
+        cdef const atom_t* atoms
+        cdef bint weighted = weights is not None
+        counts = np.zeros((n, 3))
+        cdef double[:, ::1] view = counts
         with nogil:
             for index in range(n):
+                if not weighted:
+                    view[index, 0] = self.ranges[index].count
+                    continue
+                for i in range(self.ranges[index].count):
+                    view[index, 0] += weights[self.places[self.ranges[index].first + i]]
+            for index in range(n):
                 atoms, length = self.table.get(index), self.table.length(index)
-                length_view[index], view[index, 0] = length, self.ranges[index].count
-                word_view[index, 0] = atoms[0]
                 for cut in range(1, length):
-                    word_view[index, cut] = atoms[cut]
                     if atoms[cut] == SLOT:
                         continue
-                    left = self._count_of(atoms, cut - (atoms[cut - 1] == SLOT))
-                    right = self._count_of(atoms + cut, length - cut)
-                    if left * right > view[index, 1] * view[index, 2]:
-                        view[index, 1], view[index, 2] = left, right
-        return words, lengths, counts
+                    left = self.table.find(atoms, cut - (atoms[cut - 1] == SLOT))
+                    right = self.table.find(atoms + cut, length - cut)
+                    if view[left, 0] * view[right, 0] > view[index, 1] * view[index, 2]:
+                        view[index, 1], view[index, 2] = view[left, 0], view[right, 0]
+        return counts
 
     def count_pauses(self, const int64_t[::1] chosen not None):
         pauses = np.zeros((chosen.shape[0], 2), np.int64)
@@ -166,7 +177,3 @@ cdef class Frames:
             self.frame[length] = words[i]
             self._extend(groups[i], length + 1, has_slot)
         return 0
-
-    cdef int64_t _count_of(self, const atom_t* atoms, int32_t length) noexcept nogil:
-        cdef int32_t index = self.table.find(atoms, length)
-        return self.ranges[index].count if index >= 0 else 0

@@ -30,6 +30,7 @@ cdef enum:
     WINDOW = 256
     COLUMNS = 5
 
+cdef double TIE = 1e-10  # of two equal covers, the one that starts sooner wins
 cdef object _new_tuple = tuple.__new__
 
 
@@ -72,7 +73,7 @@ cdef class Worker:
             row = self.lattice.row(0, end)
             for start in range(self.lattice.first[end], end - 1):
                 row[start] = INFINITY
-            row[end - 1] = 0
+            row[end - 1] = (last - end) * TIE
         for i in range(n):
             row = self.lattice.row(0, self.chain[i].end - first) + self.chain[i].start - first
             row[0] = min(row[0], -self.weights[i])
@@ -296,20 +297,18 @@ cdef class Finder:
     def measure(self, sentences, const double[::1] costs not None):
         cdef Worker worker = self._borrow()
         cdef double total = 0
-        cdef int64_t n_tokens = 0
-        cdef size_t i
+        cdef int64_t i, size, n_tokens = 0
         for tokens in sentences:
             worker.numberer.restart()
             worker.numberer.add_tokens(tokens)
             worker.found.clear()
             worker.saved = 0
-            self.lower.scan(
-                worker.numberer.text.data(), worker.numberer.text.size(), worker, worker.found, False
-            )
+            size = worker.numberer.text.size()
+            self.lower.scan(worker.numberer.text.data(), size, worker, worker.found, False)
             total -= worker.saved
-            for i in range(1, worker.numberer.text.size()):
+            for i in range(1, size):
                 total += costs[worker.numberer.text[i]]
-            n_tokens += worker.numberer.text.size() - 2
+            n_tokens += size - 2
         self.idle.append(worker)
         return total, n_tokens
 

@@ -202,7 +202,6 @@ cdef class Numberer:
         cdef int32_t i, index = self.runs.find_hashed(run, end - start, hashed)
         cdef Piece piece
         if index < 0:
-            self.pieces.resize(self.first_pieces.back())  # in case Ctrl-C stopped the last split
             self._split_run(run, end - start)
             self.first_pieces.push_back(self.pieces.size())
             index = self.runs.append(run, end - start, hashed)

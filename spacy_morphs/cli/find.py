@@ -63,7 +63,9 @@ def _json_lines(
         matches = [
             f'{{"start": {start}, "end": {end}, {facts[i]}, "text": {quote(line[start:end])}, '
             f'"filler": {quote(line[at:stop]) if at >= 0 else "null"}}}'
-            for start, end, at, stop, i in model.finder.find_text(line, tokenized, overlapping).tolist()
+            for start, end, at, stop, i in model.finder.find_text(
+                line, tokenized, overlapping
+            ).tolist()
         ]
         return f"[{', '.join(matches)}]\n"
 

@@ -120,7 +120,9 @@ def require_sentences(sentences: object) -> None:
         )
 
 
-def _read(source: Any, numberer: Numberer, by_document: bool, progress: Progress | None) -> list[int]:
+def _read(
+    source: Any, numberer: Numberer, by_document: bool, progress: Progress | None
+) -> list[int]:
     """Number it all, and return where each document ends."""
     ends = []
     if isinstance(source, TextFiles):

@@ -1,12 +1,14 @@
 """How strongly the two parts of a phrase attract each other."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 MEASURES = ("npmi", "pmi", "llr")
 
 
-def associate(counts: NDArray[np.int64], total: int) -> dict[str, NDArray[np.float64]]:
+def associate(counts: NDArray[Any], total: float) -> dict[str, NDArray[np.float64]]:
     """Each row counts a whole phrase, its left part and its right part, among `total` places.
 
     PMI is in bits. Dunning's likelihood ratio is G squared, negated for parts that repel.

@@ -5,7 +5,6 @@ frame that seldom meets one is open: `of course` is whole, but `in the` needs a 
 """
 
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,15 +13,16 @@ from ..._core.frames import Frames
 from ..._core.numbering import Role
 from ...corpus.numbered_text import count_numbers
 from .association import associate
+from .expressions import are_expressions
 from .options import ConstructionOptions
 
-_PRIOR = 8  # uses that a pause rate borrows from the class of a word, or the edge word of a frame
+_CLASS_PRIOR = 30  # uses that the pause rate of a word borrows from its class
+_PRIOR = 8  # and that of a frame from its edge word
 _OPEN = 0.5  # of the mean pause rate
 _LEANING = 0.35
 # The more often a frame does without a word at its edge, the more selective a slot there must be.
 _LEAST_SELECTION = 0.4
 _SELECTION_SLOPE = 4.0
-_PASSAGE = 5
 _STRONG = 0.6  # the NPMI at which a phrase stands alone, though it ends in a leaning word
 
 
@@ -51,25 +51,27 @@ def pause_rates(
     for words in (text[1:][pauses[:-1]], text[:-1][pauses[1:]]):
         paused = count_numbers(words, len(counts))
         of_class = np.bincount(groups, paused) / np.maximum(np.bincount(groups, counts), 1)
-        rates.append((paused + _PRIOR * of_class[groups]) / (counts + _PRIOR))
+        rates.append((paused + _CLASS_PRIOR * of_class[groups]) / (counts + _CLASS_PRIOR))
     return np.column_stack(rates)
 
 
 def choose_candidates(
     frames: Frames,
+    text: NDArray[np.uint32],
     roles: NDArray[np.uint8],
     counts: NDArray[np.int64],
     rates: NDArray[np.float64],
     options: ConstructionOptions,
     needs_slot: bool,
 ) -> Candidates:
-    words, lengths, parts = frames.describe()
+    words, lengths = frames.words()
+    parts = frames.parts().astype(np.int64)
     n_fixed = np.count_nonzero(words, axis=1)
     parts[n_fixed == 1] = 1  # a lone word is judged later, against the fillers that it takes
     scores = associate(parts, int(counts.sum()))
-    passes = (scores[options.association] >= options.threshold) | (n_fixed == 1)
+    passes = options.passes(scores) | (n_fixed == 1)
     if options.fixed_expressions:
-        passes &= ~_are_quoted(words, lengths, parts[:, 0])
+        passes &= are_expressions(frames, lengths, text, options)
     chosen = np.flatnonzero(passes & (n_fixed >= options.min_fixed))
     words, lengths, parts = words[chosen], lengths[chosen], parts[chosen]
     has_slot = n_fixed[chosen] < lengths
@@ -82,6 +84,7 @@ def choose_candidates(
     own = (frames.count_pauses(chosen) + _PRIOR * edges) / (parts[:, :1] + _PRIOR)
     is_open = own < _OPEN * mean
     is_strong = scores["npmi"][chosen] >= _STRONG
+    is_strong |= options.fixed_expressions
     # A frame around a slot is held together by that slot, whatever its edges.
     finished = ~is_open | (edges >= _LEANING * mean) | (is_strong | has_slot)[:, None]
     plain = finished.all(axis=1) & (lengths > 1) & (has_slot | (not needs_slot))
@@ -99,21 +102,3 @@ def choose_candidates(
         lengths[rows] + abs(sides),
         parts[rows],
     )
-
-
-def _are_quoted(
-    words: NDArray[np.uint32], lengths: NDArray[np.int32], counts: NDArray[np.int64]
-) -> NDArray[np.bool_]:
-    """Whether all there is of each frame is a longer passage that was repeated a few times."""
-    rare = np.flatnonzero(counts < _PASSAGE)
-    frames = [(*row, count) for row, count in zip(words[rare].tolist(), counts[rare], strict=True)]
-    width = words.shape[1]
-    pieces = {
-        (*frame[start:end], *[0] * (width - end + start), frame[-1])
-        for frame, length in zip(frames, lengths[rare].tolist(), strict=True)
-        if length >= _PASSAGE
-        for start, end in combinations(range(length + 1), 2)
-    }
-    quoted = np.zeros(len(words), bool)
-    quoted[rare] = [frame in pieces for frame in frames]
-    return quoted

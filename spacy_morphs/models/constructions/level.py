@@ -15,7 +15,7 @@ from ..classes import MAX_CLASSES
 
 @dataclass(frozen=True)
 class Level:
-    """In a cascade, the words of the second level are followed by the constructions of the first."""
+    """In a cascade, the second level numbers the first one's constructions after the words."""
 
     patterns: NDArray[np.uint32]
     """Padded with 0, which within the length is the slot."""

@@ -3,6 +3,9 @@
 import dataclasses
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..._core.frames import MAX_PATTERN_LENGTH
 from ...errors import OptionError, require_choice
 from ..classes import MAX_CLASSES
@@ -13,7 +16,7 @@ from .association import MEASURES
 PUNCTUATION = ("never", "fixed", "anywhere")
 
 # For constructions, and for fixed expressions.
-_THRESHOLDS = {"npmi": (0.2, 0.5), "pmi": (2.0, 7.0), "llr": (20.0, 40.0)}
+_THRESHOLDS = {"npmi": (0.2, 0.3), "pmi": (2.0, 5.0), "llr": (20.0, 20.0)}
 _LEXICON_WEIGHTS = (1.0, 0.5)
 _LEAST_COUNTS = (3, 2)
 _TOKENS_PER_COUNT = 1_000_000
@@ -48,6 +51,16 @@ class ConstructionOptions(WordOptions):
         self._check("max_epochs", whole_number, 1)
         if self.fixed_expressions and self.cascade:
             raise OptionError("cascade needs slots, and fixed_expressions has none")
+
+    def passes(self, scores: dict[str, NDArray[np.float64]]) -> NDArray[np.bool_]:
+        assert self.threshold is not None
+        return scores[self.association] >= self.threshold
+
+    def added_npmi(self) -> float:
+        """How far a threshold on NPMI is above its default."""
+        if self.association != "npmi" or self.threshold is None:
+            return 0
+        return self.threshold - _THRESHOLDS["npmi"][self.fixed_expressions]
 
     def resolved(self, n_tokens: int) -> "ConstructionOptions":
         """With the defaults that depend on the text, or on other options, filled in."""

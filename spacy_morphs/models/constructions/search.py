@@ -44,13 +44,13 @@ def learn_level(job: Job) -> tuple[Level, list[float]]:
     del search
     parts = _complete_parts(candidates, uses, fillers, counts)
     kept = np.flatnonzero(uses)
-    scores = associate(parts[kept], int(counts.sum()))[job.options.association]
+    scores = associate(parts[kept], int(counts.sum()))
     fillers[:, 0] = np.searchsorted(kept, fillers[:, 0])
     patterns, lengths = candidates.patterns[kept], candidates.lengths[kept]
     at_edge = candidates.definitions[kept, 1] != 0
     weights = weigh(patterns, at_edge, uses[kept], fillers, alone, job.roles, groups, job.unknown)
     level = Level(patterns, lengths, parts[kept], int(counts.sum()), job.roles, groups, *weights)
-    return level.select(np.flatnonzero(scores >= job.options.threshold)), curve
+    return level.select(np.flatnonzero(job.options.passes(scores))), curve
 
 
 def classify(job: Job, counts: NDArray[np.int64]) -> NDArray[np.int32]:
@@ -80,7 +80,9 @@ def prepare(
     frames = Frames(
         job.text, job.roles, options.min_count, options.max_length, not options.fixed_expressions
     )
-    candidates = choose_candidates(frames, job.roles, counts, rates, options, job.needs_slot)
+    candidates = choose_candidates(
+        frames, job.text, job.roles, counts, rates, options, job.needs_slot
+    )
     search = Search(
         frames,
         job.unknown,
