@@ -1,9 +1,10 @@
 """What every component shares: holding a model, and saving it with the pipeline."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
@@ -11,14 +12,26 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 import spacy_morphs as sm
-from spacy_morphs.errors import InputError, NotTrainedError
+from spacy_morphs.errors import InputError, NotTrainedError, OptionError
 
 Corpus = Callable[[Language], Iterable[Example | Doc | str]]
 ModelT = TypeVar("ModelT", bound="sm.Model")
 
-_MODEL_FILE = "model.morphs"
+MODEL_FILE = "model.morphs"
 _UNTRAINED = b"This component has no model yet.\n"
 _DUMMY_WORDS = ["x", "y", "z"]  # what spaCy initializes with when it has no data
+
+
+class WordSources(NamedTuple):
+    corpus: Corpus | None
+    word_list: str | Path | None
+    wordfreq: str | None
+    annotations: str | Path | None
+    encoding: str
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.corpus or self.word_list or self.wordfreq)
 
 
 class ModelPipe(Pipe, Generic[ModelT]):
@@ -52,21 +65,27 @@ class ModelPipe(Pipe, Generic[ModelT]):
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        # The file is there with or without a model, so that its loss is noticed.
-        folder = Path(path)
-        folder.mkdir(parents=True, exist_ok=True)
-        from spacy_morphs.files import write_atomically
-
-        with write_atomically(folder / _MODEL_FILE) as file:
-            file.write(self.to_bytes() or _UNTRAINED)
+        self._write(path, self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ModelPipe[ModelT]":
         from spacy_morphs.files import read_bytes
 
-        file = Path(path) / _MODEL_FILE
+        file = Path(path) / MODEL_FILE
         data = read_bytes(file)
-        self.model = None if data == _UNTRAINED else sm.from_bytes(data, str(file), self.kind)
+        self.model = None if data == _UNTRAINED else self._parse(data, file)
         return self
+
+    def _write(self, path: str | Path, data: bytes) -> None:
+        from spacy_morphs.files import write_atomically
+
+        Path(path).mkdir(parents=True, exist_ok=True)
+        # The file is there with or without a model, so that its loss is noticed.
+        with write_atomically(Path(path) / MODEL_FILE) as file:
+            file.write(data or _UNTRAINED)
+
+    def _parse(self, data: bytes, file: Path) -> ModelT:
+        model: ModelT = sm.from_bytes(data, str(file), self.kind)
+        return model
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).__new__, (type(self),), self.__dict__
@@ -86,6 +105,33 @@ class ModelPipe(Pipe, Generic[ModelT]):
                 f"nlp.get_pipe({self.name!r}).model = spacy_morphs.load(path)"
             )
         return self._model
+
+    def _must_learn(self, model_path: str | Path | None, sources: WordSources) -> bool:
+        """Loads `model_path`. With no source named, a model that was assigned or loaded is kept."""
+        named = sources.has_words or bool(sources.annotations)
+        if model_path:
+            if named:
+                raise OptionError("give model_path or words to learn from, not both")
+            self.model = sm.load(model_path, self.kind)
+            return False
+        return self.model is None or named or self._learned_here
+
+    def _read_words(
+        self,
+        sources: WordSources,
+        get_examples: Callable[[], Iterable[Example]] | None,
+        nlp: Language | None,
+    ) -> tuple[Counter[str], "sm.Annotations | None"]:
+        corpus, word_list, wordfreq, annotations, encoding = sources
+        counts: Counter[str] = Counter()
+        if word_list:
+            counts.update(sm.read_counts(word_list, encoding))
+        if wordfreq:
+            counts.update(sm.wordfreq_counts(wordfreq))
+        if corpus or not sources.has_words:
+            docs = self._training_docs(get_examples, nlp, corpus, required=not annotations)
+            counts.update(token.text for doc in docs for token in doc)
+        return counts, sm.read_annotations(annotations, encoding=encoding) if annotations else None
 
     def _training_docs(
         self,

@@ -18,35 +18,41 @@ from spacy_morphs.compounds import compound_parts
 Record = tuple[str, Sequence[int], Sequence[str]]
 """A token's text, where its morphs end, and their categories."""
 
-_Piece = tuple[int, int, str]
+_Piece = tuple[int, int, Any]
 
 _NAME = "spacy_morphs.segments"
-_FIRST_KEY = ("._.", _NAME, 0, None)
 _SPACE_CATEGORY = "other"
 
 
-def store(doc: Doc, starts: list[int], records: list[Record]) -> None:
+def store(doc: Doc, starts: list[int], records: Sequence[Any], name: str = _NAME) -> None:
     if doc.user_data:
-        for key in list(_keys(doc)):
+        for key in list(_keys(doc, name)):
             del doc.user_data[key]
-    doc.user_data[_FIRST_KEY] = (starts, records)  # type: ignore[index]
+    doc.user_data["._.", name, 0, None] = (starts, records)  # type: ignore[index]
+
+
+def segmenter_records(doc: Doc, starts: list[int]) -> list[Record] | None:
+    """What the segmenter left for exactly these tokens, if anything."""
+    data: Any = doc.user_data
+    run = data.get(("._.", _NAME, 0, None))
+    return run[1] if run and run[0] == starts else None
 
 
 def get_morphs(token: Token) -> list[str]:
     text = token.text
-    return [text[start:end] for start, end, _ in _pieces(token)]
+    return [text[start:end] for start, end, _ in find_pieces(token)]
 
 
 def get_morph_offsets(token: Token) -> list[tuple[int, int]]:
-    return [(start, end) for start, end, _ in _pieces(token)]
+    return [(start, end) for start, end, _ in find_pieces(token)]
 
 
 def get_morph_categories(token: Token) -> list[str]:
-    return [category for _, _, category in _pieces(token)]
+    return [category for _, _, category in find_pieces(token)]
 
 
 def get_compound_parts(token: Token) -> list[str]:
-    pieces = _pieces(token)
+    pieces = find_pieces(token)
     return compound_parts(token.text, [end for _, end, _ in pieces], [each for *_, each in pieces])
 
 
@@ -61,25 +67,33 @@ def register_extensions(force: bool) -> None:
             Token.set_extension(name, getter=getter, force=True)
 
 
-def _keys(doc: Doc) -> Iterator[Any]:
+def _keys(doc: Doc, name: str) -> Iterator[Any]:
     keys: Any = doc.user_data
-    return (key for key in keys if isinstance(key, tuple) and key[:2] == ("._.", _NAME))
+    return (key for key in keys if isinstance(key, tuple) and key[:2] == ("._.", name))
 
 
-def _pieces(token: Token) -> list[_Piece]:
+def find_record(token: Token, name: str) -> Any:
+    """The record of this very token, or None."""
+    data: Any = token.doc.user_data
+    text, start, first = token.text, token.idx, ("._.", name, 0, None)
+    for key in chain([first] if first in data else [], _keys(token.doc, name)):
+        starts, records = data[key]
+        index = bisect_right(starts, start - key[2]) - 1
+        if index >= 0 and starts[index] == start - key[2] and records[index][0] == text:
+            return records[index]
+    return None
+
+
+def find_pieces(token: Token, name: str = _NAME) -> list[_Piece]:
     """Start and end in the token, and category, of each morph. Empty if it was not analysed."""
     data: Any = token.doc.user_data
     text, start = token.text, token.idx
     # A slice keeps its whole run, which may lie over other text after `Doc.from_docs`. So a run
     # that saw this very token comes before one that only has the same characters there.
-    for key in chain([_FIRST_KEY] if _FIRST_KEY in data else [], _keys(token.doc)):
-        starts, records = data[key]
-        index = bisect_right(starts, start - key[2]) - 1
-        if index >= 0 and starts[index] == start - key[2] and records[index][0] == text:
-            _, ends, categories = records[index]
-            return list(zip([0, *ends], ends, categories, strict=False))
+    if record := find_record(token, name):
+        return list(zip([0, *record[1]], record[1], record[2], strict=False))
     pieces: list[_Piece] = []
-    keys = sorted(_keys(token.doc), key=lambda key: -key[2])
+    keys = sorted(_keys(token.doc, name), key=lambda key: -key[2])
     # A token that was merged after `Doc.from_docs` can reach over several runs.
     while (at := pieces[-1][1] if pieces else 0) < len(text):
         runs = (_read(data[key], text, start - key[2], at) for key in keys)
@@ -103,7 +117,7 @@ def _read(
     pieces: list[_Piece] = []
     index = bisect_right(starts, offset + at) - 1
     while at < len(text) and 0 <= index < len(starts):
-        word, ends, categories = records[index]
+        word, ends, categories = records[index][:3]
         shift = starts[index] - offset
         if shift + len(word) > at:
             if not text.startswith(word[at - shift : len(text) - shift], at):

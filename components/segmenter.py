@@ -1,6 +1,5 @@
 """The `morph_segmenter` component."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from spacy.training import Example
 
 import spacy_morphs as sm
 
-from .base import Corpus, ModelPipe
+from .base import Corpus, ModelPipe, WordSources
 from .doc_morphs import Record, register_extensions, store
 
 _CACHED_WORDS = 1 << 17
@@ -90,27 +89,13 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
 
         With no source named, a model that was assigned or loaded is kept.
         """
-        has_words = bool(corpus or word_list or wordfreq)
-        if model_path:
-            if has_words or annotations:
-                raise sm.OptionError("give model_path or words to learn from, not both")
-            self.model = sm.load(model_path, self.kind)
-            return
-        if self.model is not None and not (has_words or annotations or self._learned_here):
-            return
-        counts: Counter[str] = Counter()
-        if word_list:
-            counts.update(sm.read_counts(word_list, encoding))
-        if wordfreq:
-            counts.update(sm.wordfreq_counts(wordfreq))
-        if corpus or not has_words:
-            docs = self._training_docs(get_examples, nlp, corpus, required=not annotations)
-            counts.update(token.text for doc in docs for token in doc)
-        labelled = sm.read_annotations(annotations, encoding=encoding) if annotations else None
-        self.model = sm.train_segmenter(
-            counts, method=self.method, annotations=labelled, **self.options
-        )
-        self._learned_here = True
+        sources = WordSources(corpus, word_list, wordfreq, annotations, encoding)
+        if self._must_learn(model_path, sources):
+            counts, labelled = self._read_words(sources, get_examples, nlp)
+            self.model = sm.train_segmenter(
+                counts, method=self.method, annotations=labelled, **self.options
+            )
+            self._learned_here = True
 
     def _model_changed(self) -> None:
         # By hash, but holding strings of its own, so it outlives a memory zone.

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from .formats.exporting import export as export
     from .formats.importing import import_morfessor as import_morfessor
     from .markers import join_text as join_text
+    from .models.analysis.analyzer import Analyzer as Analyzer
+    from .models.analysis.training import train_analyzer as train_analyzer
     from .models.classes import WordClasses as WordClasses
     from .models.classes import train_classes as train_classes
     from .models.constructions.model import Constructions as Constructions
@@ -50,6 +52,8 @@ _NAMES = {
     "formats.exporting": "export",
     "formats.importing": "import_morfessor",
     "markers": "join_text",
+    "models.analysis.analyzer": "Analyzer",
+    "models.analysis.training": "train_analyzer",
     "models.loading": "from_bytes load",
     "models.model": "Model",
     "models.segmenter": "Segmenter",

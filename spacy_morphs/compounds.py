@@ -3,14 +3,21 @@
 from collections.abc import Sequence
 
 
-def compound_parts(word: str, ends: Sequence[int], categories: Sequence[str]) -> list[str]:
-    """A part is one stem, with the prefixes before it and the suffixes after it."""
-    spans: list[list[int]] = []
-    start, previous = 0, None
-    for end, category in zip(ends, categories, strict=True):
+def part_ranges(categories: Sequence[str]) -> list[list[int]]:
+    """The first morph of each part, and the one after its last.
+
+    A part is one stem, with the prefixes before it and the suffixes after it.
+    """
+    ranges: list[list[int]] = []
+    previous = None
+    for index, category in enumerate(categories):
         if category != "other":
-            if not spans or (category != "suffix" and previous != "prefix"):
-                spans.append([start, end])
-            spans[-1][1], previous = end, category
-        start = end
-    return [word[start:end] for start, end in spans]
+            if not ranges or (category != "suffix" and previous != "prefix"):
+                ranges.append([index, index])
+            ranges[-1][1], previous = index + 1, category
+    return ranges
+
+
+def compound_parts(word: str, ends: Sequence[int], categories: Sequence[str]) -> list[str]:
+    bounds = (0, *ends)
+    return [word[bounds[first] : bounds[stop]] for first, stop in part_ranges(categories)]

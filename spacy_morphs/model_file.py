@@ -115,6 +115,21 @@ class ModelFile:
         }
         return ModelFile(header, arrays, self.source)
 
+    def refer_to_part(self, name: str, place: str, data: bytes) -> None:
+        """Drop a part, because the same model is kept as `data` in this place."""
+        del self.header["parts"][name]
+        self.arrays = {key: x for key, x in self.arrays.items() if not key.startswith(f"{name}/")}
+        self.header[f"{name}.place"], self.header[f"{name}.digest"] = place, _digest(data)
+
+    def reference(self, name: str) -> str | None:
+        return self.value(f"{name}.place", str) if f"{name}.place" in self.header else None
+
+    def restore_part(self, name: str, data: bytes, source: str) -> None:
+        if _digest(data) != self.value(f"{name}.digest", str):
+            raise ModelFileError(f"{self.source} was saved with another {name} than {source}")
+        self.value("parts", dict)
+        self.put_part(name, ModelFile.from_bytes(data, source))
+
     def put_integers(self, name: str, values: NDArray[np.integer[Any]] | Sequence[int]) -> None:
         """Store numbers from 0 up, in as few bytes each as the largest needs."""
         array = np.asarray(values)
@@ -179,6 +194,13 @@ class ModelFile:
 
 def unpack_strings(text: str, lengths: NDArray[np.int64]) -> list[str]:
     return [text[start:end] for start, end in pairwise([0, *np.cumsum(lengths).tolist()])]
+
+
+def _digest(data: bytes) -> str:
+    """The header holds the checksum of all the rest."""
+    import hashlib
+
+    return hashlib.sha256(data[: 8 + int.from_bytes(data[:8], "little")]).hexdigest()
 
 
 def _checksum(header: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> str:

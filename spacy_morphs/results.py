@@ -1,12 +1,17 @@
-"""What segmenters return."""
+"""What segmenters and analyzers return."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._core.decoder import slice_words
+from .mutations import Mutation
+
+Record = tuple[tuple[int, ...], tuple[str, ...], str]
+"""Where the morphs of a token end, their base forms, and its stem."""
 
 
 class Candidate(NamedTuple):
@@ -60,3 +65,61 @@ class Segmentations(Sequence[list[str]]):
 
     def __repr__(self) -> str:
         return f"Segmentations({self[:5]}{' ...' if len(self) > 5 else ''})"
+
+
+class Analysis(NamedTuple):
+    """A token's morphs, and what they stand for. `labels` may be longer or shorter than they."""
+
+    word: str
+    morphs: list[str]
+    base_forms: list[str]
+    mutations: list[Mutation]
+    """Each turns its folded base form into its folded morph."""
+    categories: list[str]
+    labels: list[str]
+    stem: str
+    """The key for search: without inflection, and with all its compound parts."""
+    parts: list[str]
+    """The stem's compound parts, each in its base form."""
+    lemma: str
+    """The stem as a word, with its usual capitals."""
+
+
+class Analyses(Sequence[Analysis]):
+    """The analyses of many words, made into objects only when they are read."""
+
+    __slots__ = ("_analyze", "_records", "words")
+
+    def __init__(
+        self, words: list[str], records: list[Record], analyze: Callable[[str], Analysis]
+    ) -> None:
+        self.words, self._records, self._analyze = words, records, analyze
+
+    @property
+    def stems(self) -> list[str]:
+        return list(map(itemgetter(2), self._records))
+
+    @property
+    def base_forms(self) -> list[tuple[str, ...]]:
+        return list(map(itemgetter(1), self._records))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[Analysis]:
+        return map(self._analyze, self.words)
+
+    @overload
+    def __getitem__(self, index: int) -> Analysis: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Analysis]: ...
+    def __getitem__(self, index: int | slice) -> Analysis | list[Analysis]:
+        if isinstance(index, slice):
+            return list(map(self._analyze, self.words[index]))
+        return self._analyze(self.words[index])
+
+    def __eq__(self, other: object) -> bool:
+        return list(self) == list(other) if isinstance(other, Sequence) else NotImplemented
+
+    def __repr__(self) -> str:
+        return f"<analyses of {len(self):,} words>"

@@ -6,6 +6,7 @@ import sys
 
 import hypothesis
 import pytest
+from changing_language import changing_counts
 
 import spacy_morphs as sm
 from spacy_morphs.models.baseline import BaselineSegmenter
@@ -58,6 +59,21 @@ def baseline_path(baseline, tmp_path_factory):
     path = tmp_path_factory.mktemp("models") / "baseline.morphs"
     baseline.save(path)
     return path
+
+
+@pytest.fixture(scope="session")
+def analyzer():
+    return sm.train_analyzer(changing_counts())
+
+
+@pytest.fixture(scope="session")
+def allomorfessor():
+    return sm.train_analyzer(changing_counts(), method="allomorfessor")
+
+
+@pytest.fixture(scope="session", params=["analyzer", "allomorfessor"])
+def any_analyzer(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture(scope="session")

@@ -20,9 +20,10 @@ from spacy_morphs._core.wordlist import WordList
 from spacy_morphs.characters import Characters
 from spacy_morphs.compounds import compound_parts
 from spacy_morphs.models.consensus.affix_statistics import affix_statistics
-from spacy_morphs.models.consensus.combiner import Combiner, shipped_combiner
+from spacy_morphs.models.consensus.combiner import log_odds, shipped_combiner
 from spacy_morphs.models.consensus.evidence import Evidence
 from spacy_morphs.models.morph_usage import perplexities
+from spacy_morphs.models.network import Network
 from spacy_morphs.models.word_arrays import WordArrays
 
 
@@ -227,7 +228,7 @@ def test_the_combiner_is_a_plain_network_and_survives_its_file(toy):
     features = evidence.features(len(evidence.words.gaps), net.means, net.scales)
     hidden = np.maximum(features @ net.hidden_weights + net.hidden_biases, 0)
     expected = hidden @ net.output_weights + net.output_bias
-    assert Combiner.from_json(net.to_json()).log_odds(evidence) == pytest.approx(expected, abs=1e-3)
+    assert log_odds(evidence, Network.from_json(net.to_json())) == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from spacy_morphs.annotations import Annotations
 from spacy_morphs.models.consensus import combiner
 from spacy_morphs.models.consensus.evidence import Evidence
 from spacy_morphs.models.labelled_words import LabelledWords
+from spacy_morphs.models.network import Network
 from spacy_morphs.models.options import TextOptions
 from spacy_morphs.models.text_rules import TextRules
 from spacy_morphs.models.training_words import Job
@@ -19,11 +20,11 @@ from spacy_morphs.models.word_arrays import FREE
 
 from .gold_sets import LANGUAGES, fitting_words, word_counts
 from .made_up_languages import make_language
+from .networks import train_network
 
 FITTED_LANGUAGES = [*LANGUAGES, "hu"]
 MADE_UP_LANGUAGES, MADE_UP_WEIGHT = 60, 0.3
-HIDDEN_UNITS = 32
-STEPS, BATCH, RATE, DECAY, DROPOUT = 12_000, 256, 3e-3, 3e-3, 0.2
+TRAINING = {"units": 32, "steps": 12_000, "decay": 3e-3, "dropout": 0.2}
 
 
 @dataclass
@@ -77,40 +78,10 @@ def fit(lessons):
         features.append(lesson.evidence.features(len(free), means, scales)[free])
         targets.append(lesson.cuts[free])
         chances.append(np.full(free.sum(), lesson.weight / free.sum()))
-    weights = _train_network(np.vstack(features), np.concatenate(targets), np.concatenate(chances))
-    return combiner.Combiner(list(lessons[0].evidence.columns), means, scales, *weights)
-
-
-def _train_network(features, targets, chances):
-    """One hidden layer, by Adam. Dropout keeps it from leaning on what suits a few languages."""
-    rng, width = np.random.default_rng(0), features.shape[1]
-    weights = [
-        rng.normal(0, 0.5 / width**0.5, (width, HIDDEN_UNITS)).astype("f4"),
-        np.zeros(HIDDEN_UNITS, "f4"),
-        rng.normal(0, 0.2, HIDDEN_UNITS).astype("f4"),
-        np.full(1, -1, "f4"),
-    ]
-    speeds, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
-    masks = ((rng.random((32 * BATCH, width)) > DROPOUT) / (1 - DROPOUT)).astype("f4")
-    batches = rng.choice(len(targets), (STEPS, BATCH), p=chances / chances.sum())
-    for step, rows in enumerate(batches):
-        inputs = features[rows] * masks[rng.integers(len(masks) - BATCH) :][:BATCH]
-        hidden = np.maximum(inputs @ weights[0] + weights[1], 0)
-        errors = (1 / (1 + np.exp(-hidden @ weights[2] - weights[3])) - targets[rows]) / BATCH
-        back = np.outer(errors, weights[2]) * (hidden > 0)
-        gradients = [
-            inputs.T @ back + DECAY * weights[0],
-            back.sum(axis=0),
-            errors @ hidden + DECAY * weights[2],
-            errors.sum(keepdims=True),
-        ]
-        for weight, gradient, speed, square in zip(
-            weights, gradients, speeds, squares, strict=True
-        ):
-            speed += 0.1 * (gradient - speed)
-            square += 0.01 * (gradient**2 - square)
-            weight -= RATE * (1 - step / STEPS) * speed / (np.sqrt(square) + 1e-8)
-    return weights
+    weights = train_network(
+        np.vstack(features), np.concatenate(targets), np.concatenate(chances), **TRAINING
+    )
+    return Network(list(lessons[0].evidence.columns), means, scales, *weights)
 
 
 def main():

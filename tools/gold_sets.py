@@ -1,10 +1,11 @@
 """The word lists and labelled words of the data folder, in one spelling per language."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import islice
 
 import spacy_morphs as sm
+from spacy_morphs.files import read_lines
 
 LANGUAGES = ["en", "fi", "tr", "de", "cs", "id", "ka", "ady", "zu"]
 # The German gold standard writes out umlauts, and the German word list does not.
@@ -40,3 +41,22 @@ def fitting_words(data, lang):
         return {word: gold[word][:1] for word in random.Random(0).sample(words, 1000)}
     has_train = (data / "segmentation" / f"{lang}.train.tsv").exists()
     return labelled_words(data, lang, "train" if has_train else "dev")
+
+
+def treebank_lemmas(data, lang, part):
+    """The commonest lemma of each alphabetic noun, verb and adjective, all in lower case."""
+    lemmas = defaultdict(Counter)
+    for line in read_lines(data / "treebanks" / f"{lang}.{part}.conllu.gz"):
+        number, word, lemma, tag, *_ = [*line.split("\t"), "", "", ""]
+        if number.isdigit() and tag in ("NOUN", "VERB", "ADJ") and word.isalpha():
+            lemmas[word.lower()][lemma.lower().replace("#", "")] += 1
+    return {word: counts.most_common(1)[0][0] for word, counts in lemmas.items()}
+
+
+def dictionary_lemmas(lang, words):
+    """The lemmas that simplemma's dictionaries list for these words."""
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+    known = DefaultDictionaryFactory().get_dictionary(lang)
+    found = ((word, known.get(word) or known.get(word.title())) for word in words)
+    return {word: lemma.lower() for word, lemma in found if lemma}

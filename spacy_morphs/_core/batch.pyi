@@ -28,6 +28,9 @@ def number_slices(
     stops: NDArray[np.int64],
     add: bool,
 ) -> NDArray[np.int32]: ...
+def number_pairs(
+    table: StringTable, firsts: NDArray[np.int32], seconds: NDArray[np.int32], add: bool
+) -> NDArray[np.int32]: ...
 def best_matches(
     trie: Trie, scores: NDArray[np.float32], atoms: NDArray[np.uint32], offsets: NDArray[np.int64]
 ) -> NDArray[np.float32]:

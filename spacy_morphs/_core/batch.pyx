@@ -122,3 +122,23 @@ def best_matches(
                         for i in range(start + 1, start + length):
                             best[i, 2, k] = max(best[i, 2, k], score)
     return result
+
+
+def number_pairs(
+    StringTable table not None,
+    const int32_t[::1] firsts not None,
+    const int32_t[::1] seconds not None,
+    bint add,
+):
+    cdef int32_t[::1] numbers = np.empty(firsts.shape[0], np.int32)
+    cdef Py_ssize_t i, last = firsts.shape[0] - 1
+    cdef atom_t[2] pair
+    if firsts.shape[0] != seconds.shape[0]:
+        raise ValueError("the two arrays must be equally long")
+    with nogil:
+        for i in range(last + 1):
+            pair[0], pair[1] = firsts[min(i + 8, last)], seconds[min(i + 8, last)]
+            prefetch(table.home(hash_atoms(pair, 2)))
+            pair[0], pair[1] = firsts[i], seconds[i]
+            numbers[i] = table.add(pair, 2) if add else table.find(pair, 2)
+    return np.asarray(numbers)

@@ -16,7 +16,9 @@ class Decoder:
     def segment(self, word: str) -> list[str]: ...
     def segment_batch(self, words: list[str]) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
         """Offsets and ends: the morphs of word i end at `ends[offsets[i]:offsets[i + 1]]`."""
-    def tag(self, word: str, tagger: EdgeModel) -> tuple[tuple[int, ...], list[int]]:
+    def tag(
+        self, word: str, tagger: EdgeModel, ends: tuple[int, ...] | None = None
+    ) -> tuple[tuple[int, ...], list[int]]:
         """Where the morphs end, and the tagger's states for them: none for an over-long token."""
     def nbest(self, word: str, n: int) -> list[tuple[list[str], float]] | None: ...
     def total_cost(self, word: str) -> float | None: ...

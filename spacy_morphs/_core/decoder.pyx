@@ -159,6 +159,18 @@ cdef list _path_morphs(word, Word shaped, vector[int32_t] ends):
     return _slice(word, ends.data(), ends.size())
 
 
+cdef int _close_other_gaps(Word word, tuple ends) except -1:
+    cdef Py_ssize_t i, end, at = 1
+    for i in range(1, word.length):
+        word.gaps[i] = FORBIDDEN
+    for end in ends:
+        while at < word.length and word.origins[at] < end:
+            at += 1
+        word.gaps[at] = FORCED
+    word.plain = False
+    return 0
+
+
 def slice_words(
     list words not None,
     const int64_t[::1] offsets not None,
@@ -223,24 +235,26 @@ cdef class Decoder:
         self.give_back(worker)
         return offsets, ends
 
-    def tag(self, word, EdgeModel tagger not None):
+    def tag(self, word, EdgeModel tagger not None, tuple ends=None):
         cdef Worker worker = self.borrow()
         cdef Lattice lattice = worker.lattice
         cdef Word shaped = worker.word
         cdef Py_ssize_t i
+        cdef bint given = ends is not None
         _queue(worker, word)
-        ends, states = (len(word),) if word else (), []
+        states = []
         if worker.shape(worker.text.data(), worker.text.size()):
-            self.model.solve(shaped, lattice)
-            ends = tuple([shaped.origins[lattice.path_ends[i]] for i in range(lattice.path_size)])
-            if tagger is not self.model:
-                for i in range(1, shaped.length):
-                    shaped.gaps[i] = FORBIDDEN
-                for i in range(lattice.path_size):
-                    shaped.gaps[lattice.path_ends[i]] = FORCED
-                shaped.plain = False
+            if not given:
+                self.model.solve(shaped, lattice)
+                ends = tuple(
+                    [shaped.origins[lattice.path_ends[i]] for i in range(lattice.path_size)]
+                )
+            if given or tagger is not self.model:
+                _close_other_gaps(shaped, ends)
                 tagger.solve(shaped, lattice)
             states = [lattice.path_states[i] for i in range(lattice.path_size)]
+        elif not given:
+            ends = (len(word),) if word else ()
         self.give_back(worker)
         return ends, states
 

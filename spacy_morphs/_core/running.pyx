@@ -7,7 +7,7 @@ from libcpp.vector cimport vector
 
 from .decoder cimport Decoder, Worker
 from .shaping cimport MAX_LENGTH, Shaper, Word
-from .strings cimport StringTable, append_text, atom_t, hash_atoms, prefetch, to_text
+from .strings cimport StringTable, append_text, atom_t, extend, hash_atoms, prefetch, to_text
 
 
 cdef extern from "Python.h":
@@ -110,11 +110,6 @@ cdef class WordCounter:
         return 0
 
 
-cdef inline int _extend(vector[atom_t]& target, const atom_t* first, Py_ssize_t n) except -1 nogil:
-    target.insert(target.end(), first, first + n)
-    return 0
-
-
 def mark_cuts(
     Decoder decoder not None,
     str text not None,
@@ -139,19 +134,19 @@ def mark_cuts(
             worker.run()
             for i in range(<Py_ssize_t>worker.starts.size()):
                 if framed:
-                    _extend(marked, atoms + copied, worker.starts[i] - copied)
-                    _extend(marked, before.data(), before.size())
+                    extend(marked, atoms + copied, worker.starts[i] - copied)
+                    extend(marked, before.data(), before.size())
                     copied = worker.starts[i]
                 for morph in range(worker.offsets[i], worker.offsets[i + 1] - 1):
                     cut = worker.starts[i] + worker.ends[morph]
-                    _extend(marked, atoms + copied, cut - copied)
-                    _extend(marked, between.data(), between.size())
+                    extend(marked, atoms + copied, cut - copied)
+                    extend(marked, between.data(), between.size())
                     copied = cut
                 if framed:
-                    _extend(marked, atoms + copied, worker.stops[i] - copied)
-                    _extend(marked, after.data(), after.size())
+                    extend(marked, atoms + copied, worker.stops[i] - copied)
+                    extend(marked, after.data(), after.size())
                     copied = worker.stops[i]
         PyErr_CheckSignals()
-    _extend(marked, atoms + copied, worker.text.size() - copied)
+    extend(marked, atoms + copied, worker.text.size() - copied)
     decoder.give_back(worker)
     return to_text(marked.data(), marked.size())

@@ -55,6 +55,11 @@ cdef inline bint same_atoms(const atom_t* a, const atom_t* b, Py_ssize_t length)
     return True
 
 
+cdef inline int extend(vector[atom_t]& target, const atom_t* atoms, Py_ssize_t n) except -1 nogil:
+    target.insert(target.end(), atoms, atoms + n)
+    return 0
+
+
 cdef int append_text(vector[atom_t]& atoms, str text) except -1
 cdef str to_text(const atom_t* atoms, Py_ssize_t length)
 cdef object to_array(const void* data, Py_ssize_t count, str dtype)

@@ -10,6 +10,8 @@ import typer
 from ..about import __version__
 from ..errors import MorphsError, MorphsWarning
 from . import (
+    allomorphs,
+    analyze,
     concordance,
     constructions,
     evaluate,
@@ -20,6 +22,7 @@ from . import (
     join,
     segment,
     suggest,
+    train_analyzer,
     train_classes,
     train_constructions,
     train_segmenter,
@@ -34,11 +37,14 @@ app = typer.Typer(
 )
 train = typer.Typer(help="Learn a model from text.", no_args_is_help=True, rich_markup_mode=None)
 train.command()(train_segmenter.segmenter)
+train.command()(train_analyzer.analyzer)
 train.command()(train_constructions.constructions)
 train.command()(train_classes.classes)
 app.add_typer(train, name="train")
 app.command()(segment.segment)
 app.command()(join.join)
+app.command()(analyze.analyze)
+app.command()(allomorphs.allomorphs)
 app.command()(find.find)
 app.command()(constructions.constructions)
 app.command()(concordance.concordance)

@@ -4,12 +4,13 @@ import codecs
 import contextlib
 import os
 import sys
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any
 
 import typer
 
-from ..errors import FileError, OptionError, excerpt
+from ..errors import FileError, InputError, OptionError, excerpt
 from ..files import STANDARD_STREAM, PathLike, check_writable
 from ..markers import MARKERS
 from ..progress import Progress
@@ -51,6 +52,60 @@ ProtectedFile = Annotated[
 def option(help: str, metavar: str | None = None, *names: str) -> Any:
     """An option whose default is the library's, and is told in its help."""
     return typer.Option(*names, help=help, metavar=metavar, show_default=False)
+
+
+Inputs = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input."),
+]
+Wordfreq = Annotated[str | None, option("Learn from wordfreq's list.", "LANG")]
+Seed = Annotated[int | None, option("For everything random. Default 0.")]
+MinCount = Annotated[int | None, option("Leave out rarer words. Default 1.")]
+Lang = Annotated[str | None, option("Language code, for its case rules.", "LANG")]
+StemsFile = Annotated[
+    str | None, option("Lines of a word, a tab and the stem that it gets.", "FILE", "--stems")
+]
+
+
+def require_words(source: object) -> None:
+    if not source:
+        raise OptionError("name the text to learn from, or use --wordfreq LANG")
+
+
+def count_inputs(
+    files: list[PathLike],
+    wordfreq: str | None,
+    format: str,
+    encoding: str,
+    progress: Progress | None,
+) -> Mapping[str, int]:
+    from ..corpus.sources import count_files
+    from ..corpus.wordfreq_lists import wordfreq_counts
+
+    counts = count_files(files, format, encoding, progress)
+    if wordfreq:
+        counts.update(wordfreq_counts(wordfreq))
+    return counts
+
+
+def save_learned(model: Any, output: str, started: float, quiet: bool) -> None:
+    model.save(output)
+    if not quiet:
+        seconds, size = time.perf_counter() - started, model.info()["word_types"]
+        typer.echo(f"Learned from {size:,} words in {seconds:.1f} s and saved {output}", err=True)
+
+
+def read_stem_overrides(stems: str | None, protected: str | None, encoding: str) -> dict[str, Any]:
+    from ..corpus.annotations import read_annotations
+
+    given = read_annotations(stems, "labels", encoding) if stems else {}
+    for word, alternatives in given.items():
+        if len(alternatives) > 1 or len(alternatives[0]) > 1:
+            raise InputError(f"{stems}: {excerpt(word)} must have exactly one stem")
+    return {
+        "stems": {word: alternatives[0][0] for word, alternatives in given.items()},
+        "protected": read_overrides(None, protected, encoding)["protected"],
+    }
 
 
 def read_overrides(fixed: str | None, protected: str | None, encoding: str) -> dict[str, Any]:

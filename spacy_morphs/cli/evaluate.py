@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..annotations import AnalysesLike, Annotations
+from ..annotations import Annotations
 from ..corpus.annotations import ANNOTATION_FORMATS, read_annotations
 from ..errors import InputError, OptionError, require_choice
 from ..files import STANDARD_STREAM, source_name
 
 if TYPE_CHECKING:
     from ..evaluation import Score
-    from ..evaluation.inputs import BatchSegmenter
 
 _SCORE_NAMES = ("precision", "recall", "f_score")
 _FORMATS = ", ".join(ANNOTATION_FORMATS)
@@ -95,23 +94,17 @@ def evaluate(
     typer.echo(json.dumps(report, indent=2) if as_json else _format_report(report))
 
 
-def _predict(gold: Annotations, path: str, format: str, encoding: str) -> AnalysesLike:
+def _predict(gold: Annotations, path: str, format: str, encoding: str) -> Any:
+    """Predictions, or an analyzer, of whose answers each metric wants another part."""
     from ..evaluation import predictions_for
-
-    model = None if path == STANDARD_STREAM else _load_if_model(path)
-    system = read_annotations(path, format, encoding) if model is None else model
-    return predictions_for(gold, system, source_name(path))
-
-
-def _load_if_model(path: str) -> "BatchSegmenter | None":
     from ..model_file import is_model_file
 
-    if not is_model_file(path):
-        return None
+    if path == STANDARD_STREAM or not is_model_file(path):
+        return predictions_for(gold, read_annotations(path, format, encoding), source_name(path))
     from ..models.loading import load
 
-    segmenter: BatchSegmenter = load(path, "segmenter")
-    return segmenter
+    model = load(path)
+    return model if model.kind == "analyzer" else predictions_for(gold, load(path, "segmenter"))
 
 
 def _describe(score: "Score", source: str, n_errors: int, with_mapping: bool) -> dict[str, Any]:

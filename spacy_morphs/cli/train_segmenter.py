@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from ..errors import OptionError
 from . import common
 from .common import option
 
@@ -13,12 +12,9 @@ from .common import option
 def segmenter(
     context: typer.Context,
     output: common.Output,
-    inputs: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input."),
-    ] = None,
+    inputs: common.Inputs = None,
     format: common.InputFormat = "auto",
-    wordfreq: Annotated[str | None, option("Learn from wordfreq's list.", "LANG")] = None,
+    wordfreq: common.Wordfreq = None,
     encoding: common.Encoding = "utf-8",
     method: Annotated[str | None, option("consensus (default), categories or baseline.")] = None,
     annotations: Annotated[str | None, option("Labelled words to learn from.", "FILE")] = None,
@@ -26,9 +22,9 @@ def segmenter(
     fixed: common.FixedFile = None,
     protected: common.ProtectedFile = None,
     continue_from: Annotated[str | None, option("Add words to a Baseline model.", "MODEL")] = None,
-    seed: Annotated[int | None, option("For everything random. Default 0.")] = None,
-    min_count: Annotated[int | None, option("Leave out rarer words. Default 1.")] = None,
-    lang: Annotated[str | None, option("Language code, for its case rules.", "LANG")] = None,
+    seed: common.Seed = None,
+    min_count: common.MinCount = None,
+    lang: common.Lang = None,
     fold_case: Annotated[bool | None, option("Treat A and a alike. Default: yes.")] = None,
     normalize: Annotated[bool | None, option("Treat NFC and NFD alike. Default: yes.")] = None,
     force_split: Annotated[
@@ -72,14 +68,12 @@ def segmenter(
 ) -> None:
     """Learn the morphs of a language from running text or word lists."""
     from ..corpus.annotations import read_annotations
-    from ..corpus.sources import count_files, list_files
-    from ..corpus.wordfreq_lists import wordfreq_counts
+    from ..corpus.sources import list_files
     from ..models.loading import load
     from ..models.training import OPTION_NAMES, resolve_options, train_segmenter
 
     started = time.perf_counter()
-    if not (inputs or wordfreq or annotations):
-        raise OptionError("name the text to learn from, or use --wordfreq LANG")
+    common.require_words(inputs or wordfreq or annotations)
     options = {
         name: value
         for name, value in context.params.items()
@@ -98,13 +92,8 @@ def segmenter(
     }
     options |= labelled | common.read_overrides(fixed, protected, encoding)
     with common.progress_bar(quiet) as progress:
-        counts = count_files(files, format, encoding, progress)
-        if wordfreq:
-            counts.update(wordfreq_counts(wordfreq))
+        counts = common.count_inputs(files, wordfreq, format, encoding, progress)
         model = train_segmenter(
             counts, method=method, continue_from=earlier, progress=progress, **options
         )
-    model.save(output)
-    if not quiet:
-        seconds, size = time.perf_counter() - started, model.info()["word_types"]
-        typer.echo(f"Learned from {size:,} words in {seconds:.1f} s and saved {output}", err=True)
+    common.save_learned(model, output, started, quiet)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 from os import PathLike as OsPath
 
 import regex
@@ -11,12 +13,13 @@ from .._core.shaping import Shaper
 from .._core.strings import StringTable
 from ..characters import Characters
 from ..errors import InputError, require_choice
-from ..files import PathLike
+from ..files import PathLike, split_lines
 from ..progress import Progress
 from .sources import list_files, text_blocks
 
 DOCUMENTS = ("file", "line")
 
+_CACHED_TOKENS = 1 << 17
 _SENTENCE_END = regex.compile(r"\W*[\p{Sentence_Terminal}…]\W*")
 
 
@@ -58,18 +61,47 @@ def read_sentences(
 
 def split_sentences(text: str | Iterable[str], *, tokenized: bool = False) -> Iterator[list[str]]:
     """Punctuation makes tokens of its own, unless the text is `tokenized` by white space."""
-    numberer = Numberer(Shaper(Characters()), StringTable([""]))
+    splitter = _splitter()
     for block in [text] if isinstance(text, str) else text:
         if not isinstance(block, str):
             raise InputError(f"lines of text must be strings, not {type(block).__name__}")
-        sentence: list[str] = []
-        ended, last = False, 0
-        for start, end in numberer.split(block, tokenized).tolist():
-            token = block[start:end]
-            # A closing quote or bracket stays with the sentence that it touches.
-            if sentence and (not token or (ended and (start > last or token[0].isalnum()))):
-                yield sentence
-                sentence, ended = [], False
-            if token:
-                sentence.append(token)
-                ended, last = ended or ends_sentence(token), end
+        for spans in sentence_spans(block, tokenized, splitter):
+            yield [block[start:end] for start, end in spans]
+
+
+def sentence_spans(
+    block: str, tokenized: bool, splitter: Numberer | None = None
+) -> Iterator[list[list[int]]]:
+    """For each sentence, the start and end of each token."""
+    spans: list[list[int]] = []
+    ended = False
+    for span in (_splitter() if splitter is None else splitter).split(block, tokenized).tolist():
+        token = block[span[0] : span[1]]
+        # A closing quote or bracket stays with the sentence that it touches.
+        if spans and (not token or (ended and (span[0] > spans[-1][1] or token[0].isalnum()))):
+            yield spans
+            spans, ended = [], False
+        if token:
+            spans.append(span)
+            ended = ended or ends_sentence(token)
+    if spans:
+        yield spans
+
+
+def split_line_tokens(blocks: Iterable[str], tokenized: bool) -> Iterator[list[list[str]]]:
+    """For each block, the tokens of each of its lines."""
+
+    splitter = _splitter()
+
+    @lru_cache(_CACHED_TOKENS)
+    def split(token: str) -> list[str]:
+        spans = splitter.split(token, False).tolist()
+        return [token[start:end] for start, end in spans if end > start]
+
+    for block in blocks:
+        lines = map(str.split, split_lines(block))
+        yield [words if tokenized else [*chain.from_iterable(map(split, words))] for words in lines]
+
+
+def _splitter() -> Numberer:
+    return Numberer(Shaper(Characters()), StringTable([""]))

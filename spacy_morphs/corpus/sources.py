@@ -48,9 +48,8 @@ def count_files(
     return total
 
 
-def _count_file(
-    path: PathLike, format: str, encoding: str, progress: Progress | None
-) -> dict[str, int]:
+def text_blocks(path: PathLike, encoding: str, progress: Progress | None) -> Iterator[str]:
+    """Runs of whole lines. The first is long enough to judge the file by."""
     blocks = _reported(read_blocks(path, encoding), f"reading {source_name(path)}", progress)
     first = _opening(blocks)
     if first.count("\0") > _MOST_NULS * len(first):
@@ -58,6 +57,14 @@ def _count_file(
             f"{source_name(path)} is full of NUL characters, so it is not {encoding} text. "
             "Name the file's encoding with --encoding (in Python, encoding=)"
         )
+    return chain([first], blocks)
+
+
+def _count_file(
+    path: PathLike, format: str, encoding: str, progress: Progress | None
+) -> dict[str, int]:
+    blocks = text_blocks(path, encoding, progress)
+    first = next(blocks)
     blocks = chain([first], blocks)
     if format == "counts" or (format == "auto" and looks_like_counts(split_lines(first))):
         return parse_counts(chain.from_iterable(map(split_lines, blocks)), source_name(path))

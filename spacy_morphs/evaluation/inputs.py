@@ -1,7 +1,7 @@
 """Brings what users pass to one form: analyses of the same words on both sides."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from .._core.analyses import nest_surface
 from ..annotations import (
@@ -14,10 +14,16 @@ from ..annotations import (
     surface_annotations,
 )
 from ..errors import InputError, excerpt
+from ..results import Analysis
 
 
 class BatchSegmenter(Protocol):
     def segment_batch(self, words: list[str], /) -> Iterable[Sequence[str]]: ...
+
+
+@runtime_checkable
+class WordAnalyzer(Protocol):
+    def analyze(self, word: str, /) -> Analysis: ...
 
 
 def predictions_for(

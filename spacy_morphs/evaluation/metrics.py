@@ -2,14 +2,24 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 
 import numpy as np
 
 from ..annotations import Analyses, AnalysesLike
 from ..errors import InputError, OptionError, require_choice
+from ..results import Analysis
 from . import assignment, boundaries, cooccurrence, overlap
 from .alternatives import Pairs
-from .inputs import BatchSegmenter, as_labels, as_morphs, as_stems, as_surface, predictions_for
+from .inputs import (
+    BatchSegmenter,
+    WordAnalyzer,
+    as_labels,
+    as_morphs,
+    as_stems,
+    as_surface,
+    predictions_for,
+)
 from .scores import Credit, Score, scores_of
 
 _View = Callable[[AnalysesLike, str], Analyses]
@@ -29,19 +39,26 @@ _METRICS: dict[str, tuple[_View, Callable[..., Credit]]] = {
     "morpheme-f1": (as_morphs, overlap.morpheme_f1),
     "b-cubed": (as_stems, overlap.b_cubed),
 }
+# What each view sees of an analyzer's answer.
+_VIEWED: dict[_View, Callable[[Analysis], list[str]]] = {
+    as_surface: attrgetter("morphs"),
+    as_labels: attrgetter("labels"),
+    as_morphs: attrgetter("base_forms"),
+    as_stems: lambda analysis: [analysis.stem],
+}
 METRICS = tuple(_METRICS)
 _MAX_BETA = 1e6
 
 
 def evaluate(
     gold: AnalysesLike,
-    predicted: AnalysesLike | BatchSegmenter,
+    predicted: AnalysesLike | BatchSegmenter | WordAnalyzer,
     metric: str = "bpr",
     beta: float = 1.0,
     *,
     use_labels: bool = True,
 ) -> Score:
-    """Score predictions, or a segmenter, on the words of a gold standard.
+    """Score predictions, a segmenter or an analyzer on the words of a gold standard.
 
     Both mappings give each word a list of alternative analyses or one flat list of morphs.
     A `beta` above 1 favours recall. MC, EMMA and CoMMA compare labels where `Annotations`
@@ -56,6 +73,8 @@ def evaluate(
     gold = view(gold, "gold standard")
     if not gold:
         raise InputError("the gold standard has no words")
+    if isinstance(predicted, WordAnalyzer):
+        predicted = {word: _VIEWED[view](predicted.analyze(word)) or [word] for word in gold}
     predicted = view(predictions_for(gold, predicted), "predictions")
 
     pairs = Pairs(gold, predicted)

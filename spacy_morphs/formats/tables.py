@@ -29,9 +29,9 @@ def format_table(
         for rows in batches:
             yield "".join(json_line(dict(zip(header, row, strict=True))) for row in rows)
     else:
-        heading = _delimit([header], format)  # held back, in case the input cannot be read
+        heading = delimit([header], format)  # held back, in case the input cannot be read
         for rows in batches:
-            yield heading + _delimit(rows, format)
+            yield heading + delimit(rows, format)
             heading = ""
         yield heading
 
@@ -41,7 +41,7 @@ def json_line(value: object) -> str:
     return (line if line.isprintable() else json.dumps(value)) + "\n"
 
 
-def _delimit(rows: Iterable[Sequence[Any]], format: str) -> str:
+def delimit(rows: Iterable[Sequence[Any]], format: str) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter=_DELIMITERS[format], lineterminator="\n")
     writer.writerows([_inert(cell) if type(cell) is str else cell for cell in row] for row in rows)

@@ -19,8 +19,8 @@ from .category_model import CategoryModel
 from .options import real_number, whole_number
 from .segmenter import Segmenter, State
 from .text_rules import TextRules
-from .training_words import AnalysedWords, Job, to_atoms
-from .word_arrays import WordArrays, offsets_of
+from .training_words import AnalysedWords, Job
+from .word_arrays import WordArrays, offsets_of, to_atoms
 
 _TAGGED_WORDS = 15_000  # more would cost a noticeable share of the training time
 
@@ -55,7 +55,7 @@ class BaselineSegmenter(Segmenter):
         summary = job.summary() | {
             "morphs": len(morphs),
             "cost": trainer.cost,
-            "epoch_costs": search.costs,
+            "curve": search.costs,
             "weighted_words": search.n_words,
             "corpus_weight": trainer.corpus_weight,
         }
@@ -63,7 +63,7 @@ class BaselineSegmenter(Segmenter):
             summary["annotation_weight"] = trainer.annotation_weight
         cuts = trainer.cuts()
         del search, trainer  # by far the largest objects, so let them go before making more
-        words = AnalysedWords.from_word_list(job.words, cuts)
+        words = AnalysedWords.from_arrays(WordArrays.of(job.words), job.counts, cuts)
         categories = CategoryModel.learn(
             WordArrays.of(job.words).first(_TAGGED_WORDS), cuts.view(bool)
         )

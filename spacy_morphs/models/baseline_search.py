@@ -15,7 +15,8 @@ from ..progress import Progress, chunks
 from .baseline_options import BaselineOptions
 from .options import TextOptions
 from .text_rules import TextRules
-from .training_words import AnalysedWords, to_atoms
+from .training_words import AnalysedWords
+from .word_arrays import to_atoms
 
 _MISSING_MORPH_COST = 9999.9
 _MOST_EPOCHS = 100  # for a tolerance of 0, under which the search can wander for ever

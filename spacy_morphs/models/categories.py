@@ -67,7 +67,7 @@ class CategoriesSegmenter(Segmenter):
             "cost": cost,
             "perplexity_threshold": threshold,
         }
-        analysed = AnalysedWords.from_word_list(job.words, cuts.view(np.uint8))
+        analysed = AnalysedWords.from_arrays(WordArrays.of(job.words), job.counts, cuts)
         return cls(State(job.final_rules(), options, summary, analysed, categories))
 
     def _write(self, file: ModelFile) -> None:

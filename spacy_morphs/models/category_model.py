@@ -5,18 +5,20 @@ It is the decoder of the method "categories", and tags the morphs of the other m
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.decoder import Decoder
 from .._core.hmm import HmmModel
 from .._core.shaping import MAX_WORD_LENGTH
 from .._core.strings import StringTable
-from ..model_file import ModelFile
+from ..model_file import ModelFile, unpack_strings
 from . import morph_usage as usage
 from .morph_usage import CATEGORIES, PREFIX, STEM, SUFFIX, Tokens
-from .training_words import count_atoms, to_atoms, to_text
-from .word_arrays import Cuts, Indices, WordArrays, examples_of, ranges
+from .training_words import count_atoms
+from .word_arrays import Cuts, Indices, WordArrays, examples_of, ranges, to_atoms, to_text
 
 _N = len(CATEGORIES)
 _LONGEST_MORPH = 30
@@ -76,6 +78,24 @@ class CategoryModel:
             np.log((letters[letters > 1].sum() + 1) / letters),
             usage.transition_costs(self.transitions),
         )
+
+    def morphs_of(self, category: int) -> set[str]:
+        """The morphs that mostly have this category."""
+        usual = 2 * self.counts[:, category] > self.counts.sum(axis=1)
+        return set(compress(unpack_strings(self.text, self.lengths), usual))
+
+    def tag(
+        self, decoder: Decoder, word: str, ends: tuple[int, ...] | None = None
+    ) -> tuple[tuple[int, ...], tuple[str, ...]]:
+        """Where a token's morphs end, by the decoder unless given, and their categories."""
+        ends, states = decoder.tag(word, self.edges, ends)
+        categories = [CATEGORIES[state] for state in states] or ["stem"] * len(ends)
+        if not word.isalpha():
+            for i, (start, end) in enumerate(pairwise([0, *ends])):
+                if not any(map(str.isalpha, word[start:end])):
+                    is_number = any(map(str.isnumeric, word[start:end]))
+                    categories[i] = "stem" if is_number else "other"
+        return ends, tuple(categories)
 
     def write(self, file: ModelFile) -> None:
         file.put_packed_strings("categories", self.text, self.lengths)

@@ -35,6 +35,9 @@ class Labeller:
         labels = (earlier.labels if earlier else {}) | labels
         return cls(labels, fold) if labels else None
 
+    def knows(self, morph: str) -> bool:
+        return (self._fold(morph),) in self._counts
+
     def label(self, morphs: Sequence[str]) -> list[str]:
         """One label for most morphs. A morph that was never labelled is its own label."""
         return [label for _, label in self.pairs(morphs) if label]

@@ -17,6 +17,10 @@ _CLASSES = {
     },
     "constructions": {"description-length": "constructions.model:Constructions"},
     "classes": {"exchange": "classes:WordClasses"},
+    "analyzer": {
+        "families": "analysis.family_analyzer:FamilyAnalyzer",
+        "allomorfessor": "analysis.allomorfessor:Allomorfessor",
+    },
 }
 
 # A pickle, a gzip or bzip2 file, or lines such as "2 walk + ed".

@@ -24,7 +24,6 @@ from ..results import Candidate, Morph, Segmentations
 from .category_model import CategoryModel
 from .labeller import Labeller
 from .model import Model
-from .morph_usage import CATEGORIES
 from .options import MethodOptions, check_names, real_number, whole_number
 from .text_rules import FixedAnalyses, TextRules
 from .training_words import AnalysedWords, Job
@@ -58,8 +57,8 @@ class Segmenter(Model):
         self.options: MethodOptions = state.options
         self.words = state.words
         self._summary = state.summary
-        self._categories = state.categories
-        self._edges = edges
+        self.category_model = state.categories
+        self.edges = edges
         self._use_rules(state.rules)
 
     @cached_property
@@ -110,14 +109,7 @@ class Segmenter(Model):
 
     def ends_and_categories(self, word: str) -> tuple[tuple[int, ...], tuple[str, ...]]:
         """Where a token's morphs end, and whether each is a prefix, stem, suffix or other."""
-        ends, states = self._decoder.tag(word, self._categories.edges)
-        categories = [CATEGORIES[state] for state in states] or ["stem"] * len(ends)
-        if not word.isalpha():
-            for i, (start, end) in enumerate(pairwise([0, *ends])):
-                if not any(map(str.isalpha, word[start:end])):
-                    is_number = any(map(str.isnumeric, word[start:end]))
-                    categories[i] = "stem" if is_number else "other"
-        return ends, tuple(categories)
+        return self.category_model.tag(self._decoder, word)
 
     def categories(self, word: str) -> list[str]:
         """For each morph: "prefix", "stem", "suffix", or "other" for punctuation and symbols."""
@@ -157,7 +149,7 @@ class Segmenter(Model):
         self.rules.write(file)
         self.words.write(file)
         file.put_strings("spellings", self.spellings)
-        self._categories.write(file)
+        self.category_model.write(file)
         self._write(file)
         if self.labeller:
             self.labeller.write(file)
@@ -186,7 +178,7 @@ class Segmenter(Model):
 
     def _use_rules(self, rules: TextRules) -> None:
         self.rules = rules
-        self._decoder = Decoder(rules.shaper, self._edges)
+        self._decoder = Decoder(rules.shaper, self.edges)
 
     @classmethod
     @abstractmethod

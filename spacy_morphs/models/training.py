@@ -71,15 +71,7 @@ def train_segmenter(
         for morphs in alternatives:
             check_length(word, morphs)
             rules.shaper.atom_cuts(morphs)
-    word_list = WordList(
-        rules.shaper, items, method_options.min_count, method_options.seed, labelled
-    )
-    warn_too_long(word_list.too_long)
-    if not len(word_list):
-        cause = "numbers, addresses and punctuation do not count"
-        if method_options.min_count > 1:
-            cause = f"none is seen at least {method_options.min_count} times (min_count)"
-        raise InputError(f"there are no words to learn from: {cause}")
+    word_list = list_words(rules, items, method_options, labelled)
     job = Job(word_list, rules, labelled, _checked(dev, "dev"), earlier, progress)
     inherited = continue_from.labeller if continue_from else None
     labeller = Labeller.learn(labelled.labels, rules.shaper.fold, inherited)
@@ -91,6 +83,23 @@ def train_segmenter(
         spellings = [word for word in spellings if rules.shaper.fold(word) in kept]
     model.spellings = tuple(sorted(set(spellings)))
     return model.with_overrides(_closest_analyses(model, labelled) | dict(fixed or {}), protected)
+
+
+def list_words(
+    rules: TextRules,
+    items: Iterable[tuple[str, int]],
+    options: MethodOptions,
+    required: Iterable[str],
+    warn: bool = True,
+) -> WordList:
+    words = WordList(rules.shaper, items, options.min_count, options.seed, required)
+    warn_too_long(words.too_long * warn)
+    if not len(words):
+        cause = "numbers, addresses and punctuation do not count"
+        if options.min_count > 1:
+            cause = f"none is seen at least {options.min_count} times (min_count)"
+        raise InputError(f"there are no words to learn from: {cause}")
+    return words
 
 
 def _closest_analyses(model: Segmenter, labelled: Annotations) -> dict[str, Sequence[str]]:

@@ -21,6 +21,7 @@ from ..errors import InputError, excerpt
 from ..model_file import ModelFile, unpack_strings
 from ..progress import Progress
 from .text_rules import TextRules
+from .word_arrays import WordArrays, to_text
 
 Words = Mapping[str, int] | Iterable[str]
 
@@ -81,14 +82,6 @@ def as_counts(words: Words) -> Mapping[str, int]:
     return counts
 
 
-def to_text(atoms: NDArray[np.integer]) -> str:
-    return str(np.ascontiguousarray(atoms, "<u4").data, "utf-32-le", "surrogatepass")
-
-
-def to_atoms(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-
-
 def count_atoms(atoms: NDArray[np.uint32]) -> NDArray[np.int64]:
     counts = np.zeros(int(atoms.max()) + 1, np.int64)
     for start in range(0, len(atoms), 1 << 17):  # bincount copies its input to 64 bits
@@ -106,9 +99,12 @@ class AnalysedWords:
     cuts: NDArray[np.uint8]
 
     @classmethod
-    def from_word_list(cls, words: WordList, cuts: NDArray[np.uint8]) -> "AnalysedWords":
-        text = to_text(np.asarray(words.atoms))
-        return cls(text, np.diff(words.offsets), np.asarray(words.counts), cuts)
+    def from_arrays(
+        cls, words: WordArrays, counts: NDArray[np.int64], cuts: NDArray[Any]
+    ) -> "AnalysedWords":
+        """`counts` may go on past the words."""
+        own_counts = counts[: len(words)].copy()
+        return cls(to_text(words.atoms), words.lengths, own_counts, cuts.view(np.uint8))
 
     @classmethod
     def from_analyses(cls, analyses: Iterable[tuple[int, list[str]]]) -> "AnalysedWords":

@@ -7,6 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..evaluation import Score
+from .word_arrays import shuffled
 
 T = TypeVar("T")
 
@@ -17,7 +18,7 @@ _LOPSIDED = 1.5  # the ratio of precision to recall, or the reverse
 def hold_out(items: Mapping[str, T], share: float, seed: int) -> tuple[dict[str, T], dict[str, T]]:
     """Split labelled words at random into those to learn from and those to tune on."""
     words = sorted(items)
-    order = np.argsort(np.random.PCG64(seed).random_raw(len(words)), kind="stable").tolist()
+    order = shuffled(np.arange(len(words)), np.random.PCG64(seed)).tolist()
     n_held = round(share * len(words))
     kept, held = (
         {words[i]: items[words[i]] for i in part} for part in (order[n_held:], order[:n_held])

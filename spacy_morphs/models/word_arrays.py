@@ -1,6 +1,6 @@
 """Shaped words as flat arrays, for the passes that training makes over them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -12,6 +12,7 @@ from .._core import batch
 from .._core.decoder import EdgeModel
 from .._core.strings import StringTable
 from .._core.wordlist import WordList
+from ..model_file import unpack_strings
 from ..progress import chunks
 
 FREE, FORBIDDEN, FORCED = 0, 1, 2  # the gaps of lattice.pxd
@@ -42,6 +43,33 @@ def examples_of(numbers: NDArray[np.int32], size: int) -> Indices:
     return examples
 
 
+def number_rows(*columns: NDArray[np.integer]) -> NDArray[np.int32]:
+    """Number the distinct rows densely, in order of arrival. Values must fit in 32 bits."""
+    numbers = columns[0].astype(np.int32)
+    for column in columns[1:]:
+        numbers = batch.number_pairs(StringTable(), numbers, column.astype(np.int32), True)
+    return numbers
+
+
+def fame_of(counts: Indices) -> NDArray[np.float32]:
+    """The log of how many times more words there are than rank as high. Ties share a rank."""
+    ranks = np.searchsorted(-counts, -counts, "left") + np.searchsorted(-counts, -counts, "right")
+    return np.log(4 * len(counts) / (ranks + 1)).astype(np.float32)
+
+
+def shuffled(items: Indices, lots: np.random.PCG64) -> Indices:
+    """By the raw stream, which NumPy keeps the same from version to version."""
+    return items[np.argsort(lots.random_raw(len(items)), kind="stable")]
+
+
+def to_text(atoms: NDArray[np.integer]) -> str:
+    return str(np.ascontiguousarray(atoms, "<u4").data, "utf-32-le", "surrogatepass")
+
+
+def to_atoms(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
 def affordable(lengths: Indices, n: int) -> int:
     """How many of these words fit a budget for `n`. Runs of unspaced text can be very long."""
     return int(np.searchsorted(np.cumsum(lengths[:n]), n * _LETTERS_PER_WORD, "right"))
@@ -59,12 +87,23 @@ class WordArrays:
     def of(cls, words: WordList) -> "WordArrays":
         return cls(np.asarray(words.atoms), np.asarray(words.gaps), np.asarray(words.offsets))
 
+    @classmethod
+    def of_texts(cls, texts: Sequence[str]) -> "WordArrays":
+        """Folded words with every gap free."""
+        offsets = offsets_of(np.fromiter(map(len, texts), np.int64))
+        gaps = np.full(offsets[-1] + 1, FREE, np.uint8)
+        gaps[offsets] = FORCED
+        return cls(to_atoms("".join(texts)), gaps, offsets)
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
     @cached_property
     def lengths(self) -> Indices:
         return np.diff(self.offsets)
+
+    def texts(self) -> list[str]:
+        return unpack_strings(to_text(self.atoms), self.lengths)
 
     def first(self, n: int) -> "WordArrays":
         """The first `n` words, or fewer if they are very long."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..._core.wordlist import WordList
 from ...progress import Progress, run_in_threads
-from ..word_arrays import FREE, Indices, WordArrays, affordable
+from ..word_arrays import FREE, Indices, WordArrays, affordable, fame_of
 from .affix_statistics import affix_statistics
 from .context_statistics import context_statistics
 from .voters import Columns, voters
@@ -33,7 +33,7 @@ class Evidence:
         everything = WordArrays.of(word_list)
         counted = np.union1d(np.arange(affordable(everything.lengths, MOST_WORDS)), judged)
         words = everything if len(counted) == len(everything) else everything.take(counted)
-        fame = _fame(np.asarray(word_list.counts)[counted])
+        fame = fame_of(np.asarray(word_list.counts)[counted])
         chosen = np.searchsorted(counted, judged)
         sample, at = words.take(chosen), words.positions(chosen)[:-1]
         tasks = [
@@ -81,12 +81,6 @@ class Evidence:
                 [np.einsum("fh,fi->hi", by_place[k], block[:, k : k + size]) for k in range(3)],
                 axis=0,
             )
-
-
-def _fame(counts: Indices) -> Floats:
-    """The log of how many times more words there are than rank as high. Ties share a rank."""
-    ranks = np.searchsorted(-counts, -counts, "left") + np.searchsorted(-counts, -counts, "right")
-    return np.log(4 * len(counts) / (ranks + 1)).astype(np.float32)
 
 
 def _compact(columns: Iterable[tuple[str, NDArray[np.generic]]]) -> Columns:

@@ -12,7 +12,7 @@ from ...results import Candidate
 from ..category_model import CategoryModel
 from ..options import MethodOptions, real_number
 from ..segmenter import Segmenter, State
-from ..training_words import AnalysedWords, Job, to_text
+from ..training_words import AnalysedWords, Job
 from ..word_arrays import WordArrays
 from .patterns import Patterns
 from .training import train_patterns
@@ -54,8 +54,7 @@ class ConsensusSegmenter(Segmenter):
             )
         kept = WordArrays.of(job.words).first(_KEPT_WORDS)
         cuts = kept.cut_by(patterns.model(options.granularity or 0))
-        counts = job.counts[: len(kept)].copy()
-        words = AnalysedWords(to_text(kept.atoms), kept.lengths, counts, cuts.view(np.uint8))
+        words = AnalysedWords.from_arrays(kept, job.counts, cuts)
         summary = job.summary() | {"patterns": len(patterns.strings)}
         return cls(State(rules, options, summary, words, CategoryModel.learn(kept, cuts)), patterns)
 

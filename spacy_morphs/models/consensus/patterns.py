@@ -11,7 +11,7 @@ from ..._core.strings import StringTable
 from ..._core.trie import Trie
 from ...model_file import ModelFile
 from ...progress import Progress, chunks
-from ..word_arrays import FORCED, FREE, Indices, WordArrays, examples_of, offsets_of
+from ..word_arrays import FORCED, FREE, Indices, WordArrays, examples_of, offsets_of, shuffled
 from .evidence import Floats
 
 
@@ -92,10 +92,10 @@ def learn_patterns(
     )
     lots = np.random.PCG64(seed)
     for epoch in range(schedule.epochs):
-        shuffled = order[np.argsort(lots.random_raw(len(order)), kind="stable")]
+        mixed = shuffled(order, lots)
         pace = 1 - 0.7 * epoch / schedule.epochs
         for start, stop in chunks(len(order), f"patterns, epoch {epoch + 1}", progress):
-            trainer.learn(shuffled[start:stop], pace * schedule.rate, pace * schedule.feature_rate)
+            trainer.learn(mixed[start:stop], pace * schedule.rate, pace * schedule.feature_rate)
     return patterns, np.asarray(trainer.feature_weights)
 
 

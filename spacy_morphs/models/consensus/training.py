@@ -32,7 +32,7 @@ def train_patterns(job: Job, seed: int) -> Patterns:
     labelled = LabelledWords.of(job)
     judged = _choose_words(job.lengths, labelled.indices, seed)
     evidence = Evidence.gather(job.words, judged, seed, job.progress)
-    log_odds = combiner.shipped_combiner().log_odds(evidence)
+    log_odds = combiner.log_odds(evidence)
     gold, n_labelled = labelled.mean_cuts(), len(labelled.indices)
     shortfall = max(np.log10(_COMMON_RANK / len(job.words)), 0)
     shift = _LOG_ODDS_SHIFT + min(_SHORT_LIST_SHIFT * shortfall, _MOST_SHORT_LIST_SHIFT)

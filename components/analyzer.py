@@ -1,0 +1,148 @@
+"""The `allomorph_analyzer` component."""
+
+from collections.abc import Callable, Iterable
+from itertools import pairwise, takewhile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from spacy.attrs import IDX, LEMMA, ORTH
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+import spacy_morphs as sm
+
+from .base import MODEL_FILE, Corpus, ModelPipe, WordSources
+from .doc_analyses import NAME, Record, register_extensions
+from .doc_morphs import segmenter_records, store
+from .segmenter import MorphSegmenter
+
+_CACHED_WORDS = 1 << 17
+
+# On import too, so that a saved `Doc` can be read without a pipeline.
+register_extensions(force=False)
+
+
+@Language.factory(
+    "allomorph_analyzer",
+    assigns=["token._.base_forms", "token._.stem", "token._.stem_parts", "token._.morph_labels"],
+    default_config={"method": None, "options": {}, "set_lemma": False},
+)
+def make_allomorph_analyzer(
+    nlp: Language, name: str, method: str | None, options: dict[str, Any], set_lemma: bool
+) -> "AllomorphAnalyzer":
+    return AllomorphAnalyzer(
+        name, method=method, options=options, set_lemma=set_lemma, lang=nlp.lang
+    )
+
+
+class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
+    """Gives each token its base forms and stem. `method` and `options` are `train_analyzer`'s."""
+
+    kind = "analyzer"
+
+    def __init__(
+        self,
+        name: str = "allomorph_analyzer",
+        *,
+        method: str | None = None,
+        options: dict[str, Any] | None = None,
+        set_lemma: bool = False,
+        lang: str | None = None,
+    ) -> None:
+        from spacy_morphs.models.analysis.training import resolve_options
+
+        super().__init__(name)
+        self.method, self.set_lemma, self.lang = method, set_lemma, lang
+        self.options = dict(options or {})
+        words = ("stems", "protected")
+        checked = {key: value for key, value in self.options.items() if key not in words}
+        self._uses_segmenter = resolve_options(method, checked)[0].uses_segmenter
+        register_extensions(force=True)
+
+    def __call__(self, doc: Doc) -> Doc:
+        model, cache = self._require_model(), self._records
+        orths, starts = doc.to_array([ORTH, IDX]).T.tolist()
+        records: list[Any] = list(map(cache.get, orths))
+        # An earlier segmenter's cuts stand, whichever model made them.
+        cuts = segmenter_records(doc, starts)
+        if len(cache) > _CACHED_WORDS:
+            cache.clear()
+        for i, record in enumerate(records):
+            if record is None or (cuts and record[1] != cuts[i][1]):
+                word = doc.vocab.strings[orths[i]]
+                given = cuts[i][1:] if cuts and cuts[i][0] == word else None
+                records[i] = _record(model, word, given)
+                cache[orths[i]] = records[i]
+        store(doc, starts, records, NAME)
+        if self.set_lemma and len(doc):
+            lemmas = [doc.vocab.strings.add(model.lemma(record[0])) for record in records]
+            column: Any = np.array(lemmas, np.uint64)
+            doc.from_array([LEMMA], column)
+        return doc
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Language | None = None,
+        model_path: str | Path | None = None,
+        corpus: Corpus | None = None,
+        word_list: str | Path | None = None,
+        wordfreq: str | None = None,
+        annotations: str | Path | None = None,
+        encoding: str = "utf-8",
+    ) -> None:
+        """As the segmenter does. It builds on the model of an earlier `morph_segmenter`."""
+        sources = WordSources(corpus, word_list, wordfreq, annotations, encoding)
+        if not self._must_learn(model_path, sources):
+            return
+        counts, labelled = self._read_words(sources, get_examples, nlp)
+        segmenter = self._earlier_segmenter(nlp) if self._uses_segmenter else None
+        options = self.options if segmenter else {"lang": self.lang, **self.options}
+        self.model = sm.train_analyzer(
+            counts, method=self.method, annotations=labelled, segmenter=segmenter, **options
+        )
+        self._learned_here = True
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """A segmenter that the pipeline has just saved in a folder beside this one is left out."""
+        if self.model is None or self.model.segmenter is None:
+            return super().to_disk(path)
+        file, own = self.model.to_file(), self.model.segmenter.to_bytes()
+        for other in sorted(Path(path).absolute().parent.glob(f"*/{MODEL_FILE}")):
+            if other.stat().st_size == len(own) and other.read_bytes() == own:
+                file.refer_to_part("segmenter", other.parent.name, own)
+                break
+        return self._write(path, file.to_bytes())
+
+    def _parse(self, data: bytes, file: Path) -> "sm.Analyzer":
+        from spacy_morphs.files import read_bytes
+        from spacy_morphs.model_file import ModelFile
+        from spacy_morphs.models.loading import from_file
+
+        content = ModelFile.from_bytes(data, str(file))
+        if folder := content.reference("segmenter"):
+            other = file.absolute().parent.parent / Path(folder).name / MODEL_FILE
+            content.restore_part("segmenter", read_bytes(other), str(other))
+        model: sm.Analyzer = from_file(content, self.kind)
+        return model
+
+    def _earlier_segmenter(self, nlp: Language | None) -> "sm.Segmenter | None":
+        earlier = takewhile(lambda pair: pair[1] is not self, nlp.pipeline if nlp else [])
+        models = [pipe.model for _, pipe in earlier if isinstance(pipe, MorphSegmenter)]
+        return models[-1] if models else None
+
+    def _model_changed(self) -> None:
+        self._records: dict[int, Record] = {}
+
+
+def _record(model: "sm.Analyzer", word: str, given: Any) -> Record:
+    reading = ends, bases, stem = model.read(word, given[0] if given else None)
+    categories = given[1] if given and tuple(given[0]) == ends else model.categories(word, ends)
+    morphs = [word[start:end] for start, end in pairwise((0, *ends))]
+    labels = model.labels_by_morph(morphs, reading, categories)
+    opened = [(word, stem), *[()] * (len(ends) - 1)]
+    meanings = tuple(zip(morphs, bases, labels, opened, strict=False))
+    return word, ends, meanings, stem, tuple(model.parts(morphs, reading, categories))

@@ -1,0 +1,7 @@
+from collections.abc import Iterable
+
+def shortest_edits(source: str, target: str, may_insert: bool) -> list[tuple[int, str, str]] | None:
+    """As edits.pxd describes them, with "" for no letter."""
+
+def edit_text(edits: Iterable[tuple[int, str, str]], text: str) -> str | None:
+    """None if the edits do not fit."""

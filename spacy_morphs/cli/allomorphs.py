@@ -1,0 +1,49 @@
+"""`spacy-morphs allomorphs`"""
+
+from typing import Annotated
+
+import typer
+
+from ..errors import require_choice
+from ..formats.tables import TABLE_FORMATS, format_table
+from . import common
+from .common import option
+from .constructions import TableFormat
+
+_CATEGORIES = ("prefix", "stem", "suffix")
+
+
+def allomorphs(
+    model: common.Model,
+    category: Annotated[str | None, option("Only this kind.", "|".join(_CATEGORIES))] = None,
+    top: Annotated[
+        int | None, typer.Option(min=1, help="Show this many morphemes. Default: all.")
+    ] = None,
+    every: Annotated[bool, typer.Option("--all", help="Also those with one variant.")] = False,
+    format: TableFormat = "text",
+) -> None:
+    """List each morpheme's variants, with their counts, contexts and productivity."""
+    from ..models.analysis.morphemes import Variant
+    from ..models.loading import load
+
+    require_choice("format", format, TABLE_FORMATS)
+    if category is not None:
+        require_choice("category", category, _CATEGORIES)
+    morphemes = [
+        morpheme
+        for morpheme in load(model, "analyzer").morphemes()
+        if (every or len(morpheme.variants) > 1) and category in (None, morpheme.category)
+    ]
+
+    def cell(value: object) -> object:
+        if isinstance(value, list) and format != "jsonl":
+            return " ".join(value)
+        return round(value, 4) if isinstance(value, float) else value
+
+    rows = [
+        [morpheme.base_form, morpheme.category, *map(cell, variant)]
+        for morpheme in morphemes[:top]
+        for variant in morpheme.variants
+    ]
+    header = ["morpheme", "category", "variant", *Variant._fields[1:]]
+    common.write_blocks(format_table(header, [rows], format))

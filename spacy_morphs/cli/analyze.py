@@ -1,0 +1,37 @@
+"""`spacy-morphs analyze`"""
+
+from typing import Annotated
+
+import typer
+
+from ..errors import require_choice
+from ..files import STANDARD_STREAM, read_blocks
+from . import common
+
+
+def analyze(
+    model: common.Model,
+    file: common.Text = STANDARD_STREAM,
+    to: Annotated[
+        str,
+        typer.Option(
+            metavar="tsv|jsonl|conllu|stems",
+            help="A row for each token, or with jsonl and stems a line for each line.",
+        ),
+    ] = "tsv",
+    tokenized: Annotated[
+        bool, typer.Option("--tokenized", help="Only white space separates tokens.")
+    ] = False,
+    stems: common.StemsFile = None,
+    protected: common.ProtectedFile = None,
+    encoding: common.Encoding = "utf-8",
+) -> None:
+    """Give the morphs, base forms and stem of each word in text."""
+    from ..formats.analyses import WRITERS
+    from ..models.loading import load
+
+    require_choice("--to", to, WRITERS)
+    analyzer = load(model, "analyzer")
+    if stems or protected:
+        analyzer = analyzer.with_overrides(**common.read_stem_overrides(stems, protected, encoding))
+    common.write_blocks(WRITERS[to](analyzer, read_blocks(file, encoding), tokenized))

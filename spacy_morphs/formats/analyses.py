@@ -1,0 +1,90 @@
+"""Running text with its analyses: as a table, JSON lines, CoNLL-U, or stems alone."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from ..corpus.sentences import sentence_spans, split_line_tokens
+from ..models.analysis.analyzer import Analyzer
+from ..results import Analysis
+from .tables import delimit, json_line
+
+_CACHED_TOKENS = 1 << 17
+_COLUMNS = [
+    "word",
+    "stem",
+    "lemma",
+    "morphs",
+    "base_forms",
+    "mutations",
+    "categories",
+    "labels",
+    "parts",
+]
+# CoNLL-U has no escapes of its own. These are the usual ones for its last column.
+_MISC_ESCAPES = str.maketrans({"\\": "\\\\", "|": "\\p", ",": "\\c", " ": "\\s", "\t": "\\t"})
+
+
+def _fields(analysis: Analysis) -> dict[str, Any]:
+    fields = analysis._asdict() | {"mutations": list(map(str, analysis.mutations))}
+    return {name: fields[name] for name in _COLUMNS}
+
+
+def _tsv(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
+    @lru_cache(_CACHED_TOKENS)
+    def row(token: str) -> str:
+        cells = _fields(analyzer.analyze(token)).values()
+        return delimit([[c if isinstance(c, str) else " ".join(c) for c in cells]], "tsv")
+
+    heading, number = delimit([["line", *_COLUMNS]], "tsv"), 0
+    for lines in split_line_tokens(blocks, tokenized):
+        rows = [heading]
+        for number, tokens in enumerate(lines, number + 1):  # noqa: B020
+            rows.append(f"{number}\t".join(["", *map(row, tokens)]))
+        yield "".join(rows)
+        heading = ""
+    yield heading
+
+
+def _jsonl(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
+    @lru_cache(_CACHED_TOKENS)
+    def describe(token: str) -> str:
+        return json_line(_fields(analyzer.analyze(token)))[:-1]
+
+    for lines in split_line_tokens(blocks, tokenized):
+        yield "".join(f"[{', '.join(map(describe, tokens))}]\n" for tokens in lines)
+
+
+def _stems(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
+    for lines in split_line_tokens(blocks, tokenized):
+        yield "".join(" ".join(analyzer.stem_batch(tokens)) + "\n" for tokens in lines)
+
+
+def _conllu(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
+    @lru_cache(_CACHED_TOKENS)
+    def row(token: str) -> str:
+        a = analyzer.analyze(token)
+        notes = {"BaseForms": a.base_forms, "Morphs": a.morphs, "Stem": [a.stem]}
+        misc = (f"{k}={','.join(x.translate(_MISC_ESCAPES) for x in v)}" for k, v in notes.items())
+        return "\t".join([token, " ".join(a.lemma.split()), *"______", "|".join(misc)])
+
+    number = 0
+    for block in blocks:
+        rows = []
+        for spans in sentence_spans(block, tokenized):
+            number += 1
+            text = " ".join(block[spans[0][0] : spans[-1][1]].split())
+            rows.append(f"# sent_id = {number}\n# text = {text}\n")
+            for i, (start, end) in enumerate(spans, 1):
+                attached = "|SpaceAfter=No" if block[end : end + 1].strip() else ""
+                rows.append(f"{i}\t{row(block[start:end])}{attached}\n")
+            rows.append("\n")
+        yield "".join(rows)
+
+
+WRITERS: dict[str, Callable[[Analyzer, Iterable[str], bool], Iterator[str]]] = {
+    "tsv": _tsv,
+    "jsonl": _jsonl,
+    "conllu": _conllu,
+    "stems": _stems,
+}

@@ -1,0 +1,1 @@
+"""Analyzers: base forms, stems and the variants of affixes."""

@@ -1,0 +1,199 @@
+"""What every analyzer can do, whichever method trained it."""
+
+import copy
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, ClassVar, TypeVar
+
+from ..._core.decoder import Decoder, EdgeModel
+from ..._core.readings import FormModel, Reader
+from ...annotations import AnalysesLike
+from ...compounds import part_ranges
+from ...errors import InputError
+from ...model_file import ModelFile
+from ...mutations import Mutation
+from ...results import Analyses, Analysis, Record
+from ..category_model import CategoryModel
+from ..model import Model
+from ..options import MethodOptions, check_names, strings
+from ..segmenter import Segmenter
+from ..text_rules import TextRules
+from ..training_words import Job
+from .morphemes import Morpheme, list_morphemes
+from .spelling import Spelling
+from .teaching import Lessons
+
+_CACHED_ANALYSES, _LONGEST_CACHED = 1 << 16, 64
+_NO_CHANGE = Mutation()
+
+AnalyzerT = TypeVar("AnalyzerT", bound="Analyzer")
+
+
+@dataclass(frozen=True)
+class State:
+    """What an analyzer holds, whatever its method."""
+
+    options: Any
+    summary: dict[str, Any]
+    spelling: Spelling
+    lessons: Lessons
+
+
+class Analyzer(Model):
+    """Finds the base forms of a word's morphs, and its stem."""
+
+    kind = "analyzer"
+    options_class: ClassVar[type[MethodOptions]]
+    uses_segmenter: ClassVar[bool] = False
+    segmenter: Segmenter | None = None
+    """The one whose cuts it uses, unless it makes its own."""
+
+    def __init__(
+        self,
+        state: State,
+        rules: TextRules,
+        categories: CategoryModel,
+        edges: EdgeModel,
+        forms: FormModel,
+    ) -> None:
+        self.options: MethodOptions = state.options
+        self.rules, self.fold = rules, rules.shaper.fold
+        self._categories, self._tagger = categories, Decoder(rules.shaper, edges)
+        self._state = state
+        self._analyses: dict[str, Analysis] = {}
+        respellings = state.spelling.respellings(self.fold)
+        self._reader = Reader(rules.shaper, edges, forms, respellings, state.lessons.records)
+
+    def analyze(self, word: str) -> Analysis:
+        analysis = self._analyses.get(word) if isinstance(word, str) else None
+        if analysis is None:
+            analysis = self._analyze(word)
+            if len(self._analyses) >= _CACHED_ANALYSES:
+                self._analyses.clear()
+            if len(word) <= _LONGEST_CACHED:
+                self._analyses[word] = analysis
+        _, morphs, bases, mutations, categories, labels, stem, parts, lemma = analysis
+        # The cached lists must not be the caller's to change.
+        lists = morphs[:], bases[:], mutations[:], categories[:], labels[:]
+        return Analysis(word, *lists, stem, parts[:], lemma)
+
+    def analyze_batch(self, words: Iterable[str]) -> Analyses:
+        words = _many(words, "analyze")
+        return Analyses(words, self._reader.map(words, True), self.analyze)
+
+    def stem(self, word: str) -> str:
+        """The key for search, the same for all inflected forms of a word."""
+        return self._reader.stem(word)
+
+    def stem_batch(self, words: Iterable[str]) -> list[str]:
+        return self._reader.map(_many(words, "stem"), False)
+
+    def lemma(self, word: str) -> str:
+        """The stem as a word: in real spelling, and with its usual capitals."""
+        return self._state.spelling.lemma(word, self.stem(word), self.fold)
+
+    def read(self, word: str, ends: Sequence[int] | None = None) -> Record:
+        """Where the morphs end, their base forms, and the stem. `ends` imposes the cuts."""
+        ends, bases, stem = self._reader.read(word, ends)
+        return ends, self._state.spelling.base_forms(word, ends, bases, self.fold), stem
+
+    def labels_by_morph(
+        self, morphs: list[str], record: Record, categories: Sequence[str]
+    ) -> list[tuple[str, ...]]:
+        """A taught morph can have no label, or several."""
+        return self._state.lessons.label(morphs, record[1], categories)
+
+    def parts(self, morphs: list[str], record: Record, categories: Sequence[str]) -> list[str]:
+        _, bases, stem = record
+        if categories.count("stem") < 2:
+            return [stem] if stem else []
+        return [
+            self.stem("".join(morphs[first:stop]) if stop - first > 1 else bases[first])
+            for first, stop in part_ranges(categories)
+        ]
+
+    def categories(self, word: str, ends: tuple[int, ...]) -> tuple[str, ...]:
+        return self._categories.tag(self._tagger, word, ends)[1]
+
+    def morphemes(self) -> list[Morpheme]:
+        """Each morpheme of the commonest training words with its variants, commonest first."""
+        return list_morphemes((self._analyze(word), count) for word, count in self._words())
+
+    def with_overrides(
+        self: AnalyzerT,
+        annotations: AnalysesLike | None = None,
+        stems: Mapping[str, str] | None = None,
+        protected: Iterable[str] = (),
+    ) -> AnalyzerT:
+        """A copy that gives words these analyses or `stems`, and leaves `protected` ones whole."""
+        protected = strings("protected", protected)
+        return self._taught(self._state.lessons.extended(self, annotations, stems, protected))
+
+    def __repr__(self) -> str:
+        return f"<{self.method} analyzer, trained on {self._state.summary.get('word_types')} words>"
+
+    def _analyze(self, word: str) -> Analysis:
+        record = ends, bases, stem = self.read(word)
+        morphs = [word[start:end] for start, end in pairwise((0, *ends))]
+        categories = self.categories(word, ends)
+        labels = self.labels_by_morph(morphs, record, categories)
+        return Analysis(
+            word,
+            morphs,
+            list(bases),
+            list(map(self._mutation, bases, morphs)),
+            list(categories),
+            [label for own in labels for label in own],
+            stem,
+            self.parts(morphs, record, categories),
+            self._state.spelling.lemma(word, stem, self.fold),
+        )
+
+    def _mutation(self, base_form: str, morph: str) -> Mutation:
+        if base_form == morph:
+            return _NO_CHANGE
+        return Mutation.between(self.fold(base_form), self.fold(morph))
+
+    def _facts(self) -> dict[str, Any]:
+        return {
+            **copy.deepcopy(self._state.summary),
+            "fixed_words": len(self._state.lessons.records),
+            "options": self.options.as_dict() | self.rules.options.as_dict(),
+        }
+
+    def _fill(self, file: ModelFile) -> None:
+        file.header |= {"options": self.options.as_dict(), "summary": self._state.summary}
+        self._state.spelling.write(file)
+        self._state.lessons.write(file)
+        self._write(file)
+
+    @classmethod
+    def _read_state(cls, file: ModelFile, rules: TextRules) -> State:
+        given = file.value("options", dict)
+        check_names(given, cls.options_class.names(), f"method {cls.method!r}")
+        options, summary = cls.options_class.pick(given), file.value("summary", dict)
+        return State(options, summary, Spelling.read(file), Lessons.read(file, rules.shaper.fold))
+
+    @classmethod
+    @abstractmethod
+    def train(
+        cls: type[AnalyzerT], job: Job, segmenter: Segmenter | None, state: State
+    ) -> AnalyzerT: ...
+
+    @abstractmethod
+    def _words(self) -> Iterator[tuple[str, int]]:
+        """Training words with their counts, commonest first."""
+
+    @abstractmethod
+    def _write(self, file: ModelFile) -> None: ...
+
+    @abstractmethod
+    def _taught(self: AnalyzerT, lessons: Lessons) -> AnalyzerT: ...
+
+
+def _many(words: Iterable[str], single: str) -> list[str]:
+    if isinstance(words, str) or not isinstance(words, Iterable):
+        raise InputError(f"{single}_batch takes many words. For one, use {single}")
+    return list(words)

@@ -1,0 +1,147 @@
+"""Fit the networks that group inflected forms again: python -m tools.fit_families DATA"""
+
+import argparse
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+import spacy_morphs as sm
+from spacy_morphs._core.wordlist import WordList
+from spacy_morphs.models.analysis import families
+from spacy_morphs.models.analysis.heads import best_members, head_features
+from spacy_morphs.models.analysis.kinship import Kinship
+from spacy_morphs.models.analysis.mergers import Mergers
+from spacy_morphs.models.analysis.vocabulary import Vocabulary
+from spacy_morphs.models.network import Network, standardize
+
+from .gold_sets import dictionary_lemmas, treebank_lemmas, word_counts
+from .networks import train_network
+
+TREEBANKS, TREEBANK_WEIGHT = ["en", "fi", "tr"], 2
+DICTIONARIES = "bg cs da de el es fr hi hu is lt lv nb nl pl ro ru sv".split()  # noqa: SIM905
+REPORTED = ["de"]  # the words of its dev file are left out
+# Users' lists are long and short, with and without counts: weight, words, and whether counted.
+LISTS = [(2.0, 200_000, True), (0.7, 15_000, True), (0.4, 3_000, True), (0.7, 50_000, False)]
+EXAMPLES = 20_000
+TRAINING = {"steps": 50_000, "decay": 5e-5, "dropout": 0.03}
+
+
+@dataclass
+class Examples:
+    names: list[str]
+    features: np.ndarray
+    targets: np.ndarray
+
+
+@dataclass
+class Lesson:
+    """A word list. Lemmas are numbers, negative where there is none."""
+
+    weight: float
+    words: Vocabulary
+    lemma: np.ndarray
+    as_lemma: np.ndarray
+
+    def are_kin(self, a, b):
+        # A form that is listed under another lemma may still be the lemma of its partner.
+        lemma, itself = self.lemma, self.as_lemma
+        return (lemma[a] == lemma[b]) | (itself[a] == lemma[b]) | (lemma[a] == itself[b])
+
+    def are_known(self, a, b):
+        return (self.lemma[a] >= 0) & (self.lemma[b] >= 0)
+
+
+def gather_lessons(data):
+    for lang in TREEBANKS + DICTIONARIES:
+        if lang in TREEBANKS:
+            counts, lemmas = word_counts(data, lang), treebank_lemmas(data, lang, "train")
+        else:
+            counts = dict(islice(sm.wordfreq_counts(lang).items(), LISTS[0][1]))
+            reported = treebank_lemmas(data, lang, "dev") if lang in REPORTED else {}
+            lemmas = dictionary_lemmas(lang, (word for word in counts if word not in reported))
+        for weight, size, counted in LISTS:
+            some = {word: count if counted else 1 for word, count in islice(counts.items(), size)}
+            yield _lesson(
+                lang, weight * (TREEBANK_WEIGHT if lang in TREEBANKS else 1), some, lemmas
+            )
+
+
+def _lesson(lang, weight, counts, lemmas):
+    segmenter = sm.train_segmenter(counts, lang=lang)
+    shaper = segmenter.rules.shaper
+    words = Vocabulary.choose(WordList(shaper, counts.items(), 1, 0), segmenter)
+    folded = {shaper.fold(word): shaper.fold(lemmas[word]) for word in counts if word in lemmas}
+    numbers = {lemma: number for number, lemma in enumerate(dict.fromkeys(folded.values()))}
+    lemma = np.array([numbers.get(folded.get(word), -1) for word in words.texts])
+    return Lesson(weight, words, lemma, np.array([numbers.get(word, -2) for word in words.texts]))
+
+
+def _pair_examples(lesson):
+    kinship = Kinship(lesson.words)
+    a, b = kinship.pairs.sides
+    chosen = _draw(lesson.are_known(a, b), a)
+    return _examples(kinship.features(chosen), lesson.are_kin(a, b)[chosen])
+
+
+def _head_examples(lesson):
+    pairs = Kinship(lesson.words).pairs
+    kin = lesson.are_kin(*pairs.sides) & lesson.are_known(*pairs.sides)
+    founders = families.group(lesson.words, pairs.both, kin.astype("f4"), 0.3)
+    is_head = lesson.as_lemma == lesson.lemma[founders]
+    has_choice = (np.bincount(founders) > 1) & (np.bincount(founders, is_head) > 0)
+    chosen = _draw(has_choice[founders], founders)
+    features = head_features(lesson.words, founders)
+    return _examples({name: row[chosen] for name, row in features.items()}, is_head[chosen])
+
+
+def _merger_examples(lesson, pair_network, head_network):
+    words, kinship = lesson.words, Kinship(lesson.words)
+    chances = families.judge_pairs(kinship, pair_network)
+    founders = families.group(words, kinship.pairs.both, chances)
+    mergers = Mergers(words, kinship.pairs, chances, founders, head_network)
+    # A family has the lemma of its commonest word that has one.
+    a, b = best_members(founders, (lesson.lemma >= 0).astype(int))[mergers.founders.T]
+    chosen = _draw(lesson.are_known(a, b), mergers.founders[:, 0])
+    features = {name: row[chosen] for name, row in mergers.features().items()}
+    return _examples(features, lesson.are_kin(a, b)[chosen])
+
+
+def _draw(allowed, ranks):
+    """Common words count for more, as they do in any text."""
+    chances = allowed / (ranks + 200) ** 0.75
+    return np.random.default_rng(0).choice(len(ranks), EXAMPLES, p=chances / chances.sum())
+
+
+def _examples(features, targets):
+    return Examples(list(features), np.array(list(features.values()), "f2"), targets.astype("f4"))
+
+
+def fit(lessons):
+    chances = np.repeat([lesson.weight for lesson in lessons], EXAMPLES)
+    kinship = _fit(list(map(_pair_examples, lessons)), chances, units=48)
+    heads = _fit(list(map(_head_examples, lessons)), chances, units=16)
+    examples = [_merger_examples(lesson, kinship, heads) for lesson in lessons]
+    return families.Judges(kinship, heads, _fit(examples, chances, units=24))
+
+
+def _fit(examples, chances, units):
+    features = np.hstack([each.features for each in examples]).astype("f4")
+    means, scales = features.mean(axis=1), features.std(axis=1) + 1e-3
+    rows = np.ascontiguousarray(standardize(features, means, scales).T)
+    targets = np.concatenate([each.targets for each in examples])
+    weights = train_network(rows, targets, chances, units=units, **TRAINING)
+    return Network(examples[0].names, means, scales, *weights)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tools.fit_families", description=__doc__)
+    parser.add_argument("data", type=Path, help="the data folder that docs/benchmarks.md describes")
+    judges = fit(list(gather_lessons(parser.parse_args().data)))
+    for name, network in judges._asdict().items():
+        Path(families.__file__).with_name(f"{name}.json").write_text(network.to_json())
+
+
+if __name__ == "__main__":
+    main()
