@@ -21,8 +21,8 @@ from .merging import merge_tokens
 
 ATTRS = ("LOWER", "ORTH", "LEMMA", "STEM")
 
-# The finder reads the first two, and the getters the last three.
-_COLUMNS = [ORTH, SENT_START, ORTH, IDX, LENGTH]
+# The finder reads the first two, and the getters all but the second.
+_COLUMNS = [ORTH, SENT_START, IDX, LENGTH]
 
 # On import too, so that a saved `Doc` can be read without a pipeline.
 register_extensions(force=False)
@@ -88,6 +88,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
     def __call__(self, doc: Doc) -> Doc:
         model = self._require_model()
         tokens: Any = doc.to_array(_COLUMNS)
+        as_written = tokens.tobytes()
         strings: Any = doc.vocab.strings
         if self.attr in ("LEMMA", "STEM"):
             words = self._words(doc)
@@ -98,7 +99,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         starts, ends, indices = rows[0::5], rows[1::5], rows[4::5]
         patterns = [model.patterns[index] for index in indices]
         scores = [model.scores[index] for index in indices]
-        store(doc, self.spans_key, tokens.tobytes(), matches, patterns, scores)
+        store(doc, self.spans_key, as_written, matches, patterns, scores)
         spans = map(Span, [doc] * len(starts), starts, ends, patterns)
         doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, spans=list(spans))
         if self.merge:

@@ -15,7 +15,8 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
 _NAME = "spacy_morphs.constructions:"
-_MATCH_COLUMNS = 5
+_TOKEN_COLUMNS = 4
+_MATCH_COLUMNS = 5  # as the finder gives them
 
 
 class _Match(NamedTuple):
@@ -36,12 +37,12 @@ def store(
     patterns: Sequence[str],
     scores: Sequence[float],
 ) -> None:
-    """A row of `tokens` ends in its hash, offset and length. `matches` are the finder's rows."""
+    """A row of `tokens` is a hash, a sentence mark, an offset and a length, in 64 bits each."""
     data: Any = doc.user_data
     name = _NAME + spans_key
     for key in [key for key in data if type(key) is tuple and key[:2] == ("._.", name)]:
         del data[key]
-    data["._.", name, 0, None] = (len(doc), tokens, matches, patterns, scores)
+    data["._.", name, 0, None] = (tokens, matches, patterns, scores)
 
 
 def get_constructions(doc: Doc) -> list[Span]:
@@ -78,25 +79,25 @@ def register_extensions(force: bool) -> None:
 
 class _Run:
     def __init__(self, shift: int, value: Sequence[Any]) -> None:
-        n_tokens, tokens, matches, self.patterns, self.scores = value
+        tokens, matches, self.patterns, self.scores = value
         self.shift = shift
-        self.tokens = np.frombuffer(tokens, np.int64).reshape(n_tokens, -1)[:, -3:]
+        self.tokens = np.frombuffer(tokens, np.int64).reshape(-1, _TOKEN_COLUMNS)
         self.rows = np.frombuffer(matches, np.int64).reshape(-1, _MATCH_COLUMNS)
 
     def matches(self, text: str, offset: int, exact: bool) -> Iterator[_Match]:
         """Those within `text`, which starts at `offset`; if `exact`, those that start with it."""
         first, stop = 0, len(self.rows)
         if exact:
-            token = bisect_left(self.tokens[:, 1], offset - self.shift)
+            token = bisect_left(self.tokens[:, 2], offset - self.shift)
             first, stop = (bisect_left(self.rows[:, 0], each) for each in (token, token + 1))
         for i, (start, end, slot_start, slot_end, _) in enumerate(
             self.rows[first:stop].tolist(), first
         ):
             tokens = self.tokens[start:end].tolist()
-            bounds = [(self.shift + at, self.shift + at + length) for _, at, length in tokens]
+            bounds = [(self.shift + at, self.shift + at + length) for _, _, at, length in tokens]
             if bounds[0][0] >= offset and all(
                 get_string_id(text[left - offset : right - offset]) == key % 2**64
-                for (left, right), (key, _, _) in zip(bounds, tokens, strict=True)
+                for (left, right), (key, *_) in zip(bounds, tokens, strict=True)
             ):
                 slot = None
                 if slot_start >= 0:
@@ -108,7 +109,7 @@ def _runs(doc: Doc) -> Iterator[_Run]:
     data: Any = doc.user_data
     for key, value in data.items():
         is_ours = type(key) is tuple and len(key) == 4 and str(key[1]).startswith(_NAME)
-        if is_ours and value[3]:
+        if is_ours:
             yield _Run(key[2], value)
 
 

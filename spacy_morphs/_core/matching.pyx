@@ -10,7 +10,7 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
@@ -18,7 +18,7 @@ from .frames cimport MAX_WORDS, SLOT
 from .lattice cimport Lattice
 from .numbering cimport BREAK, Numberer, Role
 from .shaping cimport Shaper
-from .strings cimport StringTable, atom_t, to_array
+from .strings cimport HASH_BASE, StringTable, atom_t, prefetch, to_array
 from .trie cimport Cell, Trie
 
 
@@ -28,6 +28,10 @@ cdef enum:
     # The lattice takes memory by the square of its length. A longer chain of overlapping matches
     # is covered a window at a time, and the first half of each window's path is kept.
     WINDOW = 256
+    STRETCH = 256
+    # From each start, one walk has no slot, and one has it at each offset.
+    MOST_WALKS = STRETCH * (MAX_WORDS + 1) + 1
+    MOST_HITS = MOST_WALKS * MAX_WORDS
     COLUMNS = 5
 
 cdef double TIE = 1e-10  # of two equal covers, the one that starts sooner wins
@@ -42,6 +46,29 @@ cdef struct Match:
     int64_t construction
 
 
+cdef struct Hit:
+    # From a start in the stretch: a pattern that fits with any filler, or the cell of a walk.
+    int32_t start
+    int32_t index
+
+
+cdef struct Pattern:
+    double weight
+    int16_t length
+    int16_t slot  # its offset, or -1
+    uint32_t mask
+    int64_t first  # of its `mask + 1` fillers, a small hash table that is at most half full
+
+
+cdef struct Filler:
+    atom_t key  # a word, or the number of words plus a class; 0 in an empty entry
+    float weight
+
+
+cdef inline uint32_t _home(atom_t key, uint32_t mask) noexcept nogil:
+    return key * HASH_BASE >> 32 & mask
+
+
 cdef bint _comes_first(const Match& a, const Match& b) noexcept nogil:
     if a.start != b.start:
         return a.start < b.start
@@ -52,6 +79,7 @@ cdef bint _comes_first(const Match& a, const Match& b) noexcept nogil:
 cdef class Worker:
     cdef Numberer numberer
     cdef Lattice lattice
+    cdef vector[Hit] walks, hits
     cdef vector[Match] chain, found, upper
     cdef vector[double] weights  # of `chain`
     cdef double saved
@@ -60,12 +88,20 @@ cdef class Worker:
 
     def __cinit__(self):
         self.lattice = Lattice()
+        self.walks.resize(2 * MOST_WALKS + MOST_HITS)
+        self.hits.resize(MOST_HITS)
 
     cdef int settle(self, vector[Match]& out, bint whole) except -1 nogil:
         """Move the best cover of the chain to `out`: all of it, or that of half a window."""
         cdef int64_t first = self.chain[0].start, last = 0, kept, end, start = 0
         cdef size_t i, at = 0, n = self.chain.size()
         cdef double* row
+        if n == 1:
+            out.push_back(self.chain[0])
+            self.saved += self.weights[0]
+            self.chain.clear()
+            self.weights.clear()
+            return 0
         for i in range(n):
             last = max(last, self.chain[i].end - first)
         self.lattice.reset(last, NULL, MAX_WORDS, 1, NULL)
@@ -104,13 +140,10 @@ cdef class Worker:
 cdef class Layer:
     cdef Trie trie
     cdef int32_t slot_code
-    cdef vector[int32_t] slots
-    cdef const double[::1] weights
+    cdef vector[Pattern] patterns
+    cdef vector[Filler] fillers
     cdef const uint8_t[::1] roles
     cdef const int32_t[::1] groups
-    # Pairs of a construction and a word, or of a construction and `n_words` plus a class.
-    cdef StringTable pairs
-    cdef const float[::1] pair_weights
     cdef atom_t n_words
 
     def __cinit__(
@@ -123,25 +156,32 @@ cdef class Layer:
         const uint8_t[::1] roles not None,
         const int32_t[::1] groups not None,
     ):
-        cdef StringTable patterns = StringTable()
+        cdef StringTable table = StringTable()
+        cdef Pattern* pattern
+        cdef Filler* filler
         cdef int64_t i, k, at = 0
-        self.weights, self.pair_weights = weights, pair_weights
         self.roles, self.groups, self.n_words = roles, groups, roles.shape[0]
-        self.slots.resize(lengths.shape[0], -1)
+        self.patterns.resize(lengths.shape[0])
+        for i in range(pairs.shape[0]):
+            self.patterns[pairs[i, 0]].first += 1
         for i in range(lengths.shape[0]):
-            if patterns.add(&atoms[at], lengths[i]) != i:
+            if table.add(&atoms[at], lengths[i]) != i:
                 raise ValueError("a pattern is there twice")
+            pattern = &self.patterns[i]
+            pattern.weight, pattern.length, pattern.slot = weights[i], lengths[i], -1
             for k in range(lengths[i]):
                 if atoms[at + k] == SLOT:
-                    self.slots[i] = k
+                    pattern.slot = k
             at += lengths[i]
-        self.trie = Trie(patterns)
-        self.slot_code = self.trie.code(SLOT)
-        self.pairs = StringTable()
-        self.pairs.reserve(pairs.shape[0])
+            while pattern.mask < 2 * pattern.first:
+                pattern.mask = 2 * pattern.mask + 1
+            pattern.first = self.fillers.size()
+            self.fillers.resize(pattern.first + pattern.mask + 1)
         for i in range(pairs.shape[0]):
-            if self.pairs.add(&pairs[i, 0], 2) != i:
-                raise ValueError("a filler is there twice")
+            filler = self._filler(&self.patterns[pairs[i, 0]], pairs[i, 1])
+            filler.key, filler.weight = pairs[i, 1], pair_weights[i]
+        self.trie = Trie(table)
+        self.slot_code = self.trie.code(SLOT)
 
     def cover(self, const uint32_t[::1] text not None):
         cdef Worker worker = Worker()
@@ -153,78 +193,114 @@ cdef class Layer:
         self, const atom_t* text, int64_t size, Worker worker, vector[Match]& out, bint overlapping
     ) except -1 nogil:
         """The text ends with BREAK, which stops every walk."""
-        cdef int64_t start, reach = 0
-        cdef size_t i, known
+        cdef int64_t first = 0, reach = 0
+        cdef int32_t i, n
+        cdef Hit hit
+        cdef Match match
+        cdef double weight
         worker.chain.clear()
         worker.weights.clear()
-        for start in range(size):
-            if not worker.chain.empty():
-                if overlapping or start >= reach and worker.chain.size() == 1:
-                    out.insert(out.end(), worker.chain.begin(), worker.chain.end())
-                    worker.saved += 0 if overlapping else worker.weights[0]
-                    worker.chain.clear()
-                    worker.weights.clear()
-                elif start >= reach or start - worker.chain[0].start >= WINDOW:
-                    worker.settle(out, start >= reach)
-            if text[start] != BREAK:
-                known = worker.chain.size()
-                self._walk(text, start, worker)
-                for i in range(known, worker.chain.size()):
-                    reach = max(reach, worker.chain[i].end)
-            if start % (16 * BLOCK) == 16 * BLOCK - 1:
+        while first < size:
+            # A stretch is walked first and weighed later, so that its cache misses overlap.
+            n = self._walk(text + first, size - first, worker)
+            for i in range(n):
+                self._prefetch(worker.hits[i], text + first)
+            for i in range(n):
+                hit = worker.hits[i]
+                weight = self._weigh(hit.index, first + hit.start, text, &match)
+                if weight <= 0:
+                    continue
+                if overlapping:
+                    out.push_back(match)
+                    continue
+                if not worker.chain.empty():
+                    if match.start >= reach or match.start - worker.chain[0].start >= WINDOW:
+                        worker.settle(out, match.start >= reach)
+                worker.chain.push_back(match)
+                worker.weights.push_back(weight)
+                reach = max(reach, match.end)
+            first += STRETCH
+            if first % (16 * BLOCK) == 0:
                 with gil:
                     PyErr_CheckSignals()
-        return 0
+        return 0 if worker.chain.empty() else worker.settle(out, True)
 
-    cdef inline int32_t _step(self, int32_t cell, atom_t word) noexcept nogil:
-        cdef int32_t child = self.trie.cells[cell].base + self.trie.code(word)
-        return child if word != BREAK and self.trie.cells[child].parent == cell else 0
+    cdef int32_t _walk(self, const atom_t* text, int64_t size, Worker worker) noexcept nogil:
+        """Put the patterns that start in one stretch into `hits`, by start, and count them.
 
-    cdef inline int _walk(self, const atom_t* text, int64_t start, Worker worker) except -1 nogil:
+        All walks take each step together. A result is always written, and kept by counting it,
+        as a branch here could not be predicted.
+        """
         cdef const Cell* cells = self.trie.cells.data()
-        cdef int32_t cell = ROOT, branch
-        cdef int64_t end, at = start
-        while cell:
-            if cells[cell].index >= 0:
-                self._offer(cells[cell].index, start, at, text, worker)
-            if cells[cell].base == 0:
-                break
-            branch = cells[cell].base + self.slot_code
-            if cells[branch].parent == cell and self.roles[text[at]] & Role.FILLER:
-                end = at + 1
-                while branch:
-                    if cells[branch].index >= 0:
-                        self._offer(cells[branch].index, start, end, text, worker)
-                    branch = self._step(branch, text[end])
-                    end += 1
-            cell = self._step(cell, text[at])
-            at += 1
-        return 0
+        cdef int32_t[STRETCH + MAX_WORDS] codes
+        cdef int32_t[STRETCH + MAX_WORDS] slot_codes
+        cdef int32_t[STRETCH + 1] places
+        cdef Hit* walks = worker.walks.data()
+        cdef Hit* onward = walks + MOST_WALKS
+        cdef Hit* found = onward + MOST_WALKS
+        cdef Hit walk
+        cdef int32_t i, base, child, kept, depth = 0, n_found = 0, n_starts = min(size, STRETCH)
+        cdef int32_t n = n_starts
+        for i in range(min(size, STRETCH + MAX_WORDS)):
+            codes[i] = self.trie.code(text[i]) * (text[i] != BREAK)
+            slot_codes[i] = self.slot_code * (self.roles[text[i]] & Role.FILLER != 0)
+        for i in range(n):
+            walks[i].start, walks[i].index, places[i + 1] = i, ROOT, 0
+        while n:
+            kept = 0
+            for i in range(n):
+                walk = walks[i]
+                base = cells[walk.index].base
+                found[n_found].start, found[n_found].index = walk.start, cells[walk.index].index
+                n_found += cells[walk.index].index >= 0
+                child = base + codes[walk.start + depth]
+                onward[kept].start, onward[kept].index = walk.start, child
+                kept += cells[child].parent == walk.index
+                child = base + slot_codes[walk.start + depth]
+                onward[kept].start, onward[kept].index = walk.start, child
+                kept += cells[child].parent == walk.index
+            walks, onward, n = onward, walks, kept
+            depth += 1
+        places[0] = 0
+        for i in range(n_found):
+            prefetch(&self.patterns[found[i].index])
+            places[found[i].start + 1] += 1
+        for i in range(n_starts):
+            places[i + 1] += places[i]
+        for i in range(n_found):
+            worker.hits[places[found[i].start]] = found[i]
+            places[found[i].start] += 1
+        return n_found
 
-    cdef int _offer(
-        self, int32_t index, int64_t start, int64_t end, const atom_t* text, Worker worker
-    ) except -1 nogil:
-        cdef Match match
-        cdef atom_t[2] key
-        cdef int32_t pair
-        cdef double weight = self.weights[index]
-        match.start, match.end, match.construction = start, end, index
-        match.slot_start = match.slot_end = -1
-        if self.slots[index] >= 0:
-            match.slot_start = start + self.slots[index]
-            match.slot_end = match.slot_start + 1
-            key[0], key[1] = index, text[match.slot_start]
-            pair = self.pairs.find(key, 2)
-            if pair < 0:
-                key[1] = self.n_words + self.groups[key[1]]
-                pair = self.pairs.find(key, 2)
-            if pair < 0:
-                return 0
-            weight += self.pair_weights[pair]
-        if weight > 0:
-            worker.chain.push_back(match)
-            worker.weights.push_back(weight)
-        return 0
+    cdef inline void _prefetch(self, Hit hit, const atom_t* text) noexcept nogil:
+        cdef const Pattern* pattern = &self.patterns[hit.index]
+        cdef atom_t word = text[hit.start + max(pattern.slot, 0)]
+        cdef const Filler* table = self.fillers.data() + pattern.first
+        prefetch(table + _home(word, pattern.mask))
+        prefetch(table + _home(self.n_words + self.groups[word], pattern.mask))
+
+    cdef inline Filler* _filler(self, const Pattern* pattern, atom_t key) noexcept nogil:
+        """Its entry, or the empty one where it would be."""
+        cdef Filler* table = self.fillers.data() + pattern.first
+        cdef uint32_t at = _home(key, pattern.mask)
+        while table[at].key != key and table[at].key != 0:
+            at = (at + 1) & pattern.mask
+        return table + at
+
+    cdef inline double _weigh(
+        self, int32_t index, int64_t start, const atom_t* text, Match* match
+    ) noexcept nogil:
+        cdef const Pattern* pattern = &self.patterns[index]
+        match.start, match.end, match.construction = start, start + pattern.length, index
+        if pattern.slot < 0:
+            match.slot_start = match.slot_end = -1
+            return pattern.weight
+        match.slot_start = start + pattern.slot
+        match.slot_end = match.slot_start + 1
+        cdef const Filler* filler = self._filler(pattern, text[match.slot_start])
+        if filler.key == 0:
+            filler = self._filler(pattern, self.n_words + self.groups[text[match.slot_start]])
+        return pattern.weight + filler.weight if filler.key else 0
 
 
 @cython.final
@@ -351,7 +427,7 @@ cdef class Finder:
                 if match.slot_start >= 0:
                     match.slot_start = worker.starts[match.slot_start]
                     match.slot_end = worker.starts[match.slot_end]
-                match.construction += self.lower.slots.size()
+                match.construction += self.lower.patterns.size()
                 worker.found.push_back(match)
         if overlapping or self.upper is not None:
             sort(worker.found.begin(), worker.found.end(), _comes_first)

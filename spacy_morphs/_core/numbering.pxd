@@ -35,6 +35,14 @@ cdef struct Piece:
     int32_t spelling
 
 
+cdef struct Recent:
+    # A short Python string, by its first and last bytes, which together are all of it.
+    uint64_t head
+    uint64_t tail
+    int32_t form  # its size and the width of its characters; 0 in an empty entry
+    int32_t spelling
+
+
 cdef struct Origin:
     # Token indices in a sentence, or character offsets in a text.
     int64_t start
@@ -52,6 +60,7 @@ cdef class Numberer:
     cdef StringTable spellings
     cdef vector[int32_t] numbers  # by spelling
     cdef vector[int64_t] uses
+    cdef vector[Recent] recent  # in front of `spellings`: one cache miss instead of three
     cdef StringTable runs
     cdef vector[int32_t] first_pieces  # by run, and one more
     cdef vector[Piece] pieces
@@ -72,6 +81,7 @@ cdef class Numberer:
     cdef int add_keys(self, const uint64_t[:, ::1] rows, object strings) except -1
 
     cdef int _forget(self) except -1
+    cdef int32_t _spell_string(self, str token) except -1
     cdef int32_t _spell(self, const atom_t* token, Py_ssize_t length) except -1 nogil
     cdef int32_t _number(self, const atom_t* token, Py_ssize_t length) except -3 nogil
     cdef int _add_run(self, int64_t start, int64_t end) except -1 nogil

@@ -1,8 +1,11 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
+from libc.stdint cimport uint32_t
+from libc.string cimport memcpy
 
 from .shaping cimport MAX_LENGTH, Trait
-from .strings cimport append_text, hash_atoms, to_array, to_text
+from .strings cimport HASH_BASE, append_text, hash_atoms, to_array, to_text
 
 from collections.abc import Iterable, Mapping, Set
 
@@ -17,6 +20,7 @@ cdef extern from "Python.h":
 cdef enum:
     CACHED_STRINGS = 1 << 18
     CACHED_ATOMS = 1 << 22
+    RECENT_BITS = 14
     KEPT_TEXT = 1 << 18
     STEP = 1 << 16  # characters or tokens between two looks at Ctrl-C
 
@@ -94,9 +98,7 @@ cdef class Numberer:
         for token in tokens:
             if not isinstance(token, str):
                 raise InputError(f"tokens must be strings, not {type(token).__name__}")
-            self.scratch.clear()
-            append_text(self.scratch, <str>token)
-            self._use(self._spell(self.scratch.data(), self.scratch.size()), i, i + 1)
+            self._use(self._spell_string(<str>token), i, i + 1)
             i += 1
             if i % STEP == 0:
                 PyErr_CheckSignals()
@@ -150,6 +152,8 @@ cdef class Numberer:
     cdef int _forget(self) except -1:
         # Spelling 0, the empty one, stands for every token that is too long.
         self.spellings, self.runs, self.keys = StringTable(), StringTable(), StringTable()
+        self.recent.clear()
+        self.recent.resize(1 << RECENT_BITS)
         self.numbers.clear()
         self.uses.clear()
         self.pieces.clear()
@@ -159,6 +163,34 @@ cdef class Numberer:
         self.numbers.push_back(BREAK)
         self.uses.push_back(0)
         return 0
+
+    cdef inline int32_t _spell_string(self, str token) except -1:
+        cdef const uint8_t* data = <const uint8_t*>PyUnicode_DATA(token)
+        cdef Py_ssize_t size = PyUnicode_GET_LENGTH(token) * PyUnicode_KIND(token)
+        cdef int32_t form = 0
+        cdef uint32_t[2] halves
+        cdef uint64_t head = 0, tail = 0
+        cdef Recent* entry = NULL
+        if 0 < size <= 16:
+            if size >= 8:
+                memcpy(&head, data, 8)
+                memcpy(&tail, data + size - 8, 8)
+            elif size >= 4:
+                memcpy(&halves[0], data, 4)
+                memcpy(&halves[1], data + size - 4, 4)
+                head, tail = halves[0], halves[1]
+            else:
+                head = data[0] | data[size >> 1] << 8 | data[size - 1] << 16
+            form = 8 * size + PyUnicode_KIND(token)
+            entry = &self.recent[(head * HASH_BASE + tail + form) * HASH_BASE >> 64 - RECENT_BITS]
+            if (entry.head == head) & (entry.tail == tail) & (entry.form == form):
+                return entry.spelling
+        self.scratch.clear()
+        append_text(self.scratch, token)
+        cdef int32_t spelling = self._spell(self.scratch.data(), self.scratch.size())
+        if entry != NULL:
+            entry.head, entry.tail, entry.form, entry.spelling = head, tail, form, spelling
+        return spelling
 
     cdef inline int32_t _spell(self, const atom_t* token, Py_ssize_t length) except -1 nogil:
         cdef atom_t space = c" "

@@ -70,17 +70,17 @@ def choose_candidates(
     parts[n_fixed == 1] = 1  # a lone word is judged later, against the fillers that it takes
     scores = associate(parts, int(counts.sum()))
     passes = options.passes(scores) | (n_fixed == 1)
+    edges = np.column_stack(
+        [rates[words[:, 0], 0], rates[words[np.arange(len(words)), lengths - 1], 1]]
+    )
     if options.fixed_expressions:
-        passes &= are_expressions(frames, lengths, text, options)
+        passes &= are_expressions(frames, lengths, text, edges[:, 1] - edges[:, 0], options)
     chosen = np.flatnonzero(passes & (n_fixed >= options.min_fixed))
-    words, lengths, parts = words[chosen], lengths[chosen], parts[chosen]
+    words, lengths, parts, edges = words[chosen], lengths[chosen], parts[chosen], edges[chosen]
     has_slot = n_fixed[chosen] < lengths
 
     is_word = roles & Role.PAUSE == 0
     mean = np.average(rates[is_word], axis=0, weights=counts[is_word] + 1e-9)
-    edges = np.column_stack(
-        [rates[words[:, 0], 0], rates[words[np.arange(len(words)), lengths - 1], 1]]
-    )
     own = (frames.count_pauses(chosen) + _PRIOR * edges) / (parts[:, :1] + _PRIOR)
     is_open = own < _OPEN * mean
     is_strong = scores["npmi"][chosen] >= _STRONG
