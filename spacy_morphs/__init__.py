@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from .annotations import Annotations as Annotations
     from .corpus.annotations import read_annotations as read_annotations
     from .corpus.running_text import count_words as count_words
+    from .corpus.sentences import read_sentences as read_sentences
+    from .corpus.sentences import split_sentences as split_sentences
     from .corpus.word_lists import read_counts as read_counts
     from .corpus.wordfreq_lists import wordfreq_counts as wordfreq_counts
     from .errors import FileError as FileError
@@ -44,6 +46,7 @@ _NAMES = {
     "annotations": "Annotations",
     "corpus.annotations": "read_annotations",
     "corpus.running_text": "count_words",
+    "corpus.sentences": "read_sentences split_sentences",
     "corpus.word_lists": "read_counts",
     "corpus.wordfreq_lists": "wordfreq_counts",
     "errors": "FileError InputError ModelFileError MorphsError MorphsWarning NotTrainedError "
