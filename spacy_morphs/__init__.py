@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .evaluation import bootstrap as bootstrap
     from .evaluation import compare as compare
     from .evaluation import evaluate as evaluate
+    from .formats.arpa import import_arpa as import_arpa
     from .formats.exporting import export as export
     from .formats.importing import import_morfessor as import_morfessor
     from .markers import join_text as join_text
@@ -38,6 +39,10 @@ if TYPE_CHECKING:
     from .models.loading import from_bytes as from_bytes
     from .models.loading import load as load
     from .models.model import Model as Model
+    from .models.ngrams.mixture import Mixture as Mixture
+    from .models.ngrams.mixture import interpolate as interpolate
+    from .models.ngrams.model import NgramModel as NgramModel
+    from .models.ngrams.training import train_ngrams as train_ngrams
     from .models.segmenter import Segmenter as Segmenter
     from .models.suggesting import suggest as suggest
     from .models.training import train_segmenter as train_segmenter
@@ -65,6 +70,10 @@ _NAMES = {
     "models.classes": "WordClasses train_classes",
     "models.constructions.model": "Constructions",
     "models.constructions.training": "train_constructions",
+    "models.ngrams.model": "NgramModel",
+    "models.ngrams.training": "train_ngrams",
+    "models.ngrams.mixture": "Mixture interpolate",
+    "formats.arpa": "import_arpa",
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
 

@@ -15,6 +15,7 @@ from spacy_morphs.models.baseline_search import BaselineSearch
 from spacy_morphs.models.options import TextOptions
 from spacy_morphs.models.text_rules import TextRules
 from spacy_morphs.models.training_words import AnalysedWords
+from spacy_morphs.models.word_arrays import WordArrays
 
 WORKED_LEXICON = {"walk": 5, "ed": 3, "talk": 2, "s": 1}
 WEIGH = {"types": lambda n: 1, "log": lambda n: round(math.log2(n + 1)), "tokens": lambda n: n}
@@ -83,7 +84,9 @@ def check_every_step(counts, step, earlier=None, **options):
         search.start_from(earlier.words, "-")
     for start in [*range(0, trainer.n_parts, step)] * 2:
         trainer.visit(start, start + step, options.algorithm == "viterbi")
-        analyses = AnalysedWords.from_word_list(words, trainer.cuts())
+        analyses = AnalysedWords.from_arrays(
+            WordArrays.of(words), np.asarray(words.counts), trainer.cuts()
+        )
         lexicon, cost = recount(analyses, options.weighting, 0.7)
         morphs, morph_counts = trainer.lexicon()
         assert dict(zip(morphs.texts(), morph_counts, strict=True)) == lexicon

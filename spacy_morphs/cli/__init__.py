@@ -19,12 +19,15 @@ from . import (
     find,
     import_,
     info,
+    interpolate,
     join,
+    score,
     segment,
     suggest,
     train_analyzer,
     train_classes,
     train_constructions,
+    train_ngrams,
     train_segmenter,
 )
 
@@ -40,6 +43,7 @@ train.command()(train_segmenter.segmenter)
 train.command()(train_analyzer.analyzer)
 train.command()(train_constructions.constructions)
 train.command()(train_classes.classes)
+train.command()(train_ngrams.ngrams)
 app.add_typer(train, name="train")
 app.command()(segment.segment)
 app.command()(join.join)
@@ -48,6 +52,8 @@ app.command()(allomorphs.allomorphs)
 app.command()(find.find)
 app.command()(constructions.constructions)
 app.command()(concordance.concordance)
+app.command()(score.score)
+app.command()(interpolate.interpolate)
 app.command()(suggest.suggest)
 app.command()(info.info)
 app.command()(evaluate.evaluate)

@@ -14,8 +14,8 @@ def export(
         str | None,
         typer.Option(
             metavar="FORMAT",
-            help="tokenizers, morfessor or morfessor-lexicon. "
-            "Default: by the suffix .json, .segm or .lexicon, before any .gz or .bz2.",
+            help="tokenizers, morfessor, morfessor-lexicon, brown or arpa. "
+            "Default: by the suffix .json, .segm, .lexicon, .paths or .arpa, before any .gz.",
         ),
     ] = None,
     quiet: common.Quiet = False,

@@ -4,15 +4,28 @@ from typing import Annotated
 
 import typer
 
+from ..errors import OptionError, require_choice
 from . import common
+
+_OPTIONS = {
+    "arpa": ("marker",),
+    "morfessor": ("corpus_weight", "no_split", "smoothing", "max_morph_length"),
+}
 
 
 def import_(
+    context: typer.Context,
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="A segmentation file or a binary model.")
+        str, typer.Argument(metavar="FILE", help="An ARPA file, or a Morfessor model.")
     ],
     output: common.Output,
+    format: Annotated[
+        str, typer.Option(metavar="auto|arpa|morfessor", help="auto: by the name or the start.")
+    ] = "auto",
     encoding: common.Encoding = "utf-8",
+    marker: Annotated[
+        str | None, common.option("ARPA: how its units are marked, as in `train ngrams`.", "STYLE")
+    ] = None,
     corpus_weight: Annotated[
         float | None, typer.Option(help="Morfessor's -w. Default: a binary model's own, or 1.")
     ] = None,
@@ -20,23 +33,31 @@ def import_(
         str | None,
         typer.Option(metavar="REGEX", help="Its --nosplit-re. Default: a binary model's own."),
     ] = None,
-    smoothing: Annotated[float, typer.Option(help="Its --viterbi-smoothing.")] = 0.0,
-    max_morph_length: Annotated[int, typer.Option(help="Its --viterbi-maxlen.")] = 30,
+    smoothing: Annotated[float | None, common.option("Its --viterbi-smoothing. Default 0.")] = None,
+    max_morph_length: Annotated[
+        int | None, common.option("Its --viterbi-maxlen. Default 30.")
+    ] = None,
     quiet: common.Quiet = False,
 ) -> None:
-    """Convert a Morfessor Baseline model. It will cut words as Morfessor does."""
+    """Convert an ARPA file or a Morfessor Baseline model. It will work as it did there."""
+    from ..formats.arpa import import_arpa, looks_like_arpa
     from ..formats.importing import import_morfessor
 
+    require_choice("--format", format, ["auto", *_OPTIONS])
     common.check_output(output, [file])
-    model = import_morfessor(
-        file,
-        encoding=encoding,
-        corpus_weight=corpus_weight,
-        no_split=no_split,
-        smoothing=smoothing,
-        max_morph_length=max_morph_length,
-    )
-    model.save(output)
+    if format == "auto":
+        format = "arpa" if looks_like_arpa(file) else "morfessor"
+    names = (name for names in _OPTIONS.values() for name in names)
+    options = {name: context.params[name] for name in names if context.params[name] is not None}
+    if foreign := sorted(options.keys() - _OPTIONS[format]):
+        raise OptionError(f"--{foreign[0].replace('_', '-')} does not apply to the format {format}")
+    if format == "arpa":
+        ngrams = import_arpa(file, encoding=encoding, **options)
+        ngrams.save(output)
+        size = f"{len(ngrams):,} n-grams up to order {ngrams.order}"
+    else:
+        segmenter = import_morfessor(file, encoding=encoding, **options)
+        segmenter.save(output)
+        size = f"{len(segmenter.lexicon):,} morphs and {len(segmenter.words):,} words"
     if not quiet:
-        size = f"{len(model.lexicon):,} morphs and {len(model.words):,} words"
         typer.echo(f"Imported {size} and saved {output}", err=True)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ..errors import InputError, MorphsWarning, OptionError, excerpt, require_choice
 from ..files import PathLike, check_writable, write_atomically
 from ..models.model import Model
+from .arpa import format_arpa
 from .brown import format_brown
 from .morfessor_text import format_lexicon, format_segmentations
 from .records import ExportReport
@@ -28,6 +29,7 @@ _FORMATS = {
     "morfessor": _Format("segmenter", ".segm", format_segmentations),
     "morfessor-lexicon": _Format("segmenter", ".lexicon", format_lexicon),
     "brown": _Format("classes", ".paths", format_brown),
+    "arpa": _Format("ngrams", ".arpa", format_arpa),
 }
 # The two that Morfessor reads. Without a time stamp, one model always gives the same bytes.
 _COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {

@@ -19,7 +19,7 @@ class ExportReport:
     """What an exported file holds, and where it falls short of the model."""
 
     entries: int
-    """The words, morphs or tokens that were written."""
+    """The words, morphs, tokens or n-grams that were written."""
     skipped: tuple[str, ...] = ()
     """The words or morphs that the format cannot spell."""
     notes: tuple[str, ...] = ()

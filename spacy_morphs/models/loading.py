@@ -21,6 +21,7 @@ _CLASSES = {
         "families": "analysis.family_analyzer:FamilyAnalyzer",
         "allomorfessor": "analysis.allomorfessor:Allomorfessor",
     },
+    "ngrams": {"kneser-ney": "ngrams.model:NgramModel", "mixture": "ngrams.mixture:Mixture"},
 }
 
 # A pickle, a gzip or bzip2 file, or lines such as "2 walk + ed".

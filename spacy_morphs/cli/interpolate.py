@@ -1,0 +1,41 @@
+"""`spacy-morphs interpolate`"""
+
+from typing import Annotated
+
+import typer
+
+from . import common
+from .common import option
+
+
+def interpolate(
+    models: Annotated[list[str], typer.Argument(metavar="MODEL...", help="N-gram models.")],
+    output: common.Output,
+    held_out: Annotated[str | None, option("Text to find the weights from.", "FILE")] = None,
+    weights: Annotated[
+        list[float] | None,
+        option("In place of --held-out: one for each model, then the cache's.", "X", "--weight"),
+    ] = None,
+    cache: Annotated[int, typer.Option(help="Also predict from this many recent tokens.")] = 0,
+    encoding: common.Encoding = "utf-8",
+    quiet: common.Quiet = False,
+) -> None:
+    """Mix n-gram models, and a cache of recent tokens."""
+    from ..corpus.sentence_lines import read_sentence_lines
+    from ..corpus.sources import list_files
+    from ..models.loading import load
+    from ..models.ngrams import mixture
+
+    files = list_files([held_out] if held_out else [])
+    common.check_output(output, [*models, *files])
+    mixed = mixture.interpolate(
+        [load(path, "ngrams") for path in models],
+        read_sentence_lines(files, encoding) if held_out else None,
+        weights=weights or None,
+        cache=cache,
+    )
+    mixed.save(output)
+    if not quiet:
+        for name, weight in zip([*models, "the cache"], mixed.weights, strict=False):
+            typer.echo(f"{weight:.4f}  {name}", err=True)
+        typer.echo(f"Saved {output}", err=True)

@@ -1,0 +1,70 @@
+"""`spacy-morphs score`"""
+
+import dataclasses
+import json
+import math
+from collections.abc import Iterator
+from itertools import pairwise, tee
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import OptionError
+from ..files import STANDARD_STREAM, read_blocks, split_lines
+from . import common
+
+if TYPE_CHECKING:
+    from ..models.ngrams.scores import Scores
+
+
+def score(
+    model: common.Model,
+    file: common.Text = STANDARD_STREAM,
+    tokens: Annotated[
+        bool, typer.Option("--tokens", help="Print the bits of each token instead.")
+    ] = False,
+    summary: Annotated[
+        bool, typer.Option("--summary", help="Print only the figures of the whole text, as JSON.")
+    ] = False,
+    encoding: common.Encoding = "utf-8",
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show no totals.")] = False,
+) -> None:
+    """Print each line's bits, words and unknown words, and then the cross-entropy."""
+    from ..models.loading import load
+    from ..models.ngrams.scores import Totals
+
+    if tokens and summary:
+        raise OptionError("give --tokens or --summary, not both")
+    language_model, total = load(model, "ngrams"), Totals()
+
+    def answers() -> Iterator[str]:
+        nonlocal total
+        blocks, again = tee(map(split_lines, read_blocks(file, encoding)))
+        batches = language_model.score_batches(filter(str.strip, lines) for lines in again)
+        for lines, scores in zip(blocks, batches, strict=True):
+            total += scores.total
+            if not summary:
+                rows = _token_rows(scores) if tokens else _sentence_rows(scores)
+                yield "".join([next(rows) if line.strip() else "\n" for line in lines])
+
+    common.write_blocks(answers())
+    if summary:
+        rates = {"cross_entropy": total.cross_entropy, "perplexity": total.perplexity}
+        finite = {name: rate if math.isfinite(rate) else None for name, rate in rates.items()}
+        common.write_blocks([json.dumps(finite | dataclasses.asdict(total), indent=2) + "\n"])
+    elif total.words and not quiet:
+        typer.echo(
+            f"{total.cross_entropy:.3f} bits per word (perplexity {total.perplexity:.6g}) over "
+            f"{total.words:,} words, {total.unknown_words:,} of them unknown",
+            err=True,
+        )
+
+
+def _sentence_rows(scores: "Scores") -> Iterator[str]:
+    columns = (scores.log_probs / -math.log(2), scores.words, scores.unknown_words)
+    return map("{:.3f}\t{}\t{}\n".format, *(column.tolist() for column in columns))
+
+
+def _token_rows(scores: "Scores") -> Iterator[str]:
+    bits = list(map("{:.3f}".format, scores.surprisals.tolist()))
+    return (" ".join(bits[start:stop]) + "\n" for start, stop in pairwise(scores.offsets.tolist()))

@@ -1,0 +1,16 @@
+"""A cache model: a token is as likely as it was frequent among the last few (review, 2.4)."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def cache_probabilities(tokens: NDArray[np.int32], size: int) -> NDArray[np.float64]:
+    """Each token's share of the `size` tokens before it. The first has none, and gets 0."""
+    n = len(tokens)
+    places = np.arange(n)
+    # Sorted by token and then place, the earlier uses within reach lie just before each use.
+    keys = np.sort(tokens.astype(np.int64) * n + places)
+    where = keys % max(n, 1)
+    counts = np.empty(n)
+    counts[where] = places - np.searchsorted(keys, keys - np.minimum(where, size))
+    return counts / np.clip(places, 1, size)

@@ -1,0 +1,159 @@
+"""How tokens become the units that a model predicts, and how many words they stand for."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core.ngram_units import TokenReader, Vocabulary
+from ..._core.strings import StringTable
+from ...errors import OptionError, require_choice
+from ...markers import MARKERS
+from ...model_file import ModelFile
+from ..loading import from_file
+from ..options import Options, TextOptions, check_names
+from .options import UNITS
+
+if TYPE_CHECKING:
+    from ..segmenter import Segmenter
+
+RESERVED = ("<unk>", "<s>", "</s>")
+FORGET, UNKNOWN, START, END = -1, 0, 1, 2  # as in ngram_units.pxd
+BOUNDARY = "<w>"
+
+_ONLY_RESERVED = Vocabulary(StringTable(RESERVED))
+# How a token says that its word goes on: (a start that joins left, an end that joins right).
+_JOINS = {"suffix": ("", "@@"), "prefix": ("@@", ""), "both": ("+", "+")}
+_LEAST_MARKED = 0.05  # of the vocabulary, so that C++ and +358 are not taken for markers
+
+
+@dataclass(frozen=True)
+class UnitOptions(Options):
+    units: str = "words"
+    marker: str = "auto"
+    lang: str | None = None
+    fold_case: bool = False
+    normalize: bool = False
+
+    def __post_init__(self) -> None:
+        require_choice("units", self.units, UNITS)
+        require_choice("marker", self.marker, ["auto", "none", *MARKERS])
+        self._check_type(str, "lang", optional=True)
+        self._check_type(bool, "fold_case", "normalize")
+        if self.units != "words" and self.marker not in ("auto", "none"):
+            raise OptionError("marker is for text that is already cut, whose units are 'words'")
+
+    def with_marker_for(self, vocabulary: Sequence[str]) -> "UnitOptions":
+        if self.marker != "auto":
+            return self
+        return replace(self, marker=_guess_marker(vocabulary) if self.units == "words" else "none")
+
+
+@dataclass(frozen=True)
+class Units:
+    options: UnitOptions
+    segmenter: "Segmenter | None" = None
+
+    @cached_property
+    def are_tokens(self) -> bool:
+        """Whether every token is a unit as it stands."""
+        options = self.options
+        return options.units == "words" and not (options.fold_case or options.normalize)
+
+    @property
+    def opening(self) -> tuple[str, ...]:
+        """The units that every sentence has after <s>."""
+        return () if self.options.units == "words" else (BOUNDARY,)
+
+    def of_token(self, token: str) -> list[str]:
+        if self.options.units == "words":
+            return [token if self.are_tokens else self._fold(token)]
+        if self.segmenter is None:
+            pieces = list(self._fold(token))
+        else:
+            pieces = list(map(self._fold, self.segmenter.segment(token)))
+        if token.isalnum():
+            return [*pieces, BOUNDARY]
+        # Punctuation around a word is set apart, so that text scores alike tokenised or not.
+        inside = [i for i, piece in enumerate(pieces) if not _is_punctuation(piece)]
+        start, stop = (inside[0], inside[-1] + 1) if inside else (0, 0)
+        words = [*"".join(pieces[:start]), pieces[start:stop], *"".join(pieces[stop:])]
+        return [unit for word in words if word for unit in (*word, BOUNDARY)]
+
+    def write(self, file: ModelFile) -> None:
+        file.header["units"] = self.options.as_dict()
+        if self.segmenter is not None:
+            file.put_part("segmenter", self.segmenter.to_file())
+
+    @classmethod
+    def read(cls, file: ModelFile) -> "Units":
+        given, part = file.value("units", dict), file.part("segmenter")
+        check_names(given, UnitOptions.names(), "this version's n-gram units")
+        options = UnitOptions.pick(given)
+        file.require((part is not None) == (options.units == "morphs"), "its units do not fit")
+        return cls(options, None if part is None else from_file(part, "segmenter"))
+
+    @cached_property
+    def _fold(self) -> Callable[[str], str]:
+        from ..text_rules import TextRules
+
+        if self.segmenter is not None:
+            return self.segmenter.rules.shaper.fold
+        options = self.options
+        return TextRules(
+            TextOptions(options.lang, options.fold_case, options.normalize)
+        ).shaper.fold
+
+
+def _is_punctuation(piece: str) -> bool:
+    return all(unicodedata.category(character)[0] in "PS" for character in piece)
+
+
+def token_reader() -> TokenReader:
+    """One to which every token is new, but for the reserved ones."""
+    return TokenReader(_ONLY_RESERVED)
+
+
+def _guess_marker(vocabulary: Sequence[str]) -> str:
+    """The style in which the tokens were cut into morphs, or "none"."""
+    if BOUNDARY in vocabulary:
+        return "boundary"
+    marked = {name: join_flags(vocabulary, name).any(axis=1).sum() for name in _JOINS}
+    best = max(marked, key=marked.__getitem__)
+    return best if marked[best] > _LEAST_MARKED * (len(vocabulary) - len(RESERVED)) else "none"
+
+
+def join_flags(tokens: Sequence[str], marker: str) -> NDArray[np.bool_]:
+    """For each token: whether it joins the one before, and the one after."""
+    if marker == "boundary":
+        flags = [(token != BOUNDARY,) * 2 for token in tokens]
+    else:
+        start, end = _JOINS[marker]
+        flags = [
+            (
+                bool(start) and token.startswith(start) and token != start,
+                bool(end) and token.endswith(end) and token != end,
+            )
+            for token in tokens
+        ]
+    return np.array(flags, bool).reshape(-1, 2)
+
+
+def word_starts(
+    text: NDArray[np.int32], marker: str, flags: Callable[[], NDArray[np.bool_]]
+) -> NDArray[np.bool_]:
+    """Where in a text a word starts. `flags` gives the `join_flags` of all its tokens."""
+    starts: NDArray[np.bool_] = (text != START) & (text != END)
+    if marker == "none":
+        return starts
+    left, right = (column.take(text) for column in flags().T)
+    if marker == "boundary":
+        starts &= left
+        starts[1:] &= ~starts[:-1]
+    else:
+        starts[1:] &= ~(starts[:-1] & (left[1:] | right[:-1]))
+    return starts
