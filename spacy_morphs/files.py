@@ -18,6 +18,8 @@ PathLike = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
 _BLOCK_BYTES = 1 << 18
+MAX_LINE_LENGTH = 1 << 25
+_WORD_GAP = re.compile(r"(?<=[^\W_])[ \t](?=[^\W_])")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
@@ -25,18 +27,26 @@ def source_name(path: PathLike) -> str:
     return "standard input" if path == STANDARD_STREAM else os.fspath(path)
 
 
-def read_blocks(path: PathLike, encoding: str = "utf-8") -> Iterator[str]:
-    """Stream a file, compressed or not, as runs of whole lines with their ends untouched.
+def read_blocks(path: PathLike, encoding: str = "utf-8", whole_lines: bool = True) -> Iterator[str]:
+    """Stream a file, compressed or not, as runs of lines with their ends untouched.
 
-    A block comes as soon as its bytes do, so a pipe is answered line by line.
+    A block comes as soon as its bytes do, so a pipe is answered line by line. Unless `whole_lines`,
+    a very long line comes in several blocks, which part at a space between two letters or digits.
     """
     pending: list[str] = []
-    for text in _decode(path, encoding):
+    size = 0
+    for line_number, text in _decode(path, encoding):
         end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
+        if not (end or whole_lines) and size > _BLOCK_BYTES and (gap := _WORD_GAP.search(text)):
+            end = gap.end()
         if end:
             yield "".join([*pending, text[:end]])
-            pending.clear()
+            pending, size = [], 0
         pending.append(text[end:])
+        size += len(text) - end
+        if size > MAX_LINE_LENGTH:
+            cause = f"it has more than {MAX_LINE_LENGTH:,} characters. Break it into shorter lines"
+            raise line_error(source_name(path), line_number, cause)
     if rest := "".join(pending):
         yield rest
 
@@ -103,7 +113,8 @@ def _is_stream(path: Path) -> bool:
     return os.path.exists(path) and not os.path.isfile(path)
 
 
-def _decode(path: PathLike, encoding: str) -> Iterator[str]:
+def _decode(path: PathLike, encoding: str) -> Iterator[tuple[int, str]]:
+    """Pieces of text, each with the number of the line in which it starts."""
     try:
         "".encode(encoding)
         decoder = codecs.getincrementaldecoder(encoding)()
@@ -124,7 +135,7 @@ def _decode(path: PathLike, encoding: str) -> Iterator[str]:
                 "Name the file's encoding with --encoding (in Python, encoding=)",
             ) from None
         if text:
-            yield text if previous else text.removeprefix("\ufeff")
+            yield line_number, text if previous else text.removeprefix("\ufeff")
             line_number += _count_line_ends(previous, text)
             previous = text
 

@@ -48,9 +48,13 @@ def count_files(
     return total
 
 
-def text_blocks(path: PathLike, encoding: str, progress: Progress | None) -> Iterator[str]:
-    """Runs of whole lines. The first is long enough to judge the file by."""
-    blocks = _reported(read_blocks(path, encoding), f"reading {source_name(path)}", progress)
+def text_blocks(
+    path: PathLike, encoding: str, progress: Progress | None, whole_lines: bool = True
+) -> Iterator[str]:
+    """As `read_blocks` gives them. The first is long enough to judge the file by."""
+    blocks = _reported(
+        read_blocks(path, encoding, whole_lines), f"reading {source_name(path)}", progress
+    )
     first = _opening(blocks)
     if first.count("\0") > _MOST_NULS * len(first):
         raise InputError(
@@ -63,7 +67,7 @@ def text_blocks(path: PathLike, encoding: str, progress: Progress | None) -> Ite
 def _count_file(
     path: PathLike, format: str, encoding: str, progress: Progress | None
 ) -> dict[str, int]:
-    blocks = text_blocks(path, encoding, progress)
+    blocks = text_blocks(path, encoding, progress, whole_lines=False)
     first = next(blocks)
     blocks = chain([first], blocks)
     if format == "counts" or (format == "auto" and looks_like_counts(split_lines(first))):

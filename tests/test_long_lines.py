@@ -1,0 +1,44 @@
+import pytest
+
+import spacy_morphs as sm
+from spacy_morphs import files
+from spacy_morphs.corpus.sources import count_files
+
+LINE = "walked a@@ b+ +c, pää\tjumps " * 300
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "_BLOCK_BYTES", 64)
+    monkeypatch.setattr(files, "MAX_LINE_LENGTH", 1000)
+    (tmp_path / "text").write_text(f"first\n{LINE}\n", "utf-8")
+    return tmp_path / "text"
+
+
+def test_running_text_streams_through_a_line_of_any_length(path):
+    blocks = list(files.read_blocks(path, whole_lines=False))
+    assert "".join(blocks) == f"first\n{LINE}\n"
+    assert max(map(len, blocks)) < 300
+    assert count_files([path], "text") == sm.count_words(["first", LINE])
+
+
+@pytest.mark.parametrize("marker", ["suffix", "prefix", "both"])
+def test_a_line_in_pieces_is_marked_and_joined_as_a_whole_one(path, baseline, marker):
+    blocks = files.read_blocks(path, whole_lines=False)
+    marked = "".join(baseline.segment_text(block, marker) for block in blocks)
+    assert marked == baseline.segment_text(f"first\n{LINE}\n", marker)
+    path.write_text(marked, "utf-8")
+    blocks = files.read_blocks(path, whole_lines=False)
+    assert "".join(sm.join_text(block, marker) for block in blocks) == f"first\n{LINE}\n"
+
+
+@pytest.mark.parametrize("read", [lambda path: list(files.read_lines(path)), sm.read_annotations])
+def test_a_line_that_must_be_held_whole_is_refused_past_the_limit(path, read):
+    with pytest.raises(sm.InputError, match="line 2: it has more than 1,000 characters"):
+        read(path)
+
+
+def test_an_endless_token_is_refused(path):
+    path.write_text("x" * 2000)
+    with pytest.raises(sm.InputError, match="line 1"):
+        count_files([path])
