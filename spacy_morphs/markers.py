@@ -16,6 +16,11 @@ class Marker:
     opener: str = ""
     closer: str = ""
 
+    @property
+    def needs_whole_lines(self) -> bool:
+        """Other styles leave a space between two words alone, so text can be parted there."""
+        return bool(self.opener)
+
     def escape(self, text: str) -> str:
         return self._replace(text, r"(\\*)", r"\1\\")
 

@@ -42,3 +42,14 @@ def test_an_endless_token_is_refused(path):
     path.write_text("x" * 2000)
     with pytest.raises(sm.InputError, match="line 1"):
         count_files([path])
+
+
+@pytest.mark.parametrize("marker", ["suffix", "prefix", "both", "boundary"])
+def test_a_paragraph_without_spaces_is_broken_at_its_punctuation(marker):
+    paragraph = "我们学习，你们学习。他们工作，我们工作。" * 60
+    counts = sm.count_words(paragraph)
+    assert counts == dict.fromkeys(["我们学习", "你们学习", "他们工作", "我们工作"], 60)
+    model = sm.train_segmenter(counts, fixed={"我们学习": ["我们", "学习"]})
+    marked = model.segment_text(paragraph, marker)
+    assert marked.count("我们学习") == 0
+    assert sm.join_text(marked, marker) == paragraph

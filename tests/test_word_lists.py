@@ -180,3 +180,8 @@ def test_wordfreq_lists():
     assert counts["og"] > counts["hestur"] > 0
     with pytest.raises(sm.OptionError, match=r"must be one of .*fi"):
         sm.wordfreq_counts("finnish")
+
+
+def test_a_list_that_leaves_out_many_counts_of_one_is_not_taken_for_text(saved):
+    path = saved("50 walked\n7 talked\n" + "".join(f"{letter}ed\n" for letter in "abcdef"))
+    assert count_files([path])["walked"] == 50

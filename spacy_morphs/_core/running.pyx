@@ -2,11 +2,11 @@
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
 from .decoder cimport Decoder, Worker
-from .shaping cimport MAX_LENGTH, Shaper, Word
+from .shaping cimport MAX_LENGTH, Kind, Shaper, Trait, Word
 from .strings cimport StringTable, append_text, atom_t, extend, hash_atoms, prefetch, to_text
 
 
@@ -19,11 +19,37 @@ cdef enum:
     PENDING_ATOMS = 1 << 24
 
 
+cdef Py_ssize_t _end_of_long_token(
+    Shaper shaper, const vector[atom_t]& text, Py_ssize_t start
+) except -1 nogil:
+    """A paragraph without spaces is broken at its own punctuation, which no address has."""
+    cdef Py_ssize_t at, end = 0, size = text.size()
+    for at in range(start + 1, size):
+        if end and at - start > MAX_LENGTH:
+            return end
+        if is_space(text[at]):
+            return at
+        if text[at - 1] > 127 and _is_kind(shaper, text[at - 1], Kind.SYMBOL):
+            if _is_kind(shaper, text[at], Kind.LETTER) or _is_kind(shaper, text[at], Kind.FOREIGN):
+                end = at
+    return end or size
+
+
+cdef inline bint _is_kind(Shaper shaper, atom_t character, Kind kind) except -1 nogil:
+    """A mark is of no kind here, as it cannot be parted from what it follows."""
+    cdef uint32_t traits = shaper._describe(character) & ~<uint32_t>Trait.COMPLEX
+    return traits // <uint32_t>Trait.KIND_UNIT == <uint32_t>kind
+
+
 cdef Py_ssize_t _find_tokens(
-    const vector[atom_t]& text, Py_ssize_t at, vector[int64_t]& starts, vector[int64_t]& stops
+    Shaper shaper,
+    const vector[atom_t]& text,
+    Py_ssize_t at,
+    vector[int64_t]& starts,
+    vector[int64_t]& stops,
 ) except -1 nogil:
     """Find the next block of tokens, and return where the search stopped."""
-    cdef Py_ssize_t size = text.size()
+    cdef Py_ssize_t limit, size = text.size()
     starts.clear()
     stops.clear()
     while starts.size() < BLOCK:
@@ -32,8 +58,11 @@ cdef Py_ssize_t _find_tokens(
         if at == size:
             break
         starts.push_back(at)
-        while at < size and not is_space(text[at]):
+        limit = min(at + MAX_LENGTH + 1, size)
+        while at < limit and not is_space(text[at]):
             at += 1
+        if at - starts.back() > MAX_LENGTH:
+            at = _end_of_long_token(shaper, text, starts.back())
         stops.push_back(at)
     return at
 
@@ -60,7 +89,7 @@ cdef class WordCounter:
         append_text(atoms, text)
         while at < <Py_ssize_t>atoms.size():
             with nogil:
-                at = _find_tokens(atoms, at, starts, stops)
+                at = _find_tokens(self.shaper, atoms, at, starts, stops)
                 self._count(atoms.data(), starts, stops)
             if self.tokens.atoms.size() > PENDING_ATOMS:
                 self._settle()
@@ -129,7 +158,7 @@ def mark_cuts(
     marked.reserve(2 * worker.text.size())
     while at < <Py_ssize_t>worker.text.size():
         with nogil:
-            at = _find_tokens(worker.text, at, worker.starts, worker.stops)
+            at = _find_tokens(worker.shaper, worker.text, at, worker.starts, worker.stops)
             worker.clear_answer()
             worker.run()
             for i in range(<Py_ssize_t>worker.starts.size()):

@@ -11,4 +11,6 @@ def join(
     encoding: common.Encoding = "utf-8",
 ) -> None:
     """Undo `segment`."""
-    common.write_blocks(map(get_marker(marker).join, read_blocks(file, encoding)), encoding)
+    style = get_marker(marker)
+    blocks = read_blocks(file, encoding, style.needs_whole_lines)
+    common.write_blocks(map(style.join, blocks), encoding)

@@ -57,6 +57,9 @@ def looks_like_counts(lines: list[str]) -> bool:
     sample = [line for _, line in _sample(enumerate(lines)) if not _is_comment(line)]
     rows = list(map(is_row, sample))
     heading = [*rows, True].index(True)
+    lone = sum(map(_is_lone_word, sample))
+    if sum(rows) > max(1, len(rows) / 10) and sum(rows) + lone == len(rows):
+        return True
     if heading <= _MOST_HEADING_LINES and sum(rows) > max(heading, 1):
         return sum(rows) >= _LEAST_ROW_SHARE * (len(rows) - heading)
     return _named_layout(sample) is not None
