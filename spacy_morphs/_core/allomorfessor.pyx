@@ -8,10 +8,13 @@
 # global terms. `cost` is exact.
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport log
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libcpp.algorithm cimport lexicographical_compare
 from libcpp.vector cimport vector
+
+import numpy as np
 
 from .codelength cimport (
     counts_cost,
@@ -99,7 +102,7 @@ cdef class AllomorphTrainer:
         self.transformations.add(self.edits.data(), 0)
         self.transformation_counts.push_back(0)
         self.weight, self.n_words, self.totals.transformations = corpus_weight, words.size(), 1
-        self.alphabet = sorted(set(words.atoms))
+        self.alphabet = np.flatnonzero(np.bincount(words.atoms)).tolist()
         self.letter_counts.resize(self.alphabet.back() + 1)
         self.letter_rates.resize(self.letter_counts.size())
         for at in range(1, words.gaps.shape[0]):
@@ -107,9 +110,15 @@ cdef class AllomorphTrainer:
                 node = self._node(&words.atoms[start], &words.gaps[start], at - start)
                 self._add(node, 1, none, 1)
                 start = at
+                PyErr_CheckSignals()
         self.n_parts = self.nodes.size()
-        texts = self.strings.texts()
-        self.lemmas = [i for *_, i in sorted(zip(map(len, texts), texts, range(len(texts))))]
+        texts, by_length = self.strings.texts(), {}
+        for node in range(self.n_parts):
+            by_length.setdefault(self.strings.length(node), []).append(node)
+        for length in sorted(by_length):
+            PyErr_CheckSignals()
+            for node in sorted(by_length[length], key=texts.__getitem__):
+                self.lemmas.push_back(node)
 
     def improve(self, const int64_t[::1] parts not None, int32_t epoch):
         cdef Py_ssize_t i
