@@ -1,0 +1,46 @@
+"""`spacy-morphs report`"""
+
+import os
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError
+from ..files import read_lines, source_name, write_atomically
+from . import common
+from .common import option
+
+_SAMPLE_CHARACTERS = 3000
+
+
+def report(
+    models: Annotated[list[str], typer.Argument(metavar="MODEL...", help="Model files.")],
+    output: common.Output,
+    text: Annotated[str | None, option("Draw the start of this text as a sample.", "FILE")] = None,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="The most rows in a table.")] = 1000,
+    encoding: common.Encoding = "utf-8",
+) -> None:
+    """Write one self-contained HTML page to explore models."""
+    from ..formats.report import render_report
+    from ..models.loading import load
+
+    common.check_output(output, [*models, text])
+    sample = None if text is None else _read_sample(text, encoding)
+    # Only the file's own name, as the page may be passed on.
+    named = [(os.path.basename(source_name(path)), load(path)) for path in models]
+    page = render_report(named, sample, top)
+    with write_atomically(output) as file:
+        file.write(page.encode())
+
+
+def _read_sample(path: str, encoding: str) -> list[str]:
+    lines, room = [], _SAMPLE_CHARACTERS
+    for line in filter(None, map(str.strip, read_lines(path, encoding))):
+        if len(line) >= room:
+            lines.append(line[: room + 1].rsplit(None, 1)[0])  # no half word, if there is a choice
+            break
+        lines.append(line)
+        room -= len(line)
+    if not lines:
+        raise InputError(f"{source_name(path)} has no text to draw")
+    return lines
