@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ..errors import require_choice
-from ..files import STANDARD_STREAM, read_blocks
+from ..files import STANDARD_STREAM
 from . import common
 
 
@@ -27,6 +27,17 @@ def analyze(
     encoding: common.Encoding = "utf-8",
 ) -> None:
     """Give the morphs, base forms and stem of each word in text."""
+    converter(model, to, tokenized, stems, protected, encoding).print(file, encoding)
+
+
+def converter(
+    model: str,
+    to: str = "tsv",
+    tokenized: bool = False,
+    stems: str | None = None,
+    protected: str | None = None,
+    encoding: str = "utf-8",
+) -> common.Converter:
     from ..formats.analyses import WRITERS
     from ..models.loading import load
 
@@ -34,4 +45,4 @@ def analyze(
     analyzer = load(model, "analyzer")
     if stems or protected:
         analyzer = analyzer.with_overrides(**common.read_stem_overrides(stems, protected, encoding))
-    common.write_blocks(WRITERS[to](analyzer, read_blocks(file, encoding), tokenized))
+    return common.Converter(lambda blocks: WRITERS[to](analyzer, blocks, tokenized), f".{to}")

@@ -5,13 +5,13 @@ import contextlib
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
 from ..errors import FileError, InputError, OptionError, excerpt
-from ..files import STANDARD_STREAM, PathLike, check_writable
+from ..files import STANDARD_STREAM, PathLike, check_writable, read_blocks
 from ..markers import MARKERS
 from ..progress import Progress
 
@@ -58,6 +58,11 @@ Inputs = Annotated[
     list[str] | None,
     typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input."),
 ]
+RequiredInputs = Annotated[
+    list[str], typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
+]
+Workers = Annotated[int | None, option("Share the files among this many Dask processes.", "N")]
+Scheduler = Annotated[str | None, option("Share the files among a Dask cluster.", "ADDRESS")]
 Wordfreq = Annotated[str | None, option("Learn from wordfreq's list.", "LANG")]
 Seed = Annotated[int | None, option("For everything random. Default 0.")]
 MinCount = Annotated[int | None, option("Leave out rarer words. Default 1.")]
@@ -65,6 +70,18 @@ Lang = Annotated[str | None, option("Language code, for its case rules.", "LANG"
 StemsFile = Annotated[
     str | None, option("Lines of a word, a tab and the stem that it gets.", "FILE", "--stems")
 ]
+
+
+class Converter(NamedTuple):
+    """A loaded model with its options. Each call of `convert` takes the blocks of one text."""
+
+    convert: Callable[[Iterable[str]], Iterable[str | bytes]]
+    suffix: str
+    encoding: str = "utf-8"
+    """Of the results."""
+
+    def print(self, file: str, encoding: str) -> None:
+        write_blocks(self.convert(read_blocks(file, encoding)), self.encoding)
 
 
 def require_words(source: object) -> None:
@@ -78,11 +95,15 @@ def count_inputs(
     format: str,
     encoding: str,
     progress: Progress | None,
+    workers: int | None = None,
+    scheduler: str | None = None,
 ) -> Mapping[str, int]:
-    from ..corpus.sources import count_files
+    from ..cluster import connect
+    from ..corpus.cluster_counts import count_on_cluster
     from ..corpus.wordfreq_lists import wordfreq_counts
 
-    counts = count_files(files, format, encoding, progress)
+    with connect(workers, scheduler) as cluster:
+        counts = count_on_cluster(cluster, files, progress, format=format, encoding=encoding)
     if wordfreq:
         counts.update(wordfreq_counts(wordfreq))
     return counts
@@ -152,8 +173,7 @@ def progress_bar(quiet: bool) -> Iterator[Progress | None]:
         yield show
 
 
-def write_blocks(blocks: Iterable[str], encoding: str = "utf-8") -> None:
-    """Write each block at once, with its line ends as they are."""
+def encode_blocks(blocks: Iterable[str | bytes], encoding: str) -> Iterator[bytes]:
     encoder = None
     for block in blocks:
         if encoder is None:  # only now, as reading the first block reports an unknown encoding
@@ -161,11 +181,18 @@ def write_blocks(blocks: Iterable[str], encoding: str = "utf-8") -> None:
                 codecs.lookup(encoding).name.removesuffix("-sig")
             )()
         try:
-            sys.stdout.buffer.write(encoder.encode(block))
-            sys.stdout.buffer.flush()
+            yield block if isinstance(block, bytes) else encoder.encode(block)
         except UnicodeEncodeError as error:
             unwritable = excerpt(error.object[error.start : error.end])
             raise OptionError(f"{unwritable} cannot be written in {encoding}") from None
+
+
+def write_blocks(blocks: Iterable[str | bytes], encoding: str = "utf-8") -> None:
+    """Write each block at once, with its line ends as they are."""
+    for data in encode_blocks(blocks, encoding):
+        try:
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
         except BrokenPipeError:
             raise
         except OSError as error:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import require_choice
-from ..files import STANDARD_STREAM, read_blocks, split_lines
+from ..files import STANDARD_STREAM, split_lines
 from ..formats.tables import format_table
 from . import common
 from .sentence_training import Tokenized
@@ -37,16 +37,24 @@ def find(
     encoding: common.Encoding = "utf-8",
 ) -> None:
     """Find constructions in text. Offsets count the characters of the line."""
+    converter(model, format, tokenized, overlapping).print(file, encoding)
+
+
+def converter(
+    model: str, to: str = "jsonl", tokenized: bool = False, overlapping: bool = False
+) -> common.Converter:
     from ..models.loading import load
 
-    require_choice("format", format, _FORMATS)
+    require_choice("format", to, _FORMATS)
     constructions = load(model, "constructions")
-    blocks = map(split_lines, read_blocks(file, encoding))
-    if format == "jsonl":
-        common.write_blocks(_json_lines(constructions, blocks, tokenized, overlapping))
-    else:
-        rows = _rows(constructions, blocks, tokenized, overlapping)
-        common.write_blocks(format_table(_HEADER, rows, format))
+
+    def convert(blocks: Iterable[str]) -> Iterator[str]:
+        lines = map(split_lines, blocks)
+        if to == "jsonl":
+            return _json_lines(constructions, lines, tokenized, overlapping)
+        return format_table(_HEADER, _rows(constructions, lines, tokenized, overlapping), to)
+
+    return common.Converter(convert, f".{to}")
 
 
 def _json_lines(

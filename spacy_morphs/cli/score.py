@@ -3,18 +3,18 @@
 import dataclasses
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise, tee
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..errors import OptionError
-from ..files import STANDARD_STREAM, read_blocks, split_lines
+from ..files import STANDARD_STREAM, split_lines
 from . import common
 
 if TYPE_CHECKING:
-    from ..models.ngrams.scores import Scores
+    from ..models.ngrams.scores import Scores, Totals
 
 
 def score(
@@ -30,34 +30,51 @@ def score(
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show no totals.")] = False,
 ) -> None:
     """Print each line's bits, words and unknown words, and then the cross-entropy."""
+    converter(model, tokens, summary, None if quiet else _tell).print(file, encoding)
+
+
+def converter(
+    model: str,
+    tokens: bool = False,
+    summary: bool = False,
+    tell: Callable[["Totals"], None] | None = None,
+) -> common.Converter:
     from ..models.loading import load
     from ..models.ngrams.scores import Totals
 
     if tokens and summary:
         raise OptionError("give --tokens or --summary, not both")
-    language_model, total = load(model, "ngrams"), Totals()
+    language_model = load(model, "ngrams")
 
-    def answers() -> Iterator[str]:
-        nonlocal total
-        blocks, again = tee(map(split_lines, read_blocks(file, encoding)))
+    def convert(text: Iterable[str]) -> Iterator[str]:
+        total = Totals()
+        blocks, again = tee(map(split_lines, text))
         batches = language_model.score_batches(filter(str.strip, lines) for lines in again)
         for lines, scores in zip(blocks, batches, strict=True):
             total += scores.total
             if not summary:
                 rows = _token_rows(scores) if tokens else _sentence_rows(scores)
                 yield "".join([next(rows) if line.strip() else "\n" for line in lines])
+        if summary:
+            yield _summary(total)
+        elif total.words and tell:
+            tell(total)
 
-    common.write_blocks(answers())
-    if summary:
-        rates = {"cross_entropy": total.cross_entropy, "perplexity": total.perplexity}
-        finite = {name: rate if math.isfinite(rate) else None for name, rate in rates.items()}
-        common.write_blocks([json.dumps(finite | dataclasses.asdict(total), indent=2) + "\n"])
-    elif total.words and not quiet:
-        typer.echo(
-            f"{total.cross_entropy:.3f} bits per word (perplexity {total.perplexity:.6g}) over "
-            f"{total.words:,} words, {total.unknown_words:,} of them unknown",
-            err=True,
-        )
+    return common.Converter(convert, ".json" if summary else ".bits")
+
+
+def _summary(total: "Totals") -> str:
+    rates = {"cross_entropy": total.cross_entropy, "perplexity": total.perplexity}
+    finite = {name: rate if math.isfinite(rate) else None for name, rate in rates.items()}
+    return json.dumps(finite | dataclasses.asdict(total), indent=2) + "\n"
+
+
+def _tell(total: "Totals") -> None:
+    typer.echo(
+        f"{total.cross_entropy:.3f} bits per word (perplexity {total.perplexity:.6g}) over "
+        f"{total.words:,} words, {total.unknown_words:,} of them unknown",
+        err=True,
+    )
 
 
 def _sentence_rows(scores: "Scores") -> Iterator[str]:

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..files import STANDARD_STREAM, read_blocks, split_lines
+from ..files import STANDARD_STREAM, split_lines
 from ..markers import DEFAULT_MARKER, get_marker
 from . import common
 
@@ -30,17 +30,27 @@ def segment(
     encoding: common.Encoding = "utf-8",
 ) -> None:
     """Mark the morphs in text, one line out for each line in."""
+    converter(model, marker, fixed, protected, details, encoding).print(file, encoding)
+
+
+def converter(
+    model: str,
+    marker: str = DEFAULT_MARKER,
+    fixed: str | None = None,
+    protected: str | None = None,
+    details: bool = False,
+    encoding: str = "utf-8",
+) -> common.Converter:
     from ..models.loading import load
 
     get_marker(marker)
     segmenter = load(model, "segmenter")
     if fixed or protected:
         segmenter = segmenter.with_overrides(**common.read_overrides(fixed, protected, encoding))
-    blocks = read_blocks(file, encoding)
     if details:
-        common.write_blocks(map(_describer(segmenter), blocks))
-    else:
-        common.write_blocks((segmenter.segment_text(block, marker) for block in blocks), encoding)
+        return common.Converter(partial(map, _describer(segmenter)), ".jsonl")
+    mark = partial(segmenter.segment_text, marker=marker)
+    return common.Converter(partial(map, mark), ".seg", encoding)
 
 
 def _describer(segmenter: "Segmenter") -> Callable[[str], str]:

@@ -34,6 +34,8 @@ def analyzer(
     granularity: Annotated[float | None, option("Families: above 0 cuts finer.")] = None,
     corpus_weight: Annotated[float | None, option("Allomorfessor: more gives fewer cuts.")] = None,
     max_epochs: Annotated[int | None, option("Allomorfessor: stop after this many.")] = None,
+    workers: common.Workers = None,
+    scheduler: common.Scheduler = None,
     quiet: common.Quiet = False,
 ) -> None:
     """Learn base forms and stems from running text or word lists."""
@@ -55,7 +57,9 @@ def analyzer(
     if annotations:
         options["annotations"] = read_annotations(annotations, encoding=encoding)
     with common.progress_bar(quiet) as progress:
-        counts = common.count_inputs(files, wordfreq, format, encoding, progress)
+        counts = common.count_inputs(
+            files, wordfreq, format, encoding, progress, workers, scheduler
+        )
         model = train_analyzer(
             counts, method=method, segmenter=built_on, progress=progress, **options
         )

@@ -64,6 +64,8 @@ def segmenter(
         float | None, option("Baseline: 0 admits no unseen morph. Default 1.")
     ] = None,
     max_morph_length: Annotated[int | None, option("Baseline: in decoding. Default 30.")] = None,
+    workers: common.Workers = None,
+    scheduler: common.Scheduler = None,
     quiet: common.Quiet = False,
 ) -> None:
     """Learn the morphs of a language from running text or word lists."""
@@ -92,7 +94,9 @@ def segmenter(
     }
     options |= labelled | common.read_overrides(fixed, protected, encoding)
     with common.progress_bar(quiet) as progress:
-        counts = common.count_inputs(files, wordfreq, format, encoding, progress)
+        counts = common.count_inputs(
+            files, wordfreq, format, encoding, progress, workers, scheduler
+        )
         model = train_segmenter(
             counts, method=method, continue_from=earlier, progress=progress, **options
         )

@@ -1,0 +1,139 @@
+"""`spacy-morphs apply`"""
+
+import inspect
+import os
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import typer
+
+from ..errors import InputError, OptionError
+from ..files import read_blocks, write_atomically
+from . import analyze, common, find, pipelines, score, segment
+from .common import option
+
+_CONVERTERS: dict[str, Callable[..., common.Converter]] = {
+    "segmenter": segment.converter,
+    "analyzer": analyze.converter,
+    "constructions": find.converter,
+    "ngrams": score.converter,
+    "pipeline": pipelines.converter,
+}
+_FILE_OPTIONS = ("fixed", "protected", "stems")
+_OPTIONS = ("to", "marker", "details", "tokenized", "overlapping", "tokens", "summary")
+
+# A worker's thread keeps its converter from file to file. Threads cannot share a spaCy pipeline.
+_kept = threading.local()
+
+
+class _Job(NamedTuple):
+    kind: str
+    model: str
+    options: dict[str, Any]
+    encoding: str
+    drafts: Path
+    """New in each run, so that no worker answers with the model of an earlier one."""
+
+
+def apply(
+    context: typer.Context,
+    model: Annotated[
+        str, typer.Argument(metavar="MODEL", help="A model file, or a saved pipeline's folder.")
+    ],
+    inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files or folders.")],
+    output: Annotated[str, option("Gets a file for each input file.", "FOLDER", "--output", "-o")],
+    workers: common.Workers = None,
+    scheduler: common.Scheduler = None,
+    resume: Annotated[bool, option("Skip the files that have a result.", None, "--resume")] = False,
+    overwrite: Annotated[bool, option("Replace earlier results.", None, "--overwrite")] = False,
+    to: Annotated[
+        str | None,
+        option("As in analyze and find. For a pipeline, jsonl or spacy.", "FORMAT", "--to"),
+    ] = None,
+    marker: Annotated[str | None, option("As in segment.", "STYLE")] = None,
+    details: Annotated[bool, option("As in segment.", None, "--details")] = False,
+    fixed: common.FixedFile = None,
+    protected: common.ProtectedFile = None,
+    stems: common.StemsFile = None,
+    tokenized: Annotated[bool, option("As in analyze and find.", None, "--tokenized")] = False,
+    overlapping: Annotated[bool, option("As in find.", None, "--overlapping")] = False,
+    tokens: Annotated[bool, option("As in score.", None, "--tokens")] = False,
+    summary: Annotated[bool, option("As in score.", None, "--summary")] = False,
+    encoding: common.Encoding = "utf-8",
+    quiet: common.Quiet = False,
+) -> None:
+    """Run a model or a saved spaCy pipeline on many files, here or on Dask."""
+    from ..cluster import check_choice, connect
+    from ..corpus.cluster_counts import shared_paths
+    from .output_folder import check_replaceable, drafts_in, name_outputs, publish
+
+    check_choice(workers, scheduler)
+    if resume and overwrite:
+        raise OptionError("give --resume or --overwrite, not both")
+    kind = _kind(model)
+    options = _options(kind, context.params)
+    suffix = _CONVERTERS[kind](model, **options).suffix
+    sources = name_outputs(inputs, Path(output), suffix)
+    existing = [path for path in sources if os.path.exists(path)]
+    read = [model, *sources.values(), *filter(None, [fixed, protected, stems])]
+    check_replaceable(existing, read)
+    if existing and not (resume or overwrite):
+        raise OptionError(f"{existing[0]} exists. Give --overwrite, or --resume to keep it")
+    for path in existing if resume else []:
+        del sources[path]
+    tasks = list(enumerate(shared_paths(sources.values())))
+    with (
+        drafts_in(Path(output)) as drafts,
+        connect(workers, scheduler) as cluster,
+        common.progress_bar(quiet) as progress,
+    ):
+        job = _Job(kind, os.path.realpath(model), options, encoding, drafts)
+        results = cluster.map(partial(_convert_file, job), tasks, lambda task: task[1])
+        for done, (draft, path) in enumerate(zip(results, sources, strict=True), 1):
+            publish(draft, path)
+            if progress:
+                progress("files", done, len(tasks))
+    if not quiet:
+        kept = f", and kept {len(existing):,}" if resume else ""
+        typer.echo(f"Wrote {len(tasks):,} file(s) to {output}{kept}", err=True)
+
+
+def _kind(model: str) -> str:
+    from ..models.loading import load
+
+    if os.path.isdir(model):
+        return "pipeline"
+    if os.path.exists(model) != os.path.isfile(model) or model == "-":
+        raise OptionError("MODEL must be a file or a folder, not standard input or a pipe")
+    kind: str = load(model).kind
+    if kind not in _CONVERTERS:
+        raise OptionError(f"{model} is a model of kind {kind!r}, which cannot be applied to text")
+    return kind
+
+
+def _options(kind: str, given: dict[str, Any]) -> dict[str, Any]:
+    options = {name: given[name] for name in _OPTIONS if given[name] not in (None, False)}
+    options |= {name: os.path.realpath(given[name]) for name in _FILE_OPTIONS if given[name]}
+    known = inspect.signature(_CONVERTERS[kind]).parameters
+    for name in options:
+        if name not in known:
+            raise OptionError(f"--{name} is not an option for a model of kind {kind!r}")
+    return options | ({"encoding": given["encoding"]} if "encoding" in known else {})
+
+
+def _convert_file(job: _Job, task: tuple[int, str]) -> Path:
+    number, source = task
+    if getattr(_kept, "job", None) != job:
+        _kept.converter, _kept.job = _CONVERTERS[job.kind](job.model, **job.options), job
+    converter: common.Converter = _kept.converter
+    draft = job.drafts / str(number)
+    blocks = converter.convert(read_blocks(source, job.encoding))
+    try:
+        with write_atomically(draft) as file:
+            file.writelines(common.encode_blocks(blocks, converter.encoding))
+    except pipelines.LongLineError as error:
+        raise InputError(f"{source}, {error}") from None
+    return draft

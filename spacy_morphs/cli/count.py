@@ -1,0 +1,35 @@
+"""`spacy-morphs count`"""
+
+from typing import Annotated
+
+from ..files import write_atomically
+from . import common
+from .common import option
+
+
+def count(
+    inputs: common.RequiredInputs,
+    output: Annotated[
+        str | None, option("Default: standard output.", "FILE", "--output", "-o")
+    ] = None,
+    format: common.InputFormat = "auto",
+    encoding: common.Encoding = "utf-8",
+    workers: common.Workers = None,
+    scheduler: common.Scheduler = None,
+    quiet: common.Quiet = False,
+) -> None:
+    """Count the words of text, as a list to train on: commonest first, in UTF-8."""
+    from ..corpus.sources import list_files
+
+    files = list_files(inputs)
+    if output is not None:
+        common.check_output(output, files)
+    with common.progress_bar(quiet) as progress:
+        counts = common.count_inputs(files, None, format, encoding, progress, workers, scheduler)
+    words = sorted(counts, key=counts.__getitem__, reverse=True)
+    text = "".join([f"{counts[word]}\t{word}\n" for word in words])
+    if output is None:
+        common.write_blocks([text])
+    else:
+        with write_atomically(output) as file:
+            file.write(text.encode())

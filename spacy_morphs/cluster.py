@@ -1,0 +1,135 @@
+"""Running one function on many items, in this process or on Dask, with the same outcome."""
+
+import contextlib
+import logging
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from .about import __version__
+from .errors import MorphsError, MorphsWarning, OptionError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_LOCAL_SETTINGS: dict[str, Any] = {
+    # Each of these makes workers slower, to serve a dashboard or a memory limit that they lack.
+    "distributed.worker.profile.enabled": False,
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+    "distributed.admin.system-monitor.gil.enabled": False,
+    # Dask starts its HTTP servers even with no dashboard. These leave them nothing to serve.
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.http.routes": [],
+}
+
+
+class ClusterError(MorphsError):
+    """Dask cannot be reached, or cannot finish a job."""
+
+
+class Cluster:
+    """The workers of a Dask `client`, or without one this process alone."""
+
+    def __init__(self, client: Any = None) -> None:
+        self.client = client
+
+    @property
+    def threads(self) -> int:
+        """How many items it works on at a time."""
+        return max(1, sum(self.client.nthreads().values())) if self.client else 1
+
+    def map(
+        self, function: Callable[[Item], Result], items: Sequence[Item], name: Callable[[Item], str]
+    ) -> Iterator[Result]:
+        """Results, warnings and the first error come in the order of the items.
+
+        The function must be safe to repeat, as the items of a lost worker are done again.
+        """
+        if self.client is None:
+            yield from map(function, items)
+            return
+        from concurrent.futures import CancelledError
+
+        from distributed import KilledWorker
+
+        futures = deque(
+            self.client.map(_attempt, items, function=function, version=__version__, pure=False)
+        )
+        for item in items:
+            try:
+                # Dropping the future frees its result on the worker.
+                result, caught = futures.popleft().result()
+            except KilledWorker:
+                raise ClusterError(
+                    f"every worker that took {name(item)} died. It may need more memory"
+                ) from None
+            except (CancelledError, OSError):
+                raise ClusterError(f"lost the Dask scheduler before {name(item)}") from None
+            for message, category in caught:
+                warnings.warn(message, category, stacklevel=2)
+            if isinstance(result, MorphsError):
+                raise result
+            yield result
+
+
+def check_choice(workers: int | None, scheduler: str | None) -> None:
+    if workers is not None and scheduler is not None:
+        raise OptionError("give --workers or --scheduler, not both")
+    if workers is not None and workers < 1:
+        raise OptionError(f"--workers must be at least 1, not {workers}")
+    if scheduler is not None and not scheduler.strip():
+        raise OptionError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
+
+
+@contextlib.contextmanager
+def connect(workers: int | None = None, scheduler: str | None = None) -> Iterator[Cluster]:
+    """Start `workers` processes on loopback, or join a `scheduler`. With neither, use no Dask."""
+    check_choice(workers, scheduler)
+    if workers is None and scheduler is None:
+        yield Cluster()
+        return
+    try:
+        import dask.config
+        import distributed
+    except ImportError:
+        raise OptionError("--workers and --scheduler need Dask: pip install distributed") from None
+    library: Any = distributed  # it is only partly typed
+    with contextlib.ExitStack() as stack:
+        address = scheduler
+        if workers is not None:
+            stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
+            local = library.LocalCluster(
+                n_workers=workers,
+                threads_per_worker=1,
+                host="127.0.0.1",
+                dashboard_address=None,
+                scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},  # else it takes port 8787
+                memory_limit=0,
+                silence_logs=logging.CRITICAL,
+            )
+            address = stack.enter_context(local).scheduler_address
+        try:
+            client = stack.enter_context(library.Client(address, set_as_default=False))
+        except (OSError, ValueError) as error:
+            raise ClusterError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        if not client.nthreads():
+            message = f"the scheduler at {address} has no workers yet. Waiting for one"
+            warnings.warn(message, MorphsWarning, stacklevel=3)
+        yield Cluster(client)
+
+
+def _attempt(
+    item: Item, function: Callable[[Item], Result], version: str
+) -> tuple[Result | MorphsError, list[tuple[str, type[Warning]]]]:
+    """Faults in the input go back as values, so that no worker logs them as its own failure."""
+    if version != __version__:
+        return ClusterError(f"a worker has spacy-morphs {__version__}, and this is {version}"), []
+    result: Result | MorphsError
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", MorphsWarning)
+        try:
+            result = function(item)
+        except MorphsError as error:
+            result = error
+    return result, [(str(each.message), each.category) for each in caught]

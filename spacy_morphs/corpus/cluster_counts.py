@@ -1,0 +1,55 @@
+"""Word counts from many files, with the reading shared among a cluster's workers."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from functools import partial
+from itertools import accumulate, groupby
+from typing import Any
+
+from ..cluster import Cluster
+from ..errors import OptionError
+from ..files import STANDARD_STREAM, PathLike
+from ..progress import Progress
+from .sources import count_files, list_files
+
+# Few, as this process adds up the counts of every run. More than one, so that the work evens out.
+_RUNS_PER_THREAD = 3
+
+
+def count_on_cluster(
+    cluster: Cluster, paths: Iterable[PathLike], progress: Progress | None = None, **reading: Any
+) -> Counter[str]:
+    """What `count_files` gives with these `reading` options, in the same order."""
+    if cluster.client is None:
+        return count_files(paths, progress=progress, **reading)
+    runs = _even_runs(shared_paths(list_files(paths)), _RUNS_PER_THREAD * cluster.threads)
+    total: Counter[str] = Counter()
+    parts = cluster.map(partial(count_files, **reading), runs, lambda run: f"{run[0]} to {run[-1]}")
+    for done, part in enumerate(parts, 1):
+        total.update(part)
+        if progress:
+            progress("counting", done, len(runs))
+    return total
+
+
+def shared_paths(files: Iterable[PathLike]) -> list[str]:
+    """Names that mean the same to a process with another working folder and other open files."""
+    paths = []
+    for file in files:
+        if file == STANDARD_STREAM or not os.path.isfile(path := os.path.realpath(file)):
+            raise OptionError(f"workers read only files, not standard input or a pipe ({file})")
+        paths.append(path)
+    return paths
+
+
+def _even_runs(files: list[str], most: int) -> list[list[str]]:
+    """Neighbours stay together, so that words are first seen in the order of a single process."""
+    sizes = [os.path.getsize(file) + 1 for file in files]
+    total = sum(sizes)
+    places = [
+        (end - (size + 1) // 2) * most // total
+        for size, end in zip(sizes, accumulate(sizes), strict=True)
+    ]
+    runs = groupby(zip(places, files, strict=True), key=lambda pair: pair[0])
+    return [[file for _, file in run] for _, run in runs]
