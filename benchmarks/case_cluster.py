@@ -19,7 +19,7 @@ PARTS = 32
 @case
 def cluster_count(data):
     with tempfile.TemporaryDirectory() as name:
-        _compare(Path(name), "`count`", ["count"], *_corpus(data, Path(name), 24 * PARTS))
+        _compare(Path(name), "`count`", ["count"], *_corpus(data, Path(name), 16 * PARTS))
 
 
 @case
@@ -28,7 +28,7 @@ def cluster_model(data):
         folder = Path(name)
         _segmenter(data).save(folder / "model")
         _compare(
-            folder, "`apply`, a segmenter", ["apply", "model"], *_corpus(data, folder, 12 * PARTS)
+            folder, "`apply`, a segmenter", ["apply", "model"], *_corpus(data, folder, 24 * PARTS)
         )
 
 
@@ -40,7 +40,7 @@ def cluster_pipeline(data):
         folder, nlp = Path(name), spacy.blank("en")
         nlp.add_pipe("morph_segmenter").model = _segmenter(data)
         nlp.to_disk(folder / "model")
-        _compare(folder, "`apply`, a pipeline", ["apply", "model"], *_corpus(data, folder, 2, 8))
+        _compare(folder, "`apply`, a pipeline", ["apply", "model"], *_corpus(data, folder, 4, 8))
 
 
 def _segmenter(data):

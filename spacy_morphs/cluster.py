@@ -5,6 +5,8 @@ import logging
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate, groupby
 from typing import Any, TypeVar
 
 from .about import __version__
@@ -13,6 +15,7 @@ from .errors import MorphsError, MorphsWarning, OptionError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_TASKS_PER_THREAD, _TASK_BYTES = 16, 1 << 25
 _LOCAL_SETTINGS: dict[str, Any] = {
     # Each of these makes workers slower, to serve a dashboard or a memory limit that they lack.
     "distributed.worker.profile.enabled": False,
@@ -40,11 +43,16 @@ class Cluster:
         return max(1, sum(self.client.nthreads().values())) if self.client else 1
 
     def map(
-        self, function: Callable[[Item], Result], items: Sequence[Item], name: Callable[[Item], str]
+        self,
+        function: Callable[[Item], Result],
+        items: Sequence[Item],
+        name: Callable[[Item], str],
+        sizes: Sequence[int] | None = None,
     ) -> Iterator[Result]:
         """Results, warnings and the first error come in the order of the items.
 
-        The function must be safe to repeat, as the items of a lost worker are done again.
+        The function must be safe to repeat, as the items of a lost worker are done again. With
+        their `sizes` in bytes, small items travel together: each task costs a few milliseconds.
         """
         if self.client is None:
             yield from map(function, items)
@@ -53,24 +61,48 @@ class Cluster:
 
         from distributed import KilledWorker
 
-        futures = deque(
-            self.client.map(_attempt, items, function=function, version=__version__, pure=False)
-        )
-        for item in items:
+        if sizes is None:
+            tasks = [[item] for item in items]
+        else:
+            most = max(_TASKS_PER_THREAD * self.threads, sum(sizes) // _TASK_BYTES)
+            tasks = even_runs(items, sizes, most)
+        attempt = partial(_attempt, function, __version__)
+        futures = deque(self.client.map(attempt, list(map(_Task, tasks)), pure=False))
+        for task in tasks:
+            named = name(task[0]) + (f" and the {len(task) - 1} after it" if task[1:] else "")
             try:
                 # Dropping the future frees its result on the worker.
-                result, caught = futures.popleft().result()
+                results, caught, error = futures.popleft().result()
             except KilledWorker:
                 raise ClusterError(
-                    f"every worker that took {name(item)} died. It may need more memory"
+                    f"every worker that took {named} died. It may need more memory"
                 ) from None
             except (CancelledError, OSError):
-                raise ClusterError(f"lost the Dask scheduler before {name(item)}") from None
+                raise ClusterError(f"lost the Dask scheduler before {named}") from None
             for message, category in caught:
                 warnings.warn(message, category, stacklevel=2)
-            if isinstance(result, MorphsError):
-                raise result
-            yield result
+            yield from results
+            if error:
+                raise error
+
+
+class _Task:
+    """Dask would search a bare list for keys and tasks of its own."""
+
+    def __init__(self, items: list[Any]) -> None:
+        self.items = items
+
+
+def even_runs(items: Sequence[Item], sizes: Sequence[int], most: int) -> list[list[Item]]:
+    """At most that many runs of neighbouring items, of about one size."""
+    weights = [size + 1 for size in sizes]
+    total = sum(weights)
+    places = [
+        (end - (weight + 1) // 2) * most // total
+        for weight, end in zip(weights, accumulate(weights), strict=True)
+    ]
+    runs = groupby(zip(places, items, strict=True), key=lambda pair: pair[0])
+    return [[item for _, item in run] for _, run in runs]
 
 
 def check_choice(workers: int | None, scheduler: str | None) -> None:
@@ -120,16 +152,19 @@ def connect(workers: int | None = None, scheduler: str | None = None) -> Iterato
 
 
 def _attempt(
-    item: Item, function: Callable[[Item], Result], version: str
-) -> tuple[Result | MorphsError, list[tuple[str, type[Warning]]]]:
+    function: Callable[[Any], Result], version: str, task: _Task
+) -> tuple[list[Result], list[tuple[str, type[Warning]]], MorphsError | None]:
     """Faults in the input go back as values, so that no worker logs them as its own failure."""
-    if version != __version__:
-        return ClusterError(f"a worker has spacy-morphs {__version__}, and this is {version}"), []
-    result: Result | MorphsError
+    results, error = [], None
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", MorphsWarning)
         try:
-            result = function(item)
-        except MorphsError as error:
-            result = error
-    return result, [(str(each.message), each.category) for each in caught]
+            if version != __version__:
+                raise ClusterError(
+                    f"a worker has spacy-morphs {__version__}, and this is {version}"
+                )
+            for item in task.items:
+                results.append(function(item))
+        except MorphsError as fault:
+            error = fault
+    return results, [(str(each.message), each.category) for each in caught], error

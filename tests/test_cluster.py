@@ -6,6 +6,7 @@ import os
 import signal
 import socket
 import sys
+from itertools import islice
 
 import psutil
 import pytest
@@ -100,6 +101,14 @@ def test_warnings_and_the_first_error_come_back_from_workers(cluster, corpus):
         count_on_cluster(cluster, ["-"])
 
 
+def test_items_that_travel_together_stop_at_their_first_error(cluster):
+    items = ["a b"] * 150 + [None] + ["c"] * 150
+    results = cluster.map(sm.count_words, items, str, [1] * len(items))
+    assert list(islice(results, 150)) == [{"a": 1, "b": 1}] * 150
+    with pytest.raises(sm.InputError, match="not NoneType"):
+        next(results)
+
+
 def test_training_on_cluster_counts_gives_the_same_model(address, corpus, tmp_path):
     train = ["train", "segmenter", "--method", "baseline", "-q"]
     run(*train, "in", "-o", "one")
@@ -163,8 +172,12 @@ def test_workers_drop_the_model_of_an_earlier_run(address, corpus, tmp_path, bas
         assert all(data.startswith(start) for data in contents(tmp_path / "out").values() if data)
 
 
-def test_a_failed_run_keeps_whole_results_and_can_be_resumed(models, corpus, tmp_path):
+@pytest.mark.parametrize("on_dask", [False, True])
+def test_a_failed_run_keeps_whole_results_and_can_be_resumed(
+    address, models, corpus, tmp_path, on_dask
+):
     arguments, out = ["apply", models / "segmenter", "in", "-o", "out"], tmp_path / "out"
+    arguments += ["--scheduler", address] * on_dask
     (corpus / "b.txt").write_bytes(b"walked\n" * 100_000 + b"\xff")
     with pytest.raises(sm.InputError, match=r"b\.txt, line 100001"):
         run(*arguments)

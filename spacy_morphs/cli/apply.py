@@ -85,13 +85,14 @@ def apply(
     for path in existing if resume else []:
         del sources[path]
     tasks = list(enumerate(shared_paths(sources.values())))
+    sizes = [os.path.getsize(source) for _, source in tasks]
     with (
         drafts_in(Path(output)) as drafts,
         connect(workers, scheduler) as cluster,
         common.progress_bar(quiet) as progress,
     ):
         job = _Job(kind, os.path.realpath(model), options, encoding, drafts)
-        results = cluster.map(partial(_convert_file, job), tasks, lambda task: task[1])
+        results = cluster.map(partial(_convert_file, job), tasks, lambda task: task[1], sizes)
         for done, (draft, path) in enumerate(zip(results, sources, strict=True), 1):
             publish(draft, path)
             if progress:

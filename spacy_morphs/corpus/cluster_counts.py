@@ -4,10 +4,9 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
-from itertools import accumulate, groupby
 from typing import Any
 
-from ..cluster import Cluster
+from ..cluster import Cluster, even_runs
 from ..errors import OptionError
 from ..files import STANDARD_STREAM, PathLike
 from ..progress import Progress
@@ -23,7 +22,9 @@ def count_on_cluster(
     """What `count_files` gives with these `reading` options, in the same order."""
     if cluster.client is None:
         return count_files(paths, progress=progress, **reading)
-    runs = _even_runs(shared_paths(list_files(paths)), _RUNS_PER_THREAD * cluster.threads)
+    files = shared_paths(list_files(paths))
+    # Neighbours stay together, so that words are first seen in the order of a single process.
+    runs = even_runs(files, list(map(os.path.getsize, files)), _RUNS_PER_THREAD * cluster.threads)
     total: Counter[str] = Counter()
     parts = cluster.map(partial(count_files, **reading), runs, lambda run: f"{run[0]} to {run[-1]}")
     for done, part in enumerate(parts, 1):
@@ -41,15 +42,3 @@ def shared_paths(files: Iterable[PathLike]) -> list[str]:
             raise OptionError(f"workers read only files, not standard input or a pipe ({file})")
         paths.append(path)
     return paths
-
-
-def _even_runs(files: list[str], most: int) -> list[list[str]]:
-    """Neighbours stay together, so that words are first seen in the order of a single process."""
-    sizes = [os.path.getsize(file) + 1 for file in files]
-    total = sum(sizes)
-    places = [
-        (end - (size + 1) // 2) * most // total
-        for size, end in zip(sizes, accumulate(sizes), strict=True)
-    ]
-    runs = groupby(zip(places, files, strict=True), key=lambda pair: pair[0])
-    return [[file for _, file in run] for _, run in runs]
