@@ -16,6 +16,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _TASKS_PER_THREAD, _TASK_BYTES = 16, 1 << 25
+_ANY_LOOPBACK_PORT = "127.0.0.1:0"
+_GRACE_SECONDS = 0.25
 _LOCAL_SETTINGS: dict[str, Any] = {
     # Each of these makes workers slower, to serve a dashboard or a memory limit that they lack.
     "distributed.worker.profile.enabled": False,
@@ -131,16 +133,9 @@ def connect(workers: int | None = None, scheduler: str | None = None) -> Iterato
         address = scheduler
         if workers is not None:
             stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
-            local = library.LocalCluster(
-                n_workers=workers,
-                threads_per_worker=1,
-                host="127.0.0.1",
-                dashboard_address=None,
-                scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},  # else it takes port 8787
-                memory_limit=0,
-                silence_logs=logging.CRITICAL,
-            )
+            local = _start_locally(library, workers)
             address = stack.enter_context(local).scheduler_address
+            stack.push(partial(_stop_after_fault, local))
         try:
             client = stack.enter_context(library.Client(address, set_as_default=False))
         except (OSError, ValueError) as error:
@@ -149,6 +144,32 @@ def connect(workers: int | None = None, scheduler: str | None = None) -> Iterato
             message = f"the scheduler at {address} has no workers yet. Waiting for one"
             warnings.warn(message, MorphsWarning, stacklevel=3)
         yield Cluster(client)
+
+
+def _start_locally(distributed: Any, workers: int) -> Any:
+    # Told no address for their HTTP servers, the scheduler takes port 8787, and the workers of
+    # older versions listen on every interface. LocalCluster's own option would add a dashboard.
+    class Nanny(distributed.Nanny):  # type: ignore[misc]
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options | {"dashboard_address": _ANY_LOOPBACK_PORT})
+
+    return distributed.LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        worker_class=Nanny,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": _ANY_LOOPBACK_PORT},
+        memory_limit=0,
+        silence_logs=logging.CRITICAL,
+    )
+
+
+def _stop_after_fault(local: Any, fault: object, *_: object) -> None:
+    """After Ctrl-C or an error, Dask would give each busy worker seconds to finish."""
+    for nanny in list(local.workers.values()) if fault else []:
+        with contextlib.suppress(Exception):  # closing the cluster tries again
+            local.sync(nanny.close, timeout=_GRACE_SECONDS)
 
 
 def _attempt(
