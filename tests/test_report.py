@@ -10,6 +10,7 @@ from planted_text import PLANTED, as_text, planted_text
 
 import spacy_morphs as sm
 from spacy_morphs.formats.report import render_report
+from spacy_morphs.models.constructions.labels import label
 
 HOSTILE = ["<img/src=x/onerror=document.title='ran'>", "</script><b>", "{{7*7}}", '"&amp;']
 BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
@@ -77,7 +78,9 @@ def every_kind(sentences, baseline, analyzer):
 @pytest.fixture(scope="module")
 def hostile_page(every_kind):
     named = [(HOSTILE[0] + name, model) for name, model in every_kind.items()]
-    return render_report(named, [" ".join(HOSTILE), "a\0b \x1b[0m \ud800", "<s>", "</s>"], 300)
+    return render_report(
+        named, [" ".join(HOSTILE), "a\0b \x1b[0m \ud800 \u202e", "<s>", "</s>"], 300
+    )
 
 
 def test_a_segmenter_has_its_morphs_by_category_and_a_cut_sample(model):
@@ -131,7 +134,7 @@ def check_inert(page):
     assert {tag for tag, _ in page.tags} <= set(OUR_TAGS.split()) and page.count("script") == 1
     links = [at.get("href", "#") + at.get("src", "") for _, at in page.tags]
     assert all(link.rstrip("0123456789") in ("#", "#model") for link in links)
-    assert f"{HOSTILE[0]} _ {HOSTILE[1]}" in [
+    assert label((HOSTILE[0], None, HOSTILE[1])) in [
         row[0] for row in page.rows("Constructions with a slot")
     ]
 
@@ -140,7 +143,7 @@ def test_corpus_text_stays_text(hostile_page):
     page = Page(hostile_page.encode().decode())
     check_inert(page)
     assert set(HOSTILE) <= {text for _, text in page.texts}
-    assert "\0" not in hostile_page and "\x1b" not in hostile_page
+    assert not {"\0", "\x1b", "\u202e"} & set(hostile_page)
 
 
 @pytest.mark.skipif(not BROWSER, reason="needs Chromium or Chrome")

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from .report_samples import draw_sample
 from .report_tables import list_tables
 from .tables import printable
 
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # they would scramble the text after them
 _CURVE_UNITS = {
     "kneser-ney": "bits per unit",
     "mixture": "bits per token",
@@ -100,4 +102,5 @@ def _show(value: object) -> object:
     if type(value) is int:
         return f"{value:,}"
     # Nobody reads the page back, so a backslash can stay single.
-    return "\\".join(map(printable, str(value).split("\\")))
+    text = "\\".join(map(printable, str(value).split("\\")))
+    return _REORDERING.sub(lambda match: ascii(match[0])[1:-1], text)
