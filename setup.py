@@ -7,7 +7,7 @@ from setuptools import Extension, setup
 
 # Fused multiply-add rounds differently, and a model must not depend on the compiler's choice.
 FLAGS = (
-    ["/O2"]
+    ["/O2", "/std:c++17"]
     if sys.platform == "win32"
     else ["-O3", "-g0", "-std=c++17", "-ffp-contract=off", "-fno-math-errno"]
 )

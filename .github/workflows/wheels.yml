@@ -49,9 +49,10 @@ jobs:
           CIBW_ARCHS: auto64
           CIBW_SKIP: "*-musllinux_*"
           CIBW_ENVIRONMENT_MACOS: MACOSX_DEPLOYMENT_TARGET=11.0
-          CIBW_TEST_EXTRAS: wordfreq
-          CIBW_TEST_ENVIRONMENT: PYTHONUTF8=1
-          CIBW_TEST_COMMAND: python {package}/examples/demo.py
+          CIBW_TEST_COMMAND: >-
+            spacy-morphs train analyzer {package}/README.md -o model &&
+            spacy-morphs report model -o report.html &&
+            python -c "import spacy; spacy.blank('en').add_pipe('morph_segmenter')"
       - uses: actions/upload-artifact@v4
         with:
           name: wheels-${{ matrix.os }}
