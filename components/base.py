@@ -34,7 +34,8 @@ class WordSources(NamedTuple):
         return bool(self.corpus or self.word_list or self.wordfreq)
 
 
-class ModelPipe(Pipe, Generic[ModelT]):
+# Generic comes first, as in early spaCy 3.8 Pipe's __init_subclass__ calls no other.
+class ModelPipe(Generic[ModelT], Pipe):
     kind: ClassVar[str]
     """Of the models that it takes."""
 

@@ -227,3 +227,13 @@ def test_importing_the_component_loads_no_kernel():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "spacy_morphs.components.detector" in modules
     assert not [name for name in modules if name.startswith("spacy_morphs._core")]
+
+
+def test_corpus_text_stays_text_in_displacy_labels():
+    words = ["<img/src=x>", "</span>", "&amp;"]
+    model = sm.train_constructions(planted_text(1000, planted={" ".join(words): None})[0])
+    nlp = pipeline(model)
+    doc = nlp(Doc(nlp.vocab, words))
+    assert [span.label_ for span in doc.spans["constructions"]] == [r"<\img/src=x> <\/span> &\amp;"]
+    html = spacy.displacy.render(doc, "span", options={"spans_key": "constructions"})
+    assert "<img" not in html and html.count("<span") == html.count("</span>")

@@ -14,7 +14,6 @@ command = importlib.import_module("spacy_morphs.cli.evaluate")
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(command, "_load_if_model", lambda path: None)
     files = {
         "gold": "walked\twalk:walk_V ed:+PAST\ntalked\ttalk:talk_V ed:+PAST\n",
         "good": "walked\twalk ed\ntalked\ttalk ed\nother\tother\n",

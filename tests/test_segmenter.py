@@ -129,3 +129,9 @@ def test_a_model_works_on_after_a_wrong_call(model):
         with pytest.raises(sm.InputError):
             call(argument)
         assert model.segment_batch(["walked"]) == [["walk", "ed"]]
+
+
+def test_every_method_keeps_its_training_curve(model):
+    curve = model.info()["curve"]
+    assert len(curve) > 1 and curve[-1] > 0
+    assert model.method != "consensus" or curve[-1] < curve[0] / 2

@@ -17,9 +17,14 @@ def exported(tmp_path):
     def run(words=COUNTS, **options):
         model = sm.train_segmenter(words, method="baseline", **options)
         report = sm.export(model, tmp_path / "tokenizer.json")
-        return model, Tokenizer.from_file(tmp_path / "tokenizer.json").compile(), report
+        return model, ready(Tokenizer.from_file(str(tmp_path / "tokenizer.json"))), report
 
     return run
+
+
+def ready(tokenizer):
+    """Python 3.10 has no tokenizers 1.0, which brought this step."""
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
 def tokens(tokenizer, text):
@@ -73,7 +78,7 @@ def test_new_words_are_cut_as_by_a_model_without_smoothing(exported):
 def test_text_is_folded_as_by_the_model(exported, lang):
     model, tokenizer, _ = exported(lang=lang)
     text = "ILIK İL Straße STRAẞE ΛΌΓΟΣ λόγος isn’t cafe\u0301 CAFÉ ba\u00adde ﬆ"
-    assert tokenizer.decode(tokenizer.encode(text)) == model.rules.shaper.fold(text)
+    assert tokenizer.decode(tokenizer.encode(text).ids) == model.rules.shaper.fold(text)
 
 
 @pytest.mark.parametrize("protect", [True, False])
@@ -81,7 +86,7 @@ def test_decoding_restores_spaces_and_unknown_characters(exported, protect):
     _, tokenizer, _ = exported(fold_case=False, normalize=False, protect=protect)
     text = " Bade  ler\tЖук 😀\n▁ <unk> 1<0x41> x-ray "
     assert "<unk>" not in tokens(tokenizer, text)
-    assert tokenizer.decode(tokenizer.encode(text)) == text
+    assert tokenizer.decode(tokenizer.encode(text).ids) == text
 
 
 def test_hyphens_stand_alone(exported):
@@ -97,5 +102,5 @@ def test_a_segmenter_of_another_method():
         segment, segment_batch = baseline.segment, baseline.segment_batch
 
     text, report = format_tokenizer(Other)
-    assert report.agreeing_words == count_agreeing(Other, Tokenizer.from_str(text).compile())
+    assert report.agreeing_words == count_agreeing(Other, ready(Tokenizer.from_str(text)))
     assert {line.split()[0] for line in format_segmentations(Other)[0].splitlines()[1:]} == {"1"}

@@ -12,8 +12,10 @@ from ..errors import MorphsError, MorphsWarning
 from . import (
     allomorphs,
     analyze,
+    apply,
     concordance,
     constructions,
+    count,
     evaluate,
     export,
     find,
@@ -21,6 +23,7 @@ from . import (
     info,
     interpolate,
     join,
+    report,
     score,
     segment,
     suggest,
@@ -53,9 +56,12 @@ app.command()(find.find)
 app.command()(constructions.constructions)
 app.command()(concordance.concordance)
 app.command()(score.score)
+app.command()(apply.apply)
+app.command()(count.count)
 app.command()(interpolate.interpolate)
 app.command()(suggest.suggest)
 app.command()(info.info)
+app.command()(report.report)
 app.command()(evaluate.evaluate)
 app.command("import")(import_.import_)
 app.command()(export.export)

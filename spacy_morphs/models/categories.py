@@ -57,14 +57,15 @@ class CategoriesSegmenter(Segmenter):
             weights[labelled.indices] = max(_LABEL_SHARE * len(words) / len(labelled.indices), 2)
         threshold = options.perplexity_threshold or perplexity_threshold(len(words))
         training = CategoriesTraining(words, cuts, weights, threshold)
-        training.learn(job.progress)
-        cost, cuts = training.cost, training.final_cuts()
+        curve = training.learn(job.progress)
+        cost, cuts = curve[-1], training.final_cuts()
         tokens = Tokens.of(words, cuts, StringTable())
         token_weights = np.repeat(weights, np.diff(tokens.offsets))
         categories = CategoryModel.from_tokens(words, tokens, token_weights)
         summary = job.summary() | {
             "morphs": len(categories.lengths),
             "cost": cost,
+            "curve": curve,
             "perplexity_threshold": threshold,
         }
         analysed = AnalysedWords.from_arrays(WordArrays.of(job.words), job.counts, cuts)

@@ -37,13 +37,17 @@ class CategoriesTraining:
         self._transition_counts = np.zeros((_N + 1, _N + 1), np.int64)
         self._estimate()
 
-    def learn(self, progress: Progress | None) -> None:
+    def learn(self, progress: Progress | None) -> list[float]:
+        """The cost at the start and after each phase."""
+        curve = [self.cost]
         phases = [self._split, self._join, self._resegment] * _ROUNDS + [self._split]
         for done, phase in enumerate(phases, 1):
             phase()
             self._estimate()
+            curve.append(self.cost)
             if progress:
                 progress("categories", done, len(phases))
+        return curve
 
     def final_cuts(self) -> Cuts:
         """Those of the finest analysis that has no non-morphemes. This ends the training."""

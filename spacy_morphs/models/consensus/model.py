@@ -42,7 +42,7 @@ class ConsensusSegmenter(Segmenter):
 
     @classmethod
     def train(cls, job: Job, options: ConsensusOptions) -> "ConsensusSegmenter":
-        patterns, rules = train_patterns(job, options.seed), job.final_rules()
+        (patterns, curve), rules = train_patterns(job, options.seed), job.final_rules()
 
         def dev_score(granularity: float) -> float:
             segment = Decoder(rules.shaper, patterns.model(granularity)).segment
@@ -55,7 +55,7 @@ class ConsensusSegmenter(Segmenter):
         kept = WordArrays.of(job.words).first(_KEPT_WORDS)
         cuts = kept.cut_by(patterns.model(options.granularity or 0))
         words = AnalysedWords.from_arrays(kept, job.counts, cuts)
-        summary = job.summary() | {"patterns": len(patterns.strings)}
+        summary = job.summary() | {"patterns": len(patterns.strings), "curve": curve}
         return cls(State(rules, options, summary, words, CategoryModel.learn(kept, cuts)), patterns)
 
     def nbest(self, word: str, n: int) -> list[Candidate]:

@@ -1,5 +1,6 @@
 """Letter patterns with weights: the tagger that learns from labels, and the shipped decoder."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -69,10 +70,12 @@ def learn_patterns(
     progress: Progress | None,
     base: Floats | None = None,
     features: Floats | None = None,
+    watch: Callable[[Patterns], None] = lambda _: None,
 ) -> tuple[Patterns, Floats]:
     """Fit patterns, and weights for the features, to the target probabilities of cuts.
 
-    An epoch visits the words of `order`, shuffled. `base` is added to each cut's score.
+    An epoch visits the words of `order`, shuffled. `base` is added to each cut's score. `watch`
+    sees the patterns at the start and after each epoch.
     """
     targets = np.where(words.gaps == FREE, targets, words.gaps == FORCED).astype(np.float32)
     strings = _choose_strings(words, np.flatnonzero(targets >= 0.5), schedule)
@@ -91,11 +94,13 @@ def learn_patterns(
         schedule.caution,
     )
     lots = np.random.PCG64(seed)
+    watch(patterns)
     for epoch in range(schedule.epochs):
         mixed = shuffled(order, lots)
         pace = 1 - 0.7 * epoch / schedule.epochs
         for start, stop in chunks(len(order), f"patterns, epoch {epoch + 1}", progress):
             trainer.learn(mixed[start:stop], pace * schedule.rate, pace * schedule.feature_rate)
+        watch(patterns)
     return patterns, np.asarray(trainer.feature_weights)
 
 

@@ -26,9 +26,11 @@ _MOST_TAGGER_LETTERS = 200_000
 _TAGGER = Schedule(4, 1, 1, epochs=25, rate=0.2, feature_rate=0.045, caution=1.0)
 _STUDENT = Schedule(4, 4, 1, epochs=3, rate=0.1)
 _FEWEST_STUDENT_STEPS = 30_000
+_WATCHED_WORDS = 2000
 
 
-def train_patterns(job: Job, seed: int) -> Patterns:
+def train_patterns(job: Job, seed: int) -> tuple[Patterns, list[float]]:
+    """With the curve: by epoch, the cross-entropy to the consensus in bits per possible cut."""
     labelled = LabelledWords.of(job)
     judged = _choose_words(job.lengths, labelled.indices, seed)
     evidence = Evidence.gather(job.words, judged, seed, job.progress)
@@ -47,9 +49,21 @@ def train_patterns(job: Job, seed: int) -> Patterns:
     schedule = dataclasses.replace(
         _STUDENT, least_count=min(_STUDENT.least_count, len(judged) // 2000 + 1)
     )
-    patterns, _ = learn_patterns(evidence.words, targets, order, schedule, seed, job.progress)
+    sample = np.arange(len(judged))[:: len(judged) // _WATCHED_WORDS + 1]
+    watched, curve = evidence.words.take(sample), []
+    free = np.flatnonzero(watched.gaps == FREE)
+    wanted = targets[evidence.words.positions(sample)[free]]
+
+    def watch(patterns: Patterns) -> None:
+        chances = watched.cut_probabilities(patterns.model())[free].clip(1e-6, 1 - 1e-6)
+        bits = -wanted * np.log2(chances) - (1 - wanted) * np.log2(1 - chances)
+        curve.append(round(float(bits.sum()) / max(len(bits), 1), 4))
+
+    patterns, _ = learn_patterns(
+        evidence.words, targets, order, schedule, seed, job.progress, watch=watch
+    )
     patterns.round_for_saving()
-    return patterns
+    return patterns, curve
 
 
 def _choose_words(lengths: Indices, labelled: Indices, seed: int) -> Indices:

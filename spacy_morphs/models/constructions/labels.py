@@ -7,6 +7,8 @@ from .level import Level
 SLOT = "_"
 
 _SPECIAL = re.compile(r"[\\\s]|^_$")
+# displaCy puts a label into its page unescaped. These could start a tag or an entity there.
+_MARKUP = re.compile(r"<(?=[A-Za-z/!?])|&(?=[A-Za-z#])")
 
 
 def pattern_words(level: Level, words: list[str]) -> list[tuple[str | None, ...]]:
@@ -16,9 +18,14 @@ def pattern_words(level: Level, words: list[str]) -> list[tuple[str | None, ...]
 
 
 def label(words: tuple[str | None, ...]) -> str:
-    """A backslash marks white space within a word, the word `_`, and itself."""
+    """A backslash marks white space within a word, the word `_`, and itself.
+
+    One also follows a `<` or `&` that HTML could read as markup.
+    """
     return " ".join([SLOT if word is None else _escape(word) for word in words])
 
 
 def _escape(word: str) -> str:
-    return word if word.isalnum() else _SPECIAL.sub(r"\\\g<0>", word)
+    if word.isalnum():
+        return word
+    return _MARKUP.sub(r"\g<0>\\", _SPECIAL.sub(r"\\\g<0>", word))
