@@ -115,7 +115,9 @@ def _capped(*arguments):
     with subprocess.Popen(command, preexec_fn=cap, text=True, **streams) as process:
         message = process.stderr.read().strip().splitlines()[-1:]
         _, status, usage = os.wait4(process.pid, 0)
-    outcome = message[0].rsplit(": ", 1)[-1].split(". ")[0] if status and message else status or "done"
+    outcome = (
+        message[0].rsplit(": ", 1)[-1].split(". ")[0] if status and message else status or "done"
+    )
     return outcome, f"{usage.ru_utime + usage.ru_stime:.1f} s", f"{usage.ru_maxrss / 1024:.0f} MB"
 
 

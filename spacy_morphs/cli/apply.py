@@ -131,7 +131,7 @@ def _convert_file(job: _Job, task: tuple[int, str]) -> Path:
         _kept.converter, _kept.job = _CONVERTERS[job.kind](job.model, **job.options), job
     converter: common.Converter = _kept.converter
     draft = job.drafts / str(number)
-    blocks = converter.convert(read_blocks(source, job.encoding))
+    blocks = converter.convert(read_blocks(source, job.encoding, converter.whole_lines))
     try:
         with write_atomically(draft) as file:
             file.writelines(common.encode_blocks(blocks, converter.encoding))

@@ -79,9 +79,10 @@ class Converter(NamedTuple):
     suffix: str
     encoding: str = "utf-8"
     """Of the results."""
+    whole_lines: bool = True
 
     def print(self, file: str, encoding: str) -> None:
-        write_blocks(self.convert(read_blocks(file, encoding)), self.encoding)
+        write_blocks(self.convert(read_blocks(file, encoding, self.whole_lines)), self.encoding)
 
 
 def require_words(source: object) -> None:

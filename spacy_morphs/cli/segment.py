@@ -43,14 +43,14 @@ def converter(
 ) -> common.Converter:
     from ..models.loading import load
 
-    get_marker(marker)
+    style = get_marker(marker)
     segmenter = load(model, "segmenter")
     if fixed or protected:
         segmenter = segmenter.with_overrides(**common.read_overrides(fixed, protected, encoding))
     if details:
         return common.Converter(partial(map, _describer(segmenter)), ".jsonl")
     mark = partial(segmenter.segment_text, marker=marker)
-    return common.Converter(partial(map, mark), ".seg", encoding)
+    return common.Converter(partial(map, mark), ".seg", encoding, style.needs_whole_lines)
 
 
 def _describer(segmenter: "Segmenter") -> Callable[[str], str]:
