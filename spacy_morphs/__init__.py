@@ -11,6 +11,7 @@ from .about import __version__ as __version__
 if TYPE_CHECKING:
     from .annotations import Annotations as Annotations
     from .corpus.annotations import read_annotations as read_annotations
+    from .corpus.reaction_times import read_reaction_times as read_reaction_times
     from .corpus.running_text import count_words as count_words
     from .corpus.sentences import read_sentences as read_sentences
     from .corpus.sentences import split_sentences as split_sentences
@@ -26,6 +27,10 @@ if TYPE_CHECKING:
     from .evaluation import bootstrap as bootstrap
     from .evaluation import compare as compare
     from .evaluation import evaluate as evaluate
+    from .evaluation.parallel import evaluate_vectors as evaluate_vectors
+    from .evaluation.reaction_times import evaluate_reaction_times as evaluate_reaction_times
+    from .evaluation.vectors import DocumentVectors as DocumentVectors
+    from .evaluation.vectors import train_vectors as train_vectors
     from .formats.arpa import import_arpa as import_arpa
     from .formats.exporting import export as export
     from .formats.importing import import_morfessor as import_morfessor
@@ -45,6 +50,7 @@ if TYPE_CHECKING:
     from .models.ngrams.training import train_ngrams as train_ngrams
     from .models.segmenter import Segmenter as Segmenter
     from .models.suggesting import suggest as suggest
+    from .models.text_units import TextUnits as TextUnits
     from .models.training import train_segmenter as train_segmenter
 
 _NAMES = {
@@ -57,6 +63,11 @@ _NAMES = {
     "errors": "FileError InputError ModelFileError MorphsError MorphsWarning NotTrainedError "
     "OptionError",
     "evaluation": "bootstrap compare evaluate",
+    "corpus.reaction_times": "read_reaction_times",
+    "evaluation.parallel": "evaluate_vectors",
+    "evaluation.reaction_times": "evaluate_reaction_times",
+    "evaluation.vectors": "DocumentVectors train_vectors",
+    "models.text_units": "TextUnits",
     "formats.exporting": "export",
     "formats.importing": "import_morfessor",
     "markers": "join_text",

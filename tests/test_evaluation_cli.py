@@ -2,7 +2,6 @@ import importlib
 import json
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
 from spacy_morphs import MorphsError
@@ -23,9 +22,7 @@ def run(tmp_path, monkeypatch):
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text)
-    app = typer.Typer(rich_markup_mode=None)
-    app.command()(command.evaluate)
-    return lambda line: CliRunner().invoke(app, line, catch_exceptions=False).stdout
+    return lambda line: CliRunner().invoke(command.app, line, catch_exceptions=False).stdout
 
 
 def test_table(run):
@@ -63,5 +60,9 @@ def test_faults(run, line, message):
 
 
 def test_help_lists_every_metric(run):
-    text = "".join(run("--help").split())
+    text = "".join(run("analyses --help").split())
     assert [metric for metric in METRICS if metric not in text] == []
+
+
+def test_help_lists_every_kind_of_evaluation(run):
+    assert {"analyses", "vectors", "reaction-times", "GOLD"} <= set(run("--help").split())

@@ -4,11 +4,22 @@ import json
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from ..annotations import Annotations
 from ..corpus.annotations import ANNOTATION_FORMATS, read_annotations
 from ..errors import InputError, OptionError, require_choice
 from ..files import STANDARD_STREAM, source_name
+from . import evaluate_reaction_times, evaluate_vectors
+from .evaluate_common import (
+    AsJson,
+    Confidence,
+    ResamplingSeed,
+    Samples,
+    interval_note,
+    number,
+    table,
+)
 
 if TYPE_CHECKING:
     from ..evaluation import Score
@@ -17,7 +28,24 @@ _SCORE_NAMES = ("precision", "recall", "f_score")
 _FORMATS = ", ".join(ANNOTATION_FORMATS)
 
 
-def evaluate(
+class _AnalysesByDefault(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args and args[0] not in (*self.commands, *ctx.help_option_names):
+            args = ["analyses", *args]
+        return super().parse_args(ctx, args)
+
+
+app = typer.Typer(
+    cls=_AnalysesByDefault,
+    help="Score a model against a gold standard, parallel text or reaction times.\n\n"
+    "`evaluate GOLD SYSTEM` is short for `evaluate analyses GOLD SYSTEM`.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+
+@app.command()
+def analyses(
     gold: Annotated[str, typer.Argument(metavar="GOLD", help="The right analyses.")],
     system: Annotated[str, typer.Argument(metavar="SYSTEM", help="Predictions, or a model.")],
     second_system: Annotated[
@@ -37,12 +65,12 @@ def evaluate(
     intervals: Annotated[
         bool, typer.Option("--intervals", help="Add bootstrap intervals.")
     ] = False,
-    confidence: Annotated[float, typer.Option(help="The coverage of intervals.")] = 0.95,
-    samples: Annotated[int, typer.Option(help="How often to resample the words.")] = 1000,
-    seed: Annotated[int, typer.Option(help="The seed for resampling.")] = 0,
+    confidence: Confidence = 0.95,
+    samples: Samples = 1000,
+    seed: ResamplingSeed = 0,
     errors: Annotated[int, typer.Option(min=0, metavar="N", help="List the N worst words.")] = 0,
     mapping: Annotated[bool, typer.Option("--mapping", help="List EMMA's mapping.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
+    as_json: AsJson = False,
     gold_format: Annotated[str, typer.Option(help=f"One of {_FORMATS}.")] = "auto",
     system_format: Annotated[str, typer.Option(help="The same, for predictions.")] = "auto",
     encoding: Annotated[str, typer.Option(help="The encoding of the text files.")] = "utf-8",
@@ -94,6 +122,10 @@ def evaluate(
     typer.echo(json.dumps(report, indent=2) if as_json else _format_report(report))
 
 
+app.command()(evaluate_vectors.vectors)
+app.command("reaction-times")(evaluate_reaction_times.reaction_times)
+
+
 def _predict(gold: Annotations, path: str, format: str, encoding: str) -> Any:
     """Predictions, or an analyzer, of whose answers each metric wants another part."""
     from ..evaluation import predictions_for
@@ -123,50 +155,37 @@ def _format_report(report: dict[str, Any]) -> str:
     f_name = f"F{report['beta']:g}"
     title = f"{report['gold']}: {report['words']:,} words"
     if "confidence" in report:
-        title += f"; {100 * report['confidence']:g}% intervals in brackets"
+        title += interval_note(report["confidence"])
     rows = [
         [result["metric"], result["system"]]
-        + [_number(result[name], result.get("intervals", {}).get(name)) for name in _SCORE_NAMES]
+        + [number(result[name], result.get("intervals", {}).get(name)) for name in _SCORE_NAMES]
         for result in report["results"]
     ]
-    sections = [_table(title, ["metric", "system", "precision", "recall", f_name], rows)]
+    sections = [table(title, ["metric", "system", "precision", "recall", f_name], rows)]
     if report["comparisons"]:
         rows = [
             [
                 row["metric"],
-                _number(row["difference"], row["interval"], "+"),
+                number(row["difference"], row["interval"], "+"),
                 f"{row['p_value']:.3g}",
             ]
             for row in report["comparisons"]
         ]
-        sections.append(_table("Second system minus first", ["metric", f_name, "p-value"], rows))
+        sections.append(table("Second system minus first", ["metric", f_name, "p-value"], rows))
     for result in report["results"]:
         subject = f"{result['system']} by {result['metric']}"
         if "errors" in result:
             rows = [_error_row(error) for error in result["errors"]]
             title = f"Errors of {subject}: the worst {len(rows):,} of {result['error_count']:,}"
             sections.append(
-                _table(title, ["word", "gold", "predicted", "precision", "recall"], rows)
+                table(title, ["word", "gold", "predicted", "precision", "recall"], rows)
             )
         if "mapping" in result:
             rows = [list(pair) for pair in result["mapping"].items()]
-            sections.append(_table(f"Mapping of {subject}", ["predicted", "gold"], rows))
+            sections.append(table(f"Mapping of {subject}", ["predicted", "gold"], rows))
     return "\n\n".join(sections)
 
 
 def _error_row(error: dict[str, Any]) -> list[str]:
-    analyses = [", ".join(map(" ".join, error[side])) for side in ("gold", "predicted")]
-    return [error["word"], *analyses, _number(error["precision"]), _number(error["recall"])]
-
-
-def _number(
-    value: float | None, interval: tuple[float, float] | None = None, sign: str = ""
-) -> str:
-    text = "-" if value is None else f"{value:{sign}.4f}"
-    return f"{text} [{interval[0]:{sign}.4f}, {interval[1]:{sign}.4f}]" if interval else text
-
-
-def _table(title: str, header: list[str], rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in [header, *rows])
-    return "\n".join([title, *lines])
+    sides = [", ".join(map(" ".join, error[side])) for side in ("gold", "predicted")]
+    return [error["word"], *sides, number(error["precision"]), number(error["recall"])]

@@ -4,7 +4,7 @@ Words are resampled with the credit that they earned on the whole set: links bet
 assignments of morphemes are not worked out again.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,25 @@ class Comparison(NamedTuple):
     difference: float
     interval: Interval
     p_value: float
+
+
+class Estimate(NamedTuple):
+    value: float
+    interval: Interval
+
+
+def estimate(
+    statistic: Callable[[np.ndarray], float],
+    size: int,
+    *,
+    confidence: float = 0.95,
+    samples: int = 1000,
+    seed: int = 0,
+) -> Estimate:
+    """Any `statistic` of the indices of `size` items, with its bootstrap percentile interval."""
+    check_resampling(confidence, samples, seed)
+    resampled = np.array([statistic(rows) for rows in _draws(size, samples, seed)])
+    return Estimate(float(statistic(np.arange(size))), _interval(resampled, confidence))
 
 
 def bootstrap(
@@ -65,17 +84,25 @@ def compare(
 def check_resampling(confidence: float, samples: int, seed: int) -> None:
     if not isinstance(confidence, float) or not 0 < confidence < 1:
         raise OptionError(f"confidence must be between 0 and 1, such as 0.95, not {confidence!r}")
-    for name, value, least in ("samples", samples, 1), ("seed", seed, 0):
-        if not isinstance(value, int | np.integer) or value < least:
-            raise OptionError(f"{name} must be a whole number of {least} or more, not {value!r}")
+    check_count("samples", samples, 1)
+    check_count("seed", seed, 0)
+
+
+def check_count(name: str, value: int, least: int) -> None:
+    if not isinstance(value, int | np.integer) or value < least:
+        raise OptionError(f"{name} must be a whole number of {least} or more, not {value!r}")
+
+
+def _draws(size: int, samples: int, seed: int) -> Iterator[np.ndarray]:
+    random = np.random.default_rng(seed)
+    return (random.integers(size, size=size) for _ in range(samples))
 
 
 def _resample(score: Score, samples: int, seed: int) -> Floats:
-    credit, random = np.array(score.credit), np.random.default_rng(seed)
+    credit = np.array(score.credit)
     n_words = credit.shape[1]
     totals = [
-        credit @ np.bincount(random.integers(n_words, size=n_words), minlength=n_words)
-        for _ in range(samples)
+        credit @ np.bincount(words, minlength=n_words) for words in _draws(n_words, samples, seed)
     ]
     return scores_of(np.transpose(totals), score.beta)
 
