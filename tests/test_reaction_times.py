@@ -18,14 +18,17 @@ def times(counts, baseline):
 
 
 def test_correlations_are_pearsons(times, counts, baseline):
-    letters = sm.train_ngrams(list(counts), units="letters", order=3)
+    listed = sm.train_ngrams(list(counts), units="letters", order=3)
+    letters = sm.train_ngrams(zip(counts, reversed(counts), strict=True), units="letters", order=3)
+    models = {"morphs": baseline, "letters": letters, "listed": listed}
     upper = {word.upper(): count for word, count in counts.items()}
-    results = sm.evaluate_reaction_times(times, {"morphs": baseline, "letters": letters}, upper)
+    results = sm.evaluate_reaction_times(times, models, upper)
     predictors = {
         "length": [len(word) for word in times],
         "log frequency": [math.log1p(counts[word]) for word in times],
         "morphs": [baseline.nbest(word, 1)[0].cost for word in times],
         "letters": letters.word_surprisals(times),
+        "listed": [-listed.log_prob([word]) for word in times],
     }
     observed = np.log(list(times.values()))
     assert [row.predictor for row in results] == list(predictors)

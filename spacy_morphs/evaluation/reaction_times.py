@@ -107,6 +107,10 @@ def _log_frequencies(words: list[str], counts: Mapping[str, int], characters: Ch
 
 def _surprisals(name: str, model: Any, words: list[str]) -> Any:
     if hasattr(model, "word_surprisals"):
+        facts = model.info()
+        # Kneser-Ney keeps the true counts of a word list only in n-grams that start a sentence.
+        if facts.get("sentences") and facts["sentences"] == facts.get("tokens"):
+            return model.score(zip(words)).log_probs / -math.log(2)
         return model.word_surprisals(words)
     # The consensus segmenter's costs compare the cuts of one word, and not one word with another.
     if getattr(model, "kind", None) == "segmenter" and model.method != "consensus":
