@@ -62,7 +62,7 @@ app.command()(interpolate.interpolate)
 app.command()(suggest.suggest)
 app.command()(info.info)
 app.command()(report.report)
-app.command()(evaluate.evaluate)
+app.add_typer(evaluate.app, name="evaluate")
 app.command("import")(import_.import_)
 app.command()(export.export)
 
