@@ -20,6 +20,8 @@ from .vocabulary import Numbers, Pairs, Vocabulary
 
 # The first round is cautious, as the second sees more and can only join.
 _FIRST_THRESHOLD, _SECOND_THRESHOLD = 0.6, 0.5
+# The commonest words are short and unlike the rest, and a false link there shows in every text.
+_CAUTIOUS_RANKS, _CAUTION = 1000, 0.5
 
 
 class Judges(NamedTuple):
@@ -44,23 +46,29 @@ class Families:
     def find(cls, words: Vocabulary, breadth: float, progress: Progress | None) -> "Families":
         """`breadth` is added to the log-odds of every link."""
         judges, kinship = Judges.shipped(), Kinship(words)
-        chances = judge_pairs(kinship, judges.kinship, breadth, progress)
+        shifts = breadth - _caution(words)
+        chances = judge_pairs(kinship, judges.kinship, shifts[kinship.pairs.sides[0]], progress)
         founders = group(words, kinship.pairs.both, chances)
         mergers = Mergers(words, kinship.pairs, chances, founders, judges.heads)
-        merging = _chances(judges.mergers.log_odds(mergers.features()) + breadth)
+        merging = _chances(
+            judges.mergers.log_odds(mergers.features()) + shifts[mergers.founders[:, 0]]
+        )
         founders = group(words, mergers.founders, merging, _SECOND_THRESHOLD)[founders]
         scores = head_scores(words, founders, judges.heads)
         return cls(kinship.pairs, chances, best_members(founders, scores))
 
 
 def judge_pairs(
-    kinship: Kinship, network: Network, breadth: float = 0, progress: Progress | None = None
+    kinship: Kinship,
+    network: Network,
+    shifts: Numbers | float = 0,
+    progress: Progress | None = None,
 ) -> Floats:
     log_odds = [
         network.log_odds(kinship.features(slice(start, stop)))
         for start, stop in chunks(len(kinship.pairs), "comparing words", progress)
     ]
-    return _chances(np.concatenate([np.zeros(0), *log_odds]) + breadth)
+    return _chances(np.concatenate([np.zeros(0), *log_odds]) + shifts)
 
 
 def group(
@@ -69,6 +77,12 @@ def group(
     """For each word, the commonest of its family."""
     clusters = link(np.exp(words.fame / 2), pairs, chances, threshold)
     return best_members(clusters, -np.arange(len(words)))
+
+
+def _caution(words: Vocabulary) -> Numbers:
+    """By the rarer word of a link. In a short list it reaches only the top of it."""
+    ranks = 2 * len(words) / np.exp(words.fame)
+    return np.asarray(_CAUTION * np.log((min(_CAUTIOUS_RANKS, len(words) / 20) / ranks).clip(1)))
 
 
 def _chances(log_odds: Numbers) -> Floats:

@@ -5,39 +5,33 @@ nearly every common word with one of its endings, and whose two sides rise and f
 frequency. Derivation and chance are patchier.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._core.batch import number_pairs
 from ..._core.strings import StringTable
 from ..network import Features
-from ..word_arrays import examples_of, number_rows
-from .vocabulary import NO_CHANGES, Numbers, Pairs, Vocabulary
+from ..word_arrays import number_rows
+from .regularity import find_regular_pairs, inside_long_stems, number_rules
+from .vocabulary import Numbers, Pairs, Vocabulary
 
 _LONG_START = 5  # words rarely share so many letters by chance
-_WORDS_FOR_CHANGES, _MOST_CHANGES = 80_000, 48
-_LEAST_ALTERNATIONS, _COMMON_RULE_SHARE = 10, 0.05
-_LEAST_RULE_SHARE, _LEAST_CHANGE_SHARE = 0.004, 0.0003
 
 
 class Kinship:
     def __init__(self, words: Vocabulary) -> None:
         self.words = words
         self._ending_counts = words.sum_by_ending()
-        pairs = Pairs.find(words, 0, len(words), _commonest_changes(words))
-        self.pairs = pairs = pairs[np.flatnonzero(self._are_regular(pairs))]
+        self.pairs = pairs = find_regular_pairs(words)
         table = StringTable()
         self._endings, self._last_endings = pairs.endings(words), pairs.last_endings(words)
         # A doubled letter is only spelling, so such a pair follows the rule of the plain ones.
         self._doubled = pairs.are_doubled(words)
         for endings, last_endings in zip(self._endings, self._last_endings, strict=True):
             endings[self._doubled] = last_endings[self._doubled]
-        self._rules = _number_rules(table, self._endings)
+        self._rules = number_rules(table, self._endings)
         # A rule that only occurs after a middle gets the spare number after all the others.
-        self._last_rules = _number_rules(table, self._last_endings, add=False) % (len(table) + 1)
+        self._last_rules = number_rules(table, self._last_endings, add=False) % (len(table) + 1)
         self._by_rule = self._measure_rules(len(table) + 1)
         self._in_context = [self._count_in_context(letters) for letters in (1, 2)]
         self._changes = pairs.changes(words)
@@ -67,34 +61,6 @@ class Kinship:
                 for name, values in self._of_side(pairs, chosen, i)
             },
         }
-
-    def _are_regular(self, pairs: Pairs) -> NDArray[np.bool_]:
-        words, counts = self.words, self._ending_counts
-        least = 3 if len(words) > 20_000 else 2
-        first, second = pairs.endings(words)
-        rarer = np.minimum(counts[first], counts[second])
-        regular, table = np.zeros(len(pairs), bool), StringTable()
-        hopeful = np.flatnonzero(rarer >= least)
-        rules = _number_rules(table, [first[hopeful], second[hopeful]])
-        rule_counts = np.bincount(rules, minlength=len(table) + 1)
-        support = rule_counts[rules]
-        regular[hopeful] = support >= np.maximum(least, _LEAST_RULE_SHARE * rarer[hopeful])
-        changed = np.flatnonzero(pairs.middle)
-        some = pairs[changed]
-        changes = some.changes(words)
-        rarer = np.minimum(*(counts[ending] for ending in some.last_endings(words)))
-        support = np.bincount(changes, some.shared > 3)[changes]
-        regular[changed] |= support >= np.maximum(least, _LEAST_CHANGE_SHARE * rarer)
-        # A change that long words have shown may come with any two endings that form a common rule.
-        alternations = some.alternations(words)
-        shown = np.bincount(alternations, regular[changed] & _inside_long_stems(words, some))
-        support = rule_counts[_number_rules(table, some.last_endings(words), add=False)]
-        regular[changed] |= (
-            (shown[alternations] >= _LEAST_ALTERNATIONS)
-            & (some.shared > 1)
-            & (support >= np.maximum(least, _COMMON_RULE_SHARE * rarer))
-        )
-        return regular
 
     def _measure_rules(self, n_rules: int) -> dict[str, Numbers]:
         """By rule, with its endings in order of their numbers."""
@@ -128,7 +94,7 @@ class Kinship:
     def _measure_alternations(self) -> dict[str, Numbers]:
         """Chance makes minimal pairs, but a true alternation goes with a change of ending."""
         pairs, changed = self.pairs, self.pairs.middle > 0
-        long = changed & _inside_long_stems(self.words, pairs)
+        long = changed & inside_long_stems(self.words, pairs)
         is_minimal = self._last_endings[0] == self._last_endings[1]
         count, n_long, minimal = (
             np.bincount(self._alternations, x) for x in (changed, long, changed & is_minimal)
@@ -142,7 +108,7 @@ class Kinship:
     def _count_in_context(self, letters: int) -> tuple[Numbers, list[Numbers]]:
         """How many other pairs have this rule after the same letters, and those longer endings."""
         endings = self.pairs.endings(self.words, letters)
-        return (_support(_number_rules(StringTable(), endings)) - 1).astype("f4"), endings
+        return (_support(number_rules(StringTable(), endings)) - 1).astype("f4"), endings
 
     def _of_pairs(self, pairs: Pairs) -> Iterator[tuple[str, Numbers]]:
         words, (rarer, commoner) = self.words, pairs.sides
@@ -218,35 +184,9 @@ class Kinship:
         yield "cuts.after", np.minimum(so_far[start + length] - so_far[middle_end], 4)
 
 
-def _commonest_changes(words: Vocabulary) -> NDArray[np.uint32]:
-    """Letters that often stand for each other inside long words. Short ones may do the same."""
-    pairs = Pairs.find(words, 0, min(len(words), _WORDS_FOR_CHANGES), NO_CHANGES)
-    pairs = pairs[(pairs.middle > 0) & (pairs.shape[1] == pairs.shape[2])]
-    pairs = pairs[_inside_long_stems(words, pairs)]
-    letters = pairs.changed_letters(words)
-    changes = number_rows(*letters, *pairs.last_endings(words))
-    counts = np.bincount(changes)
-    totals: Counter[tuple[int, int]] = Counter()
-    for example, count in zip(examples_of(changes, len(counts)), counts.tolist(), strict=True):
-        if count > 2:
-            totals[letters[0][example], letters[1][example]] += count
-    return np.array([pair for pair, _ in totals.most_common(_MOST_CHANGES)], "u4").reshape(-1, 2)
-
-
-def _inside_long_stems(words: Vocabulary, pairs: Pairs) -> NDArray[np.bool_]:
-    """A difference just after a cut lies within an ending, and says nothing about stems."""
-    at = words.starts[pairs.sides[0]] + pairs.shared
-    uncut = words.cuts_so_far[at] == words.cuts_so_far[np.maximum(at - 3, 0)]
-    return np.asarray(uncut & (pairs.shared > 3))
-
-
 def _commonness(words: Vocabulary) -> Numbers:
     """A weight that falls with rank. A gap among a common word's forms means something."""
     return np.asarray(5 / (1 + 200 * np.exp(-words.fame)))
-
-
-def _number_rules(table: StringTable, endings: list[Numbers], add: bool = True) -> Numbers:
-    return number_pairs(table, np.minimum(*endings), np.maximum(*endings), add)
 
 
 def _support(numbers: Numbers) -> Numbers:
