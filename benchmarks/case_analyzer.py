@@ -3,7 +3,6 @@
 import random
 import re
 import tempfile
-from collections import Counter
 from itertools import islice
 from pathlib import Path
 
@@ -151,7 +150,15 @@ def analyzer_speed(data):
         )
         print_table(
             "Running text, from a freshly loaded model (millions of words a second)",
-            ["Text", "PyStemmer", "`stem_batch`", "`analyze_batch`", "`stem`", "`stemWord`"],
+            [
+                "Text",
+                "PyStemmer",
+                "`stem_batch`",
+                "`analyze_batch`",
+                "`stem`",
+                "`stemWord`",
+                "Default cache",
+            ],
             (_running_row(data, lang, path) for lang, path in paths.items()),
         )
 
@@ -174,16 +181,18 @@ def _train(stopwatch, data, lang, name, path):
 def _running_row(data, lang, path):
     jobs = ["stemWords", "stem_batch", "analyze_batch", "stem", "stemWord"]
     runs = [measure(_run, data, lang, path, job) for job in jobs]
+    runs.append(measure(_run, data, lang, path, "stemWords", full_cache=False))
     return [TEXTS[lang], *(f"{run.result / run.cpu / 1e6:.1f}" for run in runs)]
 
 
-def _run(stopwatch, data, lang, path, job):
-    """Both get lower-cased words, which Snowball needs. It has its largest useful cache."""
+def _run(stopwatch, data, lang, path, job, full_cache=True):
+    """Both get lower-cased words, which Snowball needs."""
     lines = read_lines(data / "text" / f"{TEXTS[lang]}.txt.gz")
     found = (word for line in lines for word in re.findall(r"[^\W\d_]+", line.lower()))
     words = list(islice(found, 4_000_000))
     is_peer = "Word" in job
-    tool = Stemmer.Stemmer(SNOWBALL[lang], len(Counter(words)) + 1) if is_peer else sm.load(path)
+    cache = [len(set(words)) + 1] if full_cache else []
+    tool = Stemmer.Stemmer(SNOWBALL[lang], *cache) if is_peer else sm.load(path)
     function = getattr(tool, job)
     with stopwatch:
         _ = function(words) if job.endswith(("batch", "Words")) else [function(w) for w in words]
