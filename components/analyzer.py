@@ -1,39 +1,62 @@
 """The `allomorph_analyzer` component."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import pairwise, takewhile
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from spacy.attrs import IDX, LEMMA, ORTH
+from spacy.attrs import LEMMA
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example
 
 import spacy_morphs as sm
 
-from .base import MODEL_FILE, Corpus, ModelPipe, WordSources
-from .doc_analyses import NAME, Record, register_extensions
-from .doc_morphs import segmenter_records, store
+from .base import MODEL_FILE, ModelPipe
+from .doc_analyses import ANALYSES, EXTENSIONS, Record
+from .doc_morphs import MORPHS, token_offsets
+from .doc_store import register
+from .learning import Corpus, GetExamples, WordSources
+from .scorers import Scorer
 from .segmenter import MorphSegmenter
+from .word_cache import WordCache
 
-_CACHED_WORDS = 1 << 17
+_ENDS = itemgetter(1)
 
 # On import too, so that a saved `Doc` can be read without a pipeline.
-register_extensions(force=False)
+register(EXTENSIONS, force=False)
 
 
 @Language.factory(
     "allomorph_analyzer",
     assigns=["token._.base_forms", "token._.stem", "token._.stem_parts", "token._.morph_labels"],
-    default_config={"method": None, "options": {}, "set_lemma": False},
+    default_config={
+        "method": None,
+        "options": {},
+        "set_lemma": False,
+        "extension_prefix": "",
+        "scorer": {"@scorers": "spacy_morphs.stem_scorer.v1"},
+    },
+    default_score_weights={"stem_f": 0.0},
 )
 def make_allomorph_analyzer(
-    nlp: Language, name: str, method: str | None, options: dict[str, Any], set_lemma: bool
+    nlp: Language,
+    name: str,
+    method: str | None,
+    options: dict[str, Any],
+    set_lemma: bool,
+    extension_prefix: str,
+    scorer: Scorer | None,
 ) -> "AllomorphAnalyzer":
     return AllomorphAnalyzer(
-        name, method=method, options=options, set_lemma=set_lemma, lang=nlp.lang
+        name,
+        method=method,
+        options=options,
+        set_lemma=set_lemma,
+        lang=nlp.lang,
+        extension_prefix=extension_prefix,
+        scorer=scorer,
     )
 
 
@@ -41,6 +64,7 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
     """Gives each token its base forms and stem. `method` and `options` are `train_analyzer`'s."""
 
     kind = "analyzer"
+    extensions = EXTENSIONS
 
     def __init__(
         self,
@@ -50,52 +74,59 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
         options: dict[str, Any] | None = None,
         set_lemma: bool = False,
         lang: str | None = None,
+        extension_prefix: str = "",
+        scorer: Scorer | None = None,
     ) -> None:
         from spacy_morphs.models.analysis.training import resolve_options
 
-        super().__init__(name)
+        super().__init__(name, extension_prefix, scorer)
         self.method, self.set_lemma, self.lang = method, set_lemma, lang
         self.options = dict(options or {})
         words = ("stems", "protected")
         checked = {key: value for key, value in self.options.items() if key not in words}
         self._uses_segmenter = resolve_options(method, checked)[0].uses_segmenter
-        register_extensions(force=True)
 
     def __call__(self, doc: Doc) -> Doc:
-        model, cache = self._require_model(), self._records
-        orths, starts = doc.to_array([ORTH, IDX]).T.tolist()
-        records: list[Any] = list(map(cache.get, orths))
+        model, starts = self._require_model(), token_offsets(doc)
         # An earlier segmenter's cuts stand, whichever model made them.
-        cuts = segmenter_records(doc, starts)
-        if len(cache) > _CACHED_WORDS:
-            cache.clear()
-        for i, record in enumerate(records):
-            if record is None or (cuts and record[1] != cuts[i][1]):
-                word = doc.vocab.strings[orths[i]]
-                given = cuts[i][1:] if cuts and cuts[i][0] == word else None
-                records[i] = _record(model, word, given)
-                cache[orths[i]] = records[i]
-        store(doc, starts, records, NAME)
+        run = MORPHS.unshifted(doc, self.prefix)
+        cuts = run[1] if run and run[0] == starts else ()
+        given: dict[str, Any] = {}
+
+        def analyse(word: str) -> Record:
+            if not given:
+                given.update(zip(map(itemgetter(0), cuts), cuts, strict=True))
+            return _record(model, word, given[word][1:] if word in given else None)
+
+        records = self._cache.records(doc, analyse)
+        if cuts and list(map(_ENDS, records)) != list(map(_ENDS, cuts)):
+            for i, (word, ends, categories) in enumerate(cuts):
+                if word == records[i][0] and tuple(ends) != records[i][1]:
+                    records[i] = _record(model, word, (ends, categories))
+                    self._cache.replace(doc[i].orth, records[i])
+        ANALYSES.write(doc, self.prefix, (starts, records))
         if self.set_lemma and len(doc):
-            lemmas = [doc.vocab.strings.add(model.lemma(record[0])) for record in records]
+            found = self._lemmas.records(doc, lambda word: model.lemma(word) or word)
+            lemmas = list(map(doc.vocab.strings.add, found))
             column: Any = np.array(lemmas, np.uint64)
             doc.from_array([LEMMA], column)
         return doc
 
     def initialize(
         self,
-        get_examples: Callable[[], Iterable[Example]] | None = None,
+        get_examples: GetExamples | None = None,
         *,
         nlp: Language | None = None,
         model_path: str | Path | None = None,
         corpus: Corpus | None = None,
+        raw: str | Path | None = None,
         word_list: str | Path | None = None,
         wordfreq: str | None = None,
         annotations: str | Path | None = None,
         encoding: str = "utf-8",
     ) -> None:
         """As the segmenter does. It builds on the model of an earlier `morph_segmenter`."""
-        sources = WordSources(corpus, word_list, wordfreq, annotations, encoding)
+        sources = WordSources(corpus, word_list, wordfreq, annotations, encoding, raw)
         if not self._must_learn(model_path, sources):
             return
         counts, labelled = self._read_words(sources, get_examples, nlp)
@@ -135,7 +166,8 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
         return models[-1] if models else None
 
     def _model_changed(self) -> None:
-        self._records: dict[int, Record] = {}
+        self._cache: WordCache[Record] = WordCache()
+        self._lemmas: WordCache[str] = WordCache()
 
 
 def _record(model: "sm.Analyzer", word: str, given: Any) -> Record:

@@ -1,10 +1,8 @@
 """What every component shares: holding a model, and saving it with the pipeline."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
@@ -14,34 +12,36 @@ from spacy.training import Example
 import spacy_morphs as sm
 from spacy_morphs.errors import InputError, NotTrainedError, OptionError
 
-Corpus = Callable[[Language], Iterable[Example | Doc | str]]
+from .doc_store import Extension, register
+from .learning import GetExamples, WordSources, example_docs
+from .scorers import Scorer
+
 ModelT = TypeVar("ModelT", bound="sm.Model")
 
 MODEL_FILE = "model.morphs"
 _UNTRAINED = b"This component has no model yet.\n"
-_DUMMY_WORDS = ["x", "y", "z"]  # what spaCy initializes with when it has no data
-
-
-class WordSources(NamedTuple):
-    corpus: Corpus | None
-    word_list: str | Path | None
-    wordfreq: str | None
-    annotations: str | Path | None
-    encoding: str
-
-    @property
-    def has_words(self) -> bool:
-        return bool(self.corpus or self.word_list or self.wordfreq)
 
 
 # Generic comes first, as in early spaCy 3.8 Pipe's __init_subclass__ calls no other.
 class ModelPipe(Generic[ModelT], Pipe):
     kind: ClassVar[str]
     """Of the models that it takes."""
+    extensions: ClassVar[list[Extension]]
+    sources: ClassVar[str] = "raw, corpus, word_list, wordfreq or model_path"
+    """The settings of `initialize` that give it a model."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, extension_prefix: str, scorer: Scorer | None = None) -> None:
+        register(self.extensions, extension_prefix)
+        self.name, self.prefix, self.scorer = name, extension_prefix, scorer
         self.model = None
+
+    @property
+    def section(self) -> str:
+        return f"[initialize.components.{self.name}]"
+
+    @property
+    def python_name(self) -> str:
+        return f"nlp.get_pipe({self.name!r})"
 
     @property
     def model(self) -> ModelT | None:
@@ -57,6 +57,9 @@ class ModelPipe(Generic[ModelT], Pipe):
         self._model = model
         self._learned_here = False
         self._model_changed()
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        return {} if self.scorer is None else self.scorer(examples, pipe=self)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return b"" if self.model is None else self.model.to_bytes()
@@ -102,71 +105,35 @@ class ModelPipe(Generic[ModelT], Pipe):
             raise NotTrainedError(
                 f"the component {self.name!r} has no model. Train it with "
                 "nlp.initialize(get_examples), load one with model_path under "
-                f"[initialize.components.{self.name}], or assign one: "
-                f"nlp.get_pipe({self.name!r}).model = spacy_morphs.load(path)"
+                f"{self.section}, or assign one: "
+                f"{self.python_name}.model = spacy_morphs.load(path)"
             )
         return self._model
 
-    def _must_learn(self, model_path: str | Path | None, sources: WordSources) -> bool:
+    def _must_learn(
+        self, model_path: str | Path | None, sources: WordSources, more: bool = False
+    ) -> bool:
         """Loads `model_path`. With no source named, a model that was assigned or loaded is kept."""
-        named = sources.has_words or bool(sources.annotations)
+        named = sources.is_named or more
         if model_path:
             if named:
-                raise OptionError("give model_path or words to learn from, not both")
+                raise OptionError("give model_path or text to learn from, not both")
             self.model = sm.load(model_path, self.kind)
             return False
         return self.model is None or named or self._learned_here
 
     def _read_words(
-        self,
-        sources: WordSources,
-        get_examples: Callable[[], Iterable[Example]] | None,
-        nlp: Language | None,
-    ) -> tuple[Counter[str], "sm.Annotations | None"]:
-        corpus, word_list, wordfreq, annotations, encoding = sources
-        counts: Counter[str] = Counter()
-        if word_list:
-            counts.update(sm.read_counts(word_list, encoding))
-        if wordfreq:
-            counts.update(sm.wordfreq_counts(wordfreq))
-        if corpus or not sources.has_words:
-            docs = self._training_docs(get_examples, nlp, corpus, required=not annotations)
-            counts.update(token.text for doc in docs for token in doc)
-        return counts, sm.read_annotations(annotations, encoding=encoding) if annotations else None
+        self, sources: WordSources, get_examples: GetExamples | None, nlp: Language | None
+    ) -> tuple[dict[str, int], "sm.Annotations | None"]:
+        lists_suffice = sources.has_words and not sources.has_text
+        return sources.read(
+            () if lists_suffice else self._training_docs(sources, get_examples, nlp)
+        )
 
     def _training_docs(
-        self,
-        get_examples: Callable[[], Iterable[Example]] | None,
-        nlp: Language | None,
-        corpus: Corpus | None,
-        required: bool = True,
+        self, sources: WordSources, get_examples: GetExamples | None, nlp: Language | None
     ) -> Iterator[Doc]:
-        """All the training text, and never the stand-in or the sample that spaCy may pass."""
-        section = f"[initialize.components.{self.name}]"
-        advice = f"Set corpus, word_list, wordfreq or model_path under {section}"
-        if corpus is not None:
-            if nlp is None:
-                raise InputError("reading a corpus needs the pipeline: pass nlp=")
-            return (
-                nlp.make_doc(each) if isinstance(each, str) else _doc(each) for each in corpus(nlp)
-            )
-        if nlp is not None and nlp.config["training"].get("max_epochs") == -1:
-            raise InputError(
-                f"with max_epochs = -1, spaCy shows {self.name!r} only 100 examples. {advice}"
-            )
-        docs = map(_doc, get_examples() if get_examples else ())
-        first = [doc for _, doc in zip(range(2), docs, strict=False)]
-        if [[token.text for token in doc] for doc in first] in ([], [_DUMMY_WORDS]):
-            if not required:
-                return iter(())
-            raise InputError(
-                f"{self.name!r} was given no text to learn from. "
-                f"Pass examples to nlp.initialize. Or: {advice}"
-            )
-        return chain(first, docs)
-
-
-def _doc(item: Example | Doc) -> Doc:
-    if not isinstance(item, Example | Doc):
-        raise InputError(f"expected an Example or a Doc, not {type(item).__name__}")
-    return item if isinstance(item, Doc) else item.predicted
+        if sources.has_text:
+            return sources.docs(nlp)
+        advice = f"Set {self.sources} under {self.section}"
+        return example_docs(self.name, get_examples, nlp, advice, not sources.annotations)

@@ -1,6 +1,6 @@
 """The `construction_detector` component."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any
@@ -10,14 +10,18 @@ from spacy.attrs import IDX, LEMMA, LENGTH, ORTH, SENT_START
 from spacy.language import Language
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, SpanGroup, Token
-from spacy.training import Example
 
 import spacy_morphs as sm
 from spacy_morphs.errors import InputError, OptionError, require_choice
 
-from .base import Corpus, ModelPipe
-from .doc_constructions import register_extensions, store
+from .base import ModelPipe
+from .doc_analyses import ANALYSES, stems
+from .doc_constructions import CONSTRUCTIONS, EXTENSIONS
+from .doc_store import register
+from .learning import Corpus, GetExamples, WordSources
 from .merging import merge_tokens
+from .scorers import Scorer
+from .sentences import given_starts
 
 ATTRS = ("LOWER", "ORTH", "LEMMA", "STEM")
 
@@ -25,7 +29,7 @@ ATTRS = ("LOWER", "ORTH", "LEMMA", "STEM")
 _COLUMNS = [ORTH, SENT_START, IDX, LENGTH]
 
 # On import too, so that a saved `Doc` can be read without a pipeline.
-register_extensions(force=False)
+register(EXTENSIONS, force=False)
 
 
 @Language.factory(
@@ -37,7 +41,10 @@ register_extensions(force=False)
         "overlapping": False,
         "merge": False,
         "options": {},
+        "extension_prefix": "",
+        "scorer": {"@scorers": "spacy_morphs.coverage_scorer.v1"},
     },
+    default_score_weights={"construction_coverage": 0.0},
 )
 def make_construction_detector(
     nlp: Language,
@@ -47,6 +54,8 @@ def make_construction_detector(
     overlapping: bool,
     merge: bool,
     options: dict[str, Any],
+    extension_prefix: str,
+    scorer: Scorer | None,
 ) -> "ConstructionDetector":
     return ConstructionDetector(
         name,
@@ -55,6 +64,8 @@ def make_construction_detector(
         overlapping=overlapping,
         merge=merge,
         options={"lang": nlp.lang, **options},
+        extension_prefix=extension_prefix,
+        scorer=scorer,
     )
 
 
@@ -62,6 +73,8 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
     """Marks constructions as spans. `options` are those of `train_constructions`."""
 
     kind = "constructions"
+    extensions = EXTENSIONS
+    sources = "raw, corpus or model_path"
 
     def __init__(
         self,
@@ -72,10 +85,12 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         overlapping: bool = False,
         merge: bool = False,
         options: dict[str, Any] | None = None,
+        extension_prefix: str = "",
+        scorer: Scorer | None = None,
     ) -> None:
         from spacy_morphs.models.constructions.options import ConstructionOptions
 
-        super().__init__(name)
+        super().__init__(name, extension_prefix, scorer)
         self.attr = attr.upper()
         require_choice("attr", self.attr, ATTRS)
         if merge and overlapping:
@@ -83,7 +98,6 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         self.spans_key, self.overlapping, self.merge = spans_key, overlapping, merge
         self.options = {"fold_case": self.attr != "ORTH", **(options or {})}
         ConstructionOptions.checked(self.options, repr(name))
-        register_extensions(force=True)
 
     def __call__(self, doc: Doc) -> Doc:
         model = self._require_model()
@@ -99,7 +113,8 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         starts, ends, indices = rows[0::5], rows[1::5], rows[4::5]
         patterns = [model.patterns[index] for index in indices]
         scores = [model.scores[index] for index in indices]
-        store(doc, self.spans_key, as_written, matches, patterns, scores)
+        run = as_written, matches, patterns, scores
+        CONSTRUCTIONS.write(doc, self.prefix, run, self.spans_key)
         spans = map(Span, [doc] * len(starts), starts, ends, patterns)
         doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, spans=list(spans))
         if self.merge:
@@ -109,22 +124,21 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
 
     def initialize(
         self,
-        get_examples: Callable[[], Iterable[Example]] | None = None,
+        get_examples: GetExamples | None = None,
         *,
         nlp: Language | None = None,
         model_path: str | Path | None = None,
         corpus: Corpus | None = None,
+        raw: str | Path | None = None,
+        encoding: str = "utf-8",
     ) -> None:
-        """Load `model_path`, or learn from `corpus`, or else from the examples.
+        """Load `model_path`, or learn from `raw` and `corpus`, or else from the examples.
 
-        With neither named, a model that was assigned or loaded is kept.
+        With none named, a model that was assigned or loaded is kept.
         """
-        if model_path:
-            if corpus:
-                raise OptionError("give model_path or a corpus to learn from, not both")
-            self.model = sm.load(model_path, self.kind)
-        elif self.model is None or corpus or self._learned_here:
-            docs = self._training_docs(get_examples, nlp, corpus)
+        sources = WordSources(corpus, raw=raw, encoding=encoding)
+        if self._must_learn(model_path, sources):
+            docs = self._training_docs(sources, get_examples, nlp)
             if nlp is not None and self.attr in ("LEMMA", "STEM"):
                 docs = self._annotated(docs, nlp)
             documents = map(self._sentences, docs)
@@ -147,7 +161,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         def test(words: list[str]) -> dict[str, Any]:
             forms = {form for word in words for form in _spellings(word, attr, model)}
             value = {"IN": sorted(forms)} if len(forms) != 1 else forms.pop()
-            return {"_": {"stem": value}} if attr == "STEM" else {attr: value}
+            return {"_": {f"{self.prefix}stem": value}} if attr == "STEM" else {attr: value}
 
         def slot(index: int) -> dict[str, Any]:
             if any_filler:
@@ -166,7 +180,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
     def _words(self, doc: Doc) -> list[str]:
         if self.attr in ("LOWER", "ORTH"):
             return [token.text for token in doc]
-        words = _stems(doc) if self.attr == "STEM" else _lemmas(doc)
+        words = _stems(doc, self.prefix) if self.attr == "STEM" else _lemmas(doc)
         if len(doc) and not any(words):
             source = "an allomorph_analyzer" if self.attr == "STEM" else "a lemmatizer"
             raise InputError(f"{self.name!r} works on {self.attr}, so {source} must come before it")
@@ -174,7 +188,8 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
 
     def _sentences(self, doc: Doc) -> list[list[str]]:
         words = self._words(doc)
-        starts = (np.flatnonzero(doc.to_array(SENT_START)[1:] == 1) + 1).tolist()
+        given = given_starts(doc)
+        starts = [] if given is None else (np.flatnonzero(given[1:]) + 1).tolist()
         if starts:  # then a line break is only white space, as it is to the finder
             words = [" " if word.isspace() else word for word in words]
         return [words[start:end] for start, end in pairwise([0, *starts, len(words)])]
@@ -189,8 +204,11 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
             yield doc
 
 
-def _stems(doc: Doc) -> list[str]:
-    return [token._.stem for token in doc] if Token.has_extension("stem") else []
+def _stems(doc: Doc, prefix: str) -> list[str]:
+    """An analyzer's, or else those of a `token._.stem` that the user has set up."""
+    if ANALYSES.runs(doc, prefix) or not Token.has_extension(name := f"{prefix}stem"):
+        return stems(doc, prefix)
+    return [token._.get(name) for token in doc]
 
 
 def _lemmas(doc: Doc) -> list[str]:

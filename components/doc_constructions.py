@@ -1,20 +1,20 @@
-"""How constructions live in a `Doc`, and the getters that read them.
+"""The getters of constructions.
 
-A run of the detector leaves one value in `doc.user_data`, under a key of an extension's form, as
-the segmenter does. It holds the matches, and the hash, offset and length of each token. The getters
-go by offset and check the hashes against the text, so they stay right when tokens are merged or
-split, and in slices and joins of documents.
+A run holds the hash, sentence mark, offset and length of each token, in 64 bits each; the matches;
+and their patterns and scores. The getters check the hashes against the text.
 """
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
-_NAME = "spacy_morphs.constructions:"
+from .doc_store import Extension, Store
+
 _TOKEN_COLUMNS = 4
 _MATCH_COLUMNS = 5  # as the finder gives them
 
@@ -29,52 +29,40 @@ class _Match(NamedTuple):
     score: float
 
 
-def store(
-    doc: Doc,
-    spans_key: str,
-    tokens: bytes,
-    matches: bytes,
-    patterns: Sequence[str],
-    scores: Sequence[float],
-) -> None:
-    """A row of `tokens` is a hash, a sentence mark, an offset and a length, in 64 bits each."""
-    data: Any = doc.user_data
-    name = _NAME + spans_key
-    for key in [key for key in data if type(key) is tuple and key[:2] == ("._.", name)]:
-        del data[key]
-    data["._.", name, 0, None] = (tokens, matches, patterns, scores)
+def _extent(run: Any) -> int:
+    return sum(memoryview(run[0]).cast("q")[-2:])
 
 
-def get_constructions(doc: Doc) -> list[Span]:
+CONSTRUCTIONS = Store("constructions", _extent)
+
+
+def get_constructions(doc: Doc, prefix: str = "") -> list[Span]:
     """Those that still start and end at the edges of tokens."""
     text = doc.text
-    found = {match for run in _runs(doc) for match in run.matches(text, 0, exact=False)}
+    runs = starmap(_Run, CONSTRUCTIONS.runs(doc, prefix))
+    found = {match for run in runs for match in run.matches(text, 0, exact=False)}
     ordered = sorted(found, key=lambda match: (match.start, -match.end, match.pattern))
     spans = (doc.char_span(match.start, match.end, match.pattern) for match in ordered)
     return [span for span in spans if span is not None]
 
 
-def get_slot(span: Span) -> Token | Span | None:
+def get_slot(span: Span, prefix: str = "") -> Token | Span | None:
     """The filler: a token, or a span if it has several."""
-    match = _match_of(span)
+    match = _match_of(span, prefix)
     filler = span.doc.char_span(*match.slot) if match and match.slot else None
     return filler[0] if filler is not None and len(filler) == 1 else filler
 
 
-def get_construction_score(span: Span) -> float | None:
-    match = _match_of(span)
+def get_construction_score(span: Span, prefix: str = "") -> float | None:
+    match = _match_of(span, prefix)
     return match.score if match else None
 
 
-def register_extensions(force: bool) -> None:
-    owners: list[tuple[Any, str, Any]] = [
-        (Doc, "constructions", get_constructions),
-        (Span, "slot", get_slot),
-        (Span, "construction_score", get_construction_score),
-    ]
-    for owner, name, getter in owners:
-        if force or not owner.has_extension(name):
-            owner.set_extension(name, getter=getter, force=True)
+EXTENSIONS: list[Extension] = [
+    (Doc, "constructions", get_constructions),
+    (Span, "slot", get_slot),
+    (Span, "construction_score", get_construction_score),
+]
 
 
 class _Run:
@@ -105,19 +93,11 @@ class _Run:
                 yield _Match(bounds[0][0], bounds[-1][1], slot, self.patterns[i], self.scores[i])
 
 
-def _runs(doc: Doc) -> Iterator[_Run]:
-    data: Any = doc.user_data
-    for key, value in data.items():
-        is_ours = type(key) is tuple and len(key) == 4 and str(key[1]).startswith(_NAME)
-        if is_ours:
-            yield _Run(key[2], value)
-
-
-def _match_of(span: Span) -> _Match | None:
+def _match_of(span: Span, prefix: str) -> _Match | None:
     text, start, end, label = span.text, span.start_char, span.end_char, span.label_
     found = [
         match
-        for run in _runs(span.doc)
+        for run in starmap(_Run, CONSTRUCTIONS.runs_over(span.doc, prefix, start, end))
         for match in run.matches(text, start, exact=True)
         if match[:2] == (start, end)
     ]

@@ -1,13 +1,11 @@
-"""How surprisal lives in a `Doc`, and the getters that read it.
+"""The getters of surprisal. A run holds the bytes of arrays.
 
-As with morphs, a run leaves one value in `doc.user_data`, under a key whose offset spaCy shifts:
-here the bytes of arrays. The getters go by character offset and check the text. A merged token has
-the sum of its parts. A part of a split token was never scored, and has NaN.
+A merged token has the sum of its parts. A part of a split token was never scored, and has NaN.
 """
 
 import math
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +13,8 @@ from spacy.attrs import IDX, LENGTH, ORTH
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
-_NAME = "spacy_morphs.surprisal"
+from .doc_store import Extension, Run, Store
+
 _COLUMNS = [ORTH, IDX, LENGTH]
 
 
@@ -34,18 +33,22 @@ def token_table(doc: Doc) -> NDArray[np.uint64]:
     return np.asarray(doc.to_array(_COLUMNS)).reshape(-1, len(_COLUMNS)).T
 
 
-def store(doc: Doc, table: NDArray[np.uint64], bits: NDArray[np.float32]) -> None:
-    data: Any = doc.user_data
-    for key in list(_keys(doc)):
-        del data[key]
-    data["._.", _NAME, 0, None] = table.astype("<u8").tobytes() + bits.astype("<f4").tobytes()
+def _extent(packed: bytes) -> int:
+    return sum(int(run.starts[-1] + run.lengths[-1]) for run in _unpacked([(0, packed)]))
 
 
-def get_surprisals(doc: Doc) -> NDArray[np.float64]:
+_SURPRISAL = Store("surprisal", _extent)
+
+
+def store(doc: Doc, prefix: str, table: NDArray[np.uint64], bits: NDArray[np.float32]) -> None:
+    _SURPRISAL.write(doc, prefix, table.astype("<u8").tobytes() + bits.astype("<f4").tobytes())
+
+
+def get_surprisals(doc: Doc, prefix: str = "") -> NDArray[np.float64]:
     """The bits of every token, far faster than through `token._`."""
     orths, starts, _ = token_table(doc).astype(np.int64)
     found, streaks = np.full(len(doc), math.nan), np.zeros(len(doc), np.int64)
-    runs = list(_runs(doc))
+    runs = list(_unpacked(_SURPRISAL.runs(doc, prefix)))
     for run in runs:
         moved = run.starts + run.shift
         tokens = np.arange(*np.searchsorted(starts, [moved[0], moved[-1] + 1]))
@@ -60,45 +63,40 @@ def get_surprisals(doc: Doc) -> NDArray[np.float64]:
         found[tokens[better]], streaks[tokens[better]] = run.bits[places[better]], streak[better]
     if runs:
         for i in np.flatnonzero(streaks == 0).tolist():
-            found[i] = _sum_of_parts(doc[i], runs)
+            found[i] = _sum_of_parts(doc[i], _runs_over(doc[i], prefix))
     return found
 
 
-def get_surprisal(token: Token) -> float:
-    runs = list(_runs(token.doc))
+def get_surprisal(token: Token, prefix: str = "") -> float:
+    runs = _runs_over(token, prefix)
     found = [part[0] for run in runs if (part := _part(run, token, 0)) and part[1] == len(token)]
     if len(found) > 1:
-        return float(get_surprisals(token.doc)[token.i])
+        return float(get_surprisals(token.doc, prefix)[token.i])
     return found[0] if found else _sum_of_parts(token, runs)
 
 
-def get_span_surprisal(span: Span) -> float:
-    return math.fsum(map(get_surprisal, span))
+def get_span_surprisal(span: Span, prefix: str = "") -> float:
+    return math.fsum(get_surprisal(token, prefix) for token in span)
 
 
-def register_extensions(force: bool) -> None:
-    extensions: list[tuple[Any, str, Any]] = [
-        (Token, "surprisal", get_surprisal),
-        (Span, "surprisal", get_span_surprisal),
-        (Doc, "surprisals", get_surprisals),
-    ]
-    for owner, name, getter in extensions:
-        if force or not owner.has_extension(name):
-            owner.set_extension(name, getter=getter, force=True)
+EXTENSIONS: list[Extension] = [
+    (Token, "surprisal", get_surprisal),
+    (Span, "surprisal", get_span_surprisal),
+    (Doc, "surprisals", get_surprisals),
+]
 
 
-def _keys(doc: Doc) -> Iterator[Any]:
-    keys: Any = doc.user_data
-    return (key for key in keys if isinstance(key, tuple) and key[:2] == ("._.", _NAME))
+def _runs_over(token: Token, prefix: str) -> list[_Run]:
+    runs = _SURPRISAL.runs_over(token.doc, prefix, token.idx, token.idx + len(token))
+    return list(_unpacked(runs))
 
 
-def _runs(doc: Doc) -> Iterator[_Run]:
-    for key in _keys(doc):
-        packed = doc.user_data[key]
+def _unpacked(runs: Iterable[Run]) -> Iterator[_Run]:
+    for shift, packed in runs:
         if n := len(packed) // (8 * len(_COLUMNS) + 4):
             table = np.frombuffer(packed, "<i8", len(_COLUMNS) * n)
             bits = np.frombuffer(packed, "<f4", n, table.nbytes)
-            yield _Run(table[:n], table[n : 2 * n], table[2 * n :], bits, key[2])
+            yield _Run(table[:n], table[n : 2 * n], table[2 * n :], bits, shift)
 
 
 def _part(run: _Run, token: Token, at: int) -> tuple[float, int] | None:
@@ -115,7 +113,6 @@ def _part(run: _Run, token: Token, at: int) -> tuple[float, int] | None:
 
 def _sum_of_parts(token: Token, runs: list[_Run]) -> float:
     total, at = 0.0, 0
-    runs = sorted(runs, key=lambda run: -run.shift)
     while at < len(token):
         if part := next(filter(None, (_part(run, token, at) for run in runs)), None):
             total, at = total + part[0], part[1]

@@ -1,23 +1,22 @@
 """The `morph_segmenter` component."""
 
-from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from spacy.attrs import IDX, ORTH
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example
 
 import spacy_morphs as sm
 
-from .base import Corpus, ModelPipe, WordSources
-from .doc_morphs import Record, register_extensions, store
-
-_CACHED_WORDS = 1 << 17
+from .base import ModelPipe
+from .doc_morphs import EXTENSIONS, MORPHS, Record, token_offsets
+from .doc_store import register
+from .learning import Corpus, GetExamples, WordSources
+from .scorers import Scorer
+from .word_cache import WordCache
 
 # On import too, so that a saved `Doc` can be read without a pipeline.
-register_extensions(force=False)
+register(EXTENSIONS, force=False)
 
 
 @Language.factory(
@@ -28,18 +27,36 @@ register_extensions(force=False)
         "token._.morph_categories",
         "token._.compound_parts",
     ],
-    default_config={"method": None, "options": {}},
+    default_config={
+        "method": None,
+        "options": {},
+        "extension_prefix": "",
+        "scorer": {"@scorers": "spacy_morphs.boundary_scorer.v1"},
+    },
+    default_score_weights={"morph_boundary_f": 0.0},
 )
 def make_morph_segmenter(
-    nlp: Language, name: str, method: str | None, options: dict[str, Any]
+    nlp: Language,
+    name: str,
+    method: str | None,
+    options: dict[str, Any],
+    extension_prefix: str,
+    scorer: Scorer | None,
 ) -> "MorphSegmenter":
-    return MorphSegmenter(name, method=method, options={"lang": nlp.lang, **options})
+    return MorphSegmenter(
+        name,
+        method=method,
+        options={"lang": nlp.lang, **options},
+        extension_prefix=extension_prefix,
+        scorer=scorer,
+    )
 
 
 class MorphSegmenter(ModelPipe["sm.Segmenter"]):
     """Gives each token its morphs. `method` and `options` are those of `train_segmenter`."""
 
     kind = "segmenter"
+    extensions = EXTENSIONS
 
     def __init__(
         self,
@@ -47,39 +64,31 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
         *,
         method: str | None = None,
         options: dict[str, Any] | None = None,
+        extension_prefix: str = "",
+        scorer: Scorer | None = None,
     ) -> None:
         from spacy_morphs.models.training import resolve_options
 
-        super().__init__(name)
+        super().__init__(name, extension_prefix, scorer)
         self.method = method
         self.options = dict(options or {})
         words = ("fixed", "protected")
         resolve_options(method, {k: v for k, v in self.options.items() if k not in words})
-        register_extensions(force=True)
 
     def __call__(self, doc: Doc) -> Doc:
-        model, cache = self._require_model(), self._records
-        orths, starts = doc.to_array([ORTH, IDX]).T.tolist()
-        records: list[Any] = list(map(cache.get, orths))
-        if None in records:
-            if len(cache) > _CACHED_WORDS:
-                cache.clear()
-            strings = doc.vocab.strings
-            for i, record in enumerate(records):
-                if record is None and (record := cache.get(orths[i])) is None:
-                    word = strings[orths[i]]
-                    record = cache[orths[i]] = (word, *model.ends_and_categories(word))
-                records[i] = record
-        store(doc, starts, records)
+        self._require_model()
+        records = self._cache.records(doc, self._record)
+        MORPHS.write(doc, self.prefix, (token_offsets(doc), records))
         return doc
 
     def initialize(
         self,
-        get_examples: Callable[[], Iterable[Example]] | None = None,
+        get_examples: GetExamples | None = None,
         *,
         nlp: Language | None = None,
         model_path: str | Path | None = None,
         corpus: Corpus | None = None,
+        raw: str | Path | None = None,
         word_list: str | Path | None = None,
         wordfreq: str | None = None,
         annotations: str | Path | None = None,
@@ -89,7 +98,7 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
 
         With no source named, a model that was assigned or loaded is kept.
         """
-        sources = WordSources(corpus, word_list, wordfreq, annotations, encoding)
+        sources = WordSources(corpus, word_list, wordfreq, annotations, encoding, raw)
         if self._must_learn(model_path, sources):
             counts, labelled = self._read_words(sources, get_examples, nlp)
             self.model = sm.train_segmenter(
@@ -98,5 +107,7 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
             self._learned_here = True
 
     def _model_changed(self) -> None:
-        # By hash, but holding strings of its own, so it outlives a memory zone.
-        self._records: dict[int, Record] = {}
+        self._cache: WordCache[Record] = WordCache()
+
+    def _record(self, word: str) -> Record:
+        return word, *self._require_model().ends_and_categories(word)

@@ -1,59 +1,71 @@
 """The `morph_surprisal` component."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.attrs import SENT_START
 from spacy.language import Language
-from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
-from spacy.training import Example
 
 import spacy_morphs as sm
 
-from .base import Corpus, ModelPipe
-from .doc_surprisal import register_extensions, store, token_table
+from .base import ModelPipe
+from .doc_store import register
+from .doc_surprisal import EXTENSIONS, store, token_table
+from .learning import Corpus, GetExamples, WordSources
+from .sentences import SPACE, WORD, given_starts, guessed_starts, role
+from .word_cache import WordCache
 
-_CACHED_WORDS = 1 << 17
 _DOCS_AT_ONCE = 256
-_FINAL_MARKS = frozenset(Sentencizer.default_punct_chars)
-_CLOSING_MARKS = frozenset("\"')]}»’”」』）")
-
-# What a token is to the sentence around it.
-_WORD, _FINAL, _CLOSING, _SPACE, _LINE_BREAK = range(5)
 
 # On import too, so that a saved `Doc` can be read without a pipeline.
-register_extensions(force=False)
+register(EXTENSIONS, force=False)
 
 
 @Language.factory(
     "morph_surprisal",
     assigns=["token._.surprisal", "span._.surprisal", "doc._.surprisals"],
-    default_config={"options": {}},
+    default_config={
+        "options": {},
+        "extension_prefix": "",
+    },
 )
-def make_morph_surprisal(nlp: Language, name: str, options: dict[str, Any]) -> "MorphSurprisal":
-    return MorphSurprisal(name, options=options)
+def make_morph_surprisal(
+    nlp: Language,
+    name: str,
+    options: dict[str, Any],
+    extension_prefix: str,
+) -> "MorphSurprisal":
+    return MorphSurprisal(
+        name,
+        options=options,
+        extension_prefix=extension_prefix,
+    )
 
 
 class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
     """Gives each token its surprisal in bits. `options` are those of `train_ngrams`."""
 
     kind = "ngrams"
+    extensions = EXTENSIONS
+    sources = "raw, corpus or model_path"
 
     def __init__(
-        self, name: str = "morph_surprisal", *, options: dict[str, Any] | None = None
+        self,
+        name: str = "morph_surprisal",
+        *,
+        options: dict[str, Any] | None = None,
+        extension_prefix: str = "",
     ) -> None:
         from spacy_morphs.models.ngrams.training import resolve_options
 
-        super().__init__(name)
+        super().__init__(name, extension_prefix)
         self.options = {"units": "morphs", **(options or {})}
         resolve_options(self.options)
-        register_extensions(force=True)
 
     def __call__(self, doc: Doc) -> Doc:
         self._annotate([doc])
@@ -68,29 +80,26 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
 
     def initialize(
         self,
-        get_examples: Callable[[], Iterable[Example]] | None = None,
+        get_examples: GetExamples | None = None,
         *,
         nlp: Language | None = None,
         model_path: str | Path | None = None,
         corpus: Corpus | None = None,
+        raw: str | Path | None = None,
         held_out: Corpus | None = None,
         segmenter_path: str | Path | None = None,
+        encoding: str = "utf-8",
     ) -> None:
-        """Load `model_path`, or learn from `corpus`, or else from the examples.
+        """Load `model_path`, or learn from `raw` and `corpus`, or else from the examples.
 
         Morphs come from `segmenter_path`, or the pipeline's segmenter, or one that is learned here.
         With no source named, a model that was assigned or loaded is kept.
         """
-        has_sources = bool(corpus or held_out or segmenter_path)
-        if model_path:
-            if has_sources:
-                raise sm.OptionError("give model_path or text to learn from, not both")
-            self.model = sm.load(model_path, self.kind)
+        sources = WordSources(corpus, raw=raw, encoding=encoding)
+        if not self._must_learn(model_path, sources, bool(held_out or segmenter_path)):
             return
-        if self.model is not None and not (has_sources or self._learned_here):
-            return
-        docs = self._training_docs(get_examples, nlp, corpus)
-        held_docs = self._training_docs(None, nlp, held_out) if held_out else None
+        docs = self._training_docs(sources, get_examples, nlp)
+        held_docs = WordSources(held_out).docs(nlp) if held_out else None
         segmenter = sm.load(segmenter_path, "segmenter") if segmenter_path else None
         if segmenter is None and nlp is not None and self.options["units"] == "morphs":
             pipes = (pipe for _, pipe in nlp.pipeline if isinstance(pipe, ModelPipe))
@@ -113,7 +122,7 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         bits[scored] = model.score(sentences).surprisals
         start = 0
         for doc, table in zip(docs, tables, strict=True):
-            store(doc, table, bits[start : (start := start + len(doc))])
+            store(doc, self.prefix, table, bits[start : (start := start + len(doc))])
 
     def _all_sentences(self, docs: Iterable[Doc]) -> Iterator[list[str]]:
         for batch in _batches(docs, _DOCS_AT_ONCE):
@@ -125,33 +134,25 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         """Each document's token table, all their sentences, and which tokens are in those."""
         tables = list(map(token_table, docs))
         orths, places = np.unique(np.concatenate([t[0] for t in tables]), return_inverse=True)
-        strings, cache = docs[0].vocab.strings, self._words
-        if len(cache) > _CACHED_WORDS:
-            cache.clear()
-        records = [cache.get(orth) for orth in orths.tolist()]
-        if None in records:
-            if any(doc.vocab is not docs[0].vocab for doc in docs):
-                strings = {token.orth: token.text for doc in docs for token in doc}  # type: ignore[assignment]
-            for i, orth in enumerate(orths.tolist()):
-                if records[i] is None:
-                    records[i] = cache[orth] = _record(strings[orth])
+        strings: Any = docs[0].vocab.strings
+        if any(doc.vocab is not docs[0].vocab for doc in docs):
+            strings = {token.orth: token.text for doc in docs for token in doc}
+        records = self._words.look_up(orths.tolist(), strings, _record)
         words, kinds = np.array(records, object).reshape(-1, 2).T
         roles = kinds.astype(np.int8)[places]
-        opens, start = _sentence_starts(roles), 0
+        opens, start = guessed_starts(roles), 0
         for doc in filter(len, docs):
-            given = np.asarray(doc.to_array(SENT_START))
-            if given[1:].any():
-                opens[start : start + len(doc)] = given == 1
+            if (given := given_starts(doc)) is not None:
+                opens[start : start + len(doc)] = given
             opens[start] = True
             start += len(doc)
-        scored = roles < _SPACE
+        scored = roles < SPACE
         tokens = words[places[scored]].tolist()
         bounds = np.flatnonzero(np.diff(opens.cumsum()[scored], prepend=-1, append=-1)).tolist()
         return tables, [tokens[start:stop] for start, stop in pairwise(bounds)], scored
 
     def _model_changed(self) -> None:
-        # By hash, but holding strings of its own, so it outlives a memory zone.
-        self._words: dict[int, Any] = {}
+        self._words: WordCache[tuple[str, int]] = WordCache()
         if self.model is not None and self.model.marker != "none":
             warnings.warn(
                 f"the model of {self.name!r} learned from text that was already cut into morphs, "
@@ -167,18 +168,5 @@ def _batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
 
 
 def _record(text: str) -> tuple[str, int]:
-    if not text or text.isspace():
-        return text, _LINE_BREAK if len(f".{text}.".splitlines()) > 1 else _SPACE
-    if text in ("<s>", "</s>"):  # the model would take these for the sentence's own frame
-        return "<unk>", _WORD
-    if _FINAL_MARKS.issuperset(text):
-        return text, _FINAL
-    return text, _CLOSING if text in _CLOSING_MARKS else _WORD
-
-
-def _sentence_starts(roles: NDArray[np.int8]) -> NDArray[np.bool_]:
-    """After a line break, and at the first word after final punctuation."""
-    opens: NDArray[np.bool_] = roles == _LINE_BREAK
-    telling = np.flatnonzero((roles <= _FINAL) | opens)
-    opens[telling[1:]] |= (roles[telling[1:]] == _WORD) & (roles[telling[:-1]] == _FINAL)
-    return opens
+    # The model would take these two for the sentence's own frame.
+    return ("<unk>", WORD) if text in ("<s>", "</s>") else (text, role(text))

@@ -108,7 +108,7 @@ def test_the_matcher_can_use_it(nlp):
 
 
 def test_caches_are_bounded_and_outlive_a_memory_zone(nlp, lm, monkeypatch):
-    monkeypatch.setattr("spacy_morphs.components.surprisal._CACHED_WORDS", 20)
+    monkeypatch.setattr("spacy_morphs.components.word_cache.CACHED_WORDS", 20)
     monkeypatch.setattr("spacy_morphs.models.ngrams.model._CACHED_TOKENS", 20)
     for i in range(60):
         with nlp.memory_zone():

@@ -14,6 +14,7 @@ from . import (
     analyze,
     apply,
     concordance,
+    config,
     constructions,
     count,
     evaluate,
@@ -65,6 +66,7 @@ app.command()(report.report)
 app.add_typer(evaluate.app, name="evaluate")
 app.command("import")(import_.import_)
 app.command()(export.export)
+app.command()(config.config)
 
 
 def _print_version(asked: bool) -> None:
@@ -82,13 +84,13 @@ def _options(
     pass
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None, name: str = "spacy-morphs") -> None:
     # Starting a pool of BLAS threads takes longer than many a whole command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     warnings.simplefilter("always", MorphsWarning)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
-        app(prog_name="spacy-morphs")
+        app(arguments, prog_name=name)
     except MorphsError as error:
         sys.exit(f"Error: {error}")
     except BrokenPipeError:

@@ -1,0 +1,77 @@
+"""`spacy_morphs.MorphEmbed.v1`: token vectors from morphs, stem and endings."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.tokens import Doc
+from spacy.util import registry
+from thinc.api import Maxout, Model, chain, ragged2list, with_array
+from thinc.types import Floats2d, Ragged
+
+from spacy_morphs.errors import OptionError
+
+from .embedding_features import GROUP_SIZE, N_GROUPS, Features
+from .learning import WordSources
+
+
+@registry.architectures("spacy_morphs.MorphEmbed.v1")
+def make_morph_embed(
+    width: int,
+    rows: int = 30000,
+    feature_dropout: float = 0.25,
+    model_path: str | None = None,
+    raw: str | None = None,
+    word_list: str | None = None,
+    annotations: str | None = None,
+    lang: str | None = None,
+) -> Model[list[Doc], list[Floats2d]]:
+    """The paths are read only by `initialize`. After that the layer holds its own model."""
+    if width < 1 or not 2 <= rows < 2**31 or not 0 <= feature_dropout < 1:
+        raise OptionError(
+            "MorphEmbed needs a width of 1 or more, 2 or more rows, and a feature_dropout "
+            "from 0 to under 1"
+        )
+    sources = WordSources(raw=raw, word_list=word_list, annotations=annotations)
+    lookup: Model[list[Doc], Ragged] = Model(
+        "morph_lookup",
+        _forward,
+        init=_init,
+        dims={"nO": width * N_GROUPS, "nV": rows},
+        params={"E": None},
+        attrs={
+            "features": Features(rows, model_path, sources, lang),
+            "feature_dropout": feature_dropout,
+        },
+    )
+    mix: Any = with_array(Maxout(width, width * N_GROUPS, nP=3, dropout=0.0, normalize=True))
+    return chain(lookup, mix, ragged2list())
+
+
+def _init(model: Model[list[Doc], Ragged], X: Any = None, Y: Any = None) -> None:
+    model.attrs["features"].initialize()
+    shape = model.get_dim("nV"), model.get_dim("nO") // N_GROUPS
+    # Small, so that a feature that training never saw adds little noise.
+    table = model.ops.xp.random.uniform(-0.01, 0.01, shape)
+    model.set_param("E", model.ops.asarray2f(table))
+
+
+def _forward(
+    model: Model[list[Doc], Ragged], docs: list[Doc], is_train: bool
+) -> tuple[Ragged, Callable[[Ragged], list[Doc]]]:
+    ops: Any = model.ops
+    keys = ops.asarray(model.attrs["features"](docs)).reshape(-1, GROUP_SIZE)
+    table = model.get_param("E")
+    if is_train:
+        # Row 0 stands for no feature. Hiding some teaches the rest to cope with new words.
+        keys = keys * (ops.xp.random.random(keys.shape) >= model.attrs["feature_dropout"])
+    vectors = ops.gather_add(table, keys).reshape(-1, model.get_dim("nO"))
+
+    def backprop(d_output: Any) -> list[Doc]:
+        d_groups = ops.as_contig(d_output.data.reshape(-1, table.shape[1]))
+        d_table = ops.alloc2f(*table.shape)
+        for column in keys.T:
+            ops.scatter_add(d_table, ops.as_contig(column), d_groups)
+        model.inc_grad("E", d_table)
+        return []
+
+    return Ragged(vectors, ops.asarray1i([len(doc) for doc in docs])), backprop

@@ -1,0 +1,87 @@
+"""Reading plain text, JSONL and `.spacy` files for training."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+from spacy.util import registry
+
+from spacy_morphs.errors import InputError, OptionError, line_error
+
+
+def read_raw(path: str | Path, nlp: Language, encoding: str = "utf-8") -> Iterator[Doc]:
+    """The documents of a file or folder, tokenized by `nlp`."""
+    for item in _items(path, nlp, encoding):
+        yield nlp.make_doc(item if isinstance(item, str) else item.text)
+
+
+@registry.readers("spacy_morphs.Corpus.v1")
+def make_corpus(
+    path: str | None, encoding: str = "utf-8", limit: int = 0
+) -> Callable[[Language], Iterable[Example]]:
+    """Examples, for `[corpora]`. A `.spacy` file keeps its annotation as the reference."""
+    if limit < 0:
+        raise OptionError(f"limit must be 0 (for none) or more, not {limit}")
+
+    def examples(nlp: Language) -> Iterator[Example]:
+        for item in islice(_items(path, nlp, encoding), limit or None):
+            doc = nlp.make_doc(item if isinstance(item, str) else item.text)
+            # Not `doc.copy()`, which takes several times as long as tokenizing again.
+            yield Example(doc, nlp.make_doc(item) if isinstance(item, str) else item)
+
+    return examples
+
+
+@registry.readers("spacy_morphs.RawText.v1")
+def make_raw_text(path: str | None, encoding: str = "utf-8") -> Callable[[Language], Iterable[Doc]]:
+    """Bare documents, for the `corpus` of a component."""
+    return lambda nlp: read_raw(_required(path), nlp, encoding)
+
+
+def _required(path: str | Path | None) -> str | Path:
+    if not path:
+        raise InputError("there is no text to read. Give its path, as with --paths.raw FILE")
+    return path
+
+
+def _items(path: str | Path | None, nlp: Language, encoding: str) -> Iterator[str | Doc]:
+    from spacy_morphs.corpus.sources import list_files, text_blocks
+    from spacy_morphs.files import split_lines
+
+    for file in list_files([_required(path)]):
+        name = Path(file).name.lower()
+        if name.endswith(".spacy"):
+            yield from _saved_docs(file, nlp)
+            continue
+        is_json = not {".jsonl", ".ndjson"}.isdisjoint(Path(name).suffixes[-2:])
+        lines = (line for block in text_blocks(file, encoding, None) for line in split_lines(block))
+        for number, line in enumerate(lines, 1):
+            text = _json_text(line, str(file), number) if is_json and line.strip() else line
+            if len(text) > nlp.max_length:
+                cause = f"it has over {nlp.max_length:,} characters, which is nlp.max_length"
+                raise line_error(str(file), number, cause)
+            if text.strip():
+                yield text
+
+
+def _saved_docs(file: object, nlp: Language) -> Iterator[Doc]:
+    from spacy_morphs.files import read_bytes
+
+    data = read_bytes(str(file))
+    try:
+        yield from DocBin().from_bytes(data).get_docs(nlp.vocab)
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{file} is not a whole DocBin: {error}") from None
+
+
+def _json_text(line: str, source: str, number: int) -> str:
+    try:
+        text = json.loads(line)["text"]
+        text.encode()  # refuses all but strings, and half of a surrogate pair
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise line_error(source, number, 'expected a JSON object with a string "text"') from None
+    return str(text)

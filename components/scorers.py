@@ -1,0 +1,92 @@
+"""Scores for the training table and `spacy evaluate`. Without gold data, a score is None."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from spacy.training import Example
+from spacy.util import registry
+
+import spacy_morphs as sm
+
+from .doc_analyses import stems
+from .doc_morphs import morphs
+
+Scores = dict[str, float | None]
+Scorer = Callable[..., Scores]
+"""Takes examples, and the component as `pipe`."""
+
+
+class BoundaryScorer:
+    """Against a file of labelled words, or else the morphs that the references hold."""
+
+    def __init__(self, annotations: str | None, encoding: str) -> None:
+        self.annotations, self.encoding = annotations, encoding
+
+    def __call__(self, examples: Iterable[Example], *, pipe: Any, **_: Any) -> Scores:
+        gold: Any = defaultdict(list)
+        if self.annotations:
+            gold = sm.read_annotations(self.annotations, encoding=self.encoding)
+        else:
+            for example in examples:
+                for cuts in filter(None, morphs(example.reference, pipe.prefix)):
+                    if cuts not in gold[word := "".join(cuts)] and word.split() == [word]:
+                        gold[word].append(cuts)
+            gold = {word: analyses for word, analyses in gold.items() if analyses}
+        if not gold:
+            return _named("morph_boundary", None, None, None)
+        found = sm.evaluate(gold, {word: [pipe.model.segment(word)] for word in gold}, "bpr")
+        return _named("morph_boundary", found.precision, found.recall, found.f_score)
+
+
+def score_stems(examples: Iterable[Example], *, pipe: Any, **_: Any) -> Scores:
+    """Pairs of distinct words that share a stem, against those that share a gold lemma."""
+    votes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for example in examples:
+        found = zip(example.predicted, stems(example.predicted, pipe.prefix), strict=True)
+        by_place = {(token.idx, token.text): stem for token, stem in found}
+        for token in example.reference:
+            stem = by_place.get((token.idx, token.text))
+            if stem and token.is_alpha and token.lemma_ not in ("", "_"):
+                votes[token.lower_][stem, token.lemma_.lower()] += 1
+    words = [counts.most_common(1)[0][0] for counts in votes.values()]
+    right, gold = _pairs(words), _pairs(lemma for _, lemma in words)
+    if not gold:
+        return _named("stem", None, None, None)
+    made = _pairs(stem for stem, _ in words)
+    return _named("stem", right / made if made else 0.0, right / gold, 2 * right / (made + gold))
+
+
+def score_coverage(examples: Iterable[Example], *, pipe: Any, **_: Any) -> Scores:
+    """The share of words that lie within a construction."""
+    covered = total = 0
+    for example in examples:
+        doc = example.predicted
+        words = {token.i for token in doc if not (token.is_punct or token.is_space)}
+        spans = doc.spans.get(pipe.spans_key, ())
+        covered += len(words & {i for span in spans for i in range(span.start, span.end)})
+        total += len(words)
+    return {"construction_coverage": covered / total if total else None}
+
+
+@registry.scorers("spacy_morphs.boundary_scorer.v1")
+def make_boundary_scorer(annotations: str | None = None, encoding: str = "utf-8") -> Scorer:
+    return BoundaryScorer(annotations, encoding)
+
+
+@registry.scorers("spacy_morphs.stem_scorer.v1")
+def make_stem_scorer() -> Scorer:
+    return score_stems
+
+
+@registry.scorers("spacy_morphs.coverage_scorer.v1")
+def make_coverage_scorer() -> Scorer:
+    return score_coverage
+
+
+def _pairs(groups: Iterable[Any]) -> int:
+    return sum(size * (size - 1) // 2 for size in Counter(groups).values())
+
+
+def _named(name: str, *values: float | None) -> Scores:
+    return {f"{name}_{letter}": value for letter, value in zip("prf", values, strict=True)}

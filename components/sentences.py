@@ -1,0 +1,35 @@
+"""Where the sentences of a `Doc` start."""
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.attrs import SENT_START
+from spacy.pipeline import Sentencizer
+from spacy.tokens import Doc
+
+_FINAL_MARKS = frozenset(Sentencizer.default_punct_chars)
+_CLOSING_MARKS = frozenset("\"')]}»’”」』）")
+
+# What a token is to the sentence around it.
+WORD, FINAL, CLOSING, SPACE, LINE_BREAK = range(5)
+
+
+def given_starts(doc: Doc) -> NDArray[np.bool_] | None:
+    """Which tokens start a sentence, if `doc` says so of any token but its first."""
+    given = np.asarray(doc.to_array(SENT_START))
+    return np.equal(given, 1) if given[1:].any() else None
+
+
+def role(text: str) -> int:
+    if not text or text.isspace():
+        return LINE_BREAK if len(f".{text}.".splitlines()) > 1 else SPACE
+    if _FINAL_MARKS.issuperset(text):
+        return FINAL
+    return CLOSING if text in _CLOSING_MARKS else WORD
+
+
+def guessed_starts(roles: NDArray[np.int8]) -> NDArray[np.bool_]:
+    """After a line break, and at the first word after final punctuation."""
+    opens: NDArray[np.bool_] = roles == LINE_BREAK
+    telling = np.flatnonzero((roles <= FINAL) | opens)
+    opens[telling[1:]] |= (roles[telling[1:]] == WORD) & (roles[telling[:-1]] == FINAL)
+    return opens

@@ -1,0 +1,143 @@
+"""`spacy_morphs.MorphTokenizer.v1`: a `Doc` whose tokens are morphs."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import srsly
+from spacy.attrs import SPACY
+from spacy.language import Language
+from spacy.scorer import Scorer
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+
+import spacy_morphs as sm
+
+from .doc_morphs import MORPHS
+from .doc_store import register
+from .doc_words import EXTENSIONS, WORDS
+from .learning import Corpus, GetExamples
+from .segmenter import MorphSegmenter
+from .word_cache import WordCache
+
+register(EXTENSIONS, force=False)
+
+
+@registry.tokenizers("spacy_morphs.MorphTokenizer.v1")
+def make_morph_tokenizer(
+    method: str | None = None, options: dict[str, Any] | None = None, extension_prefix: str = ""
+) -> Callable[[Language], "MorphTokenizer"]:
+    def create(nlp: Language) -> MorphTokenizer:
+        own = registry.resolve({"tokenizer": nlp.default_config["nlp"]["tokenizer"]})["tokenizer"]
+        settings = {"lang": nlp.lang, **(options or {})}
+        segmenter = _Segmenter(
+            "tokenizer", method=method, options=settings, extension_prefix=extension_prefix
+        )
+        return MorphTokenizer(own(nlp), segmenter)
+
+    return create
+
+
+class _Segmenter(MorphSegmenter):
+    section = "[initialize.tokenizer]"
+    python_name = "nlp.tokenizer"
+
+    def morphs(self, doc: Doc) -> list[tuple[str, ...]]:
+        return self._morphs.records(doc, lambda word: tuple(self._require_model().segment(word)))
+
+    def _model_changed(self) -> None:
+        super()._model_changed()
+        self._morphs: WordCache[tuple[str, ...]] = WordCache()
+
+
+class MorphTokenizer:
+    """Cuts the tokens of the language's own `word_tokenizer` into morphs."""
+
+    def __init__(self, word_tokenizer: Any, segmenter: _Segmenter) -> None:
+        self.word_tokenizer, self.vocab = word_tokenizer, word_tokenizer.vocab
+        self._segmenter, self._learning = segmenter, False
+        register(EXTENSIONS, segmenter.prefix)
+
+    @property
+    def model(self) -> "sm.Segmenter | None":
+        return self._segmenter.model
+
+    @model.setter
+    def model(self, model: "sm.Segmenter | None") -> None:
+        self._segmenter.model = model
+
+    def __call__(self, text: str) -> Doc:
+        words: Doc = self.word_tokenizer(text)
+        if self._learning:
+            return words
+        prefix = self._segmenter.prefix
+        run = MORPHS.unshifted(self._segmenter(words), prefix)
+        morphs = self._segmenter.morphs(words)
+        ends = np.fromiter(map(len, morphs), np.int64, len(morphs)).cumsum()
+        spaces = np.zeros(ends[-1] if morphs else 0, bool)
+        spaces[ends - 1] = words.to_array(SPACY)
+        doc = Doc(self.vocab, list(chain.from_iterable(morphs)), spaces.tolist())
+        MORPHS.write(doc, prefix, run)
+        WORDS.write(doc, prefix, run)
+        return doc
+
+    def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
+        return map(self, texts)
+
+    def initialize(
+        self,
+        get_examples: GetExamples | None = None,
+        *,
+        nlp: Language | None = None,
+        model_path: str | Path | None = None,
+        corpus: Corpus | None = None,
+        raw: str | Path | None = None,
+        word_list: str | Path | None = None,
+        wordfreq: str | None = None,
+        annotations: str | Path | None = None,
+        encoding: str = "utf-8",
+    ) -> None:
+        """As `morph_segmenter` does."""
+        # Readers tokenize with the pipeline, and must get whole words while we learn from them.
+        self._learning = True
+        try:
+            self._segmenter.initialize(
+                get_examples,
+                nlp=nlp,
+                model_path=model_path,
+                corpus=corpus,
+                raw=raw,
+                word_list=word_list,
+                wordfreq=wordfreq,
+                annotations=annotations,
+                encoding=encoding,
+            )
+        finally:
+            self._learning = False
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        return dict(Scorer.score_tokenization(examples))
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        parts = [self.word_tokenizer.to_bytes(exclude=exclude), self._segmenter.to_bytes()]
+        return bytes(srsly.msgpack_dumps(parts))
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "MorphTokenizer":
+        words, model = srsly.msgpack_loads(data)
+        self.word_tokenizer.from_bytes(words, exclude=exclude)
+        self._segmenter.from_bytes(model)
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        if Path(path).is_file():  # of a pipeline that was saved here with spaCy's own tokenizer
+            Path(path).unlink()
+        self._segmenter.to_disk(path)
+        self.word_tokenizer.to_disk(Path(path) / "words", exclude=exclude)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "MorphTokenizer":
+        self._segmenter.from_disk(path)
+        self.word_tokenizer.from_disk(Path(path) / "words", exclude=exclude)
+        return self

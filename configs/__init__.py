@@ -1,0 +1,1 @@
+"""Configs for `spacy train` and `spacy assemble`, which `spacy-morphs config` prints."""

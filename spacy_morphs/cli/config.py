@@ -1,0 +1,22 @@
+"""`spacy-morphs config`"""
+
+from importlib import resources
+from typing import Annotated
+
+import typer
+
+from ..errors import require_choice
+from . import common
+
+
+def config(
+    name: Annotated[str | None, typer.Argument(help="Leave it out to list the names.")] = None,
+) -> None:
+    """Print a config for `spacy train` or `spacy assemble`."""
+    files = resources.files("spacy_morphs.configs").iterdir()
+    configs = {file.name.removesuffix(".cfg"): file for file in files if file.name.endswith(".cfg")}
+    if name is None:
+        common.write_blocks(f"{each}\n" for each in sorted(configs))
+        return
+    require_choice("the config", name, sorted(configs))
+    common.write_blocks([configs[name].read_text("utf-8")])

@@ -1,0 +1,161 @@
+"""The shipped configs, through spaCy's real commands."""
+
+import json
+import os
+import random
+import shutil
+import site
+import subprocess
+import sys
+import venv
+
+import pytest
+import spacy
+from spacy.cli import app
+from spacy.tokens import Doc, DocBin
+from typer.testing import CliRunner
+
+import spacy_morphs as sm
+from spacy_morphs.cli import app as our_app
+
+UNSUPERVISED = {
+    "segmenter": lambda doc: doc[0]._.morphs == ["walk", "ed"],
+    "allomorphs": lambda doc: doc[0]._.stem == "walk",
+    "constructions": lambda doc: "new york" in [span.label_ for span in doc._.constructions],
+    "full": lambda doc: doc[0]._.stem == "walk" and len(doc._.constructions) == 1,
+    "morph-tokenizer": lambda doc: [token.text for token in doc[:2]] == ["walk", "ed"],
+    "surprisal": lambda doc: doc[0]._.surprisal > 0,
+}
+TEXT = "walked new york"
+
+
+def run(*arguments):
+    """In this process, which saves importing spaCy each time."""
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def config(name, folder):
+    path = folder / f"{name}.cfg"
+    path.write_bytes(CliRunner().invoke(our_app, ["config", name]).stdout_bytes)
+    return path
+
+
+@pytest.fixture(scope="module")
+def data(counts, tmp_path_factory):
+    folder, rng, vocab = tmp_path_factory.mktemp("data"), random.Random(0), spacy.blank("en").vocab
+    words = [word for word, count in counts.items() for _ in range(min(count, 3) + 1)]
+    rng.shuffle(words)
+    docs = []
+    for i in range(0, len(words), 10):
+        line = words[i : i + 10]
+        if i % 30 == 0:
+            line[(at := rng.randrange(len(line))) : at] = ["new", "york"]
+        tags = ["VERB" if word.endswith(("ed", "ing")) else "NOUN" for word in line]
+        lemmas = [word.removesuffix("ed").removesuffix("ing") for word in line]
+        spaces = [True] * (len(line) - 1) + [False]
+        docs.append(Doc(vocab, line, spaces, tags=tags, pos=tags, lemmas=lemmas))
+    DocBin(docs=docs).to_disk(folder / "raw.spacy")
+    (folder / "raw.txt").write_text("".join(f"{doc.text}\n" for doc in docs), "utf-8")
+    (folder / "raw.jsonl").write_text("".join(json.dumps({"text": d.text}) + "\n" for d in docs))
+    (folder / "gold.tsv").write_text("walked\twalk ed\njumping\tjump ing\n")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def tagger(data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tagger")
+    train = shutil.copy(data / "raw.spacy", folder / "train.spacy")
+    paths = ["--paths.train", train, "--paths.dev", train, "--nlp.lang", "en"]
+    steps = ["--training.max_steps", 30, "--training.eval_frequency", 30]
+    run("train", config("tagger", folder), "-o", folder, *paths, *steps)
+    train.unlink()
+    return folder / "model-last"
+
+
+def evaluate(model, data, folder):
+    run("evaluate", model, data / "raw.spacy", "-o", folder / "scores.json")
+    return json.loads((folder / "scores.json").read_text())
+
+
+@pytest.mark.parametrize("name", UNSUPERVISED)
+def test_each_config_trains_assembles_and_evaluates(name, data, tmp_path):
+    path, lang = config(name, tmp_path), ["--nlp.lang", "en"]
+    run("train", path, "-o", tmp_path, "--paths.raw", data / "raw.jsonl", *lang)
+    run("assemble", path, tmp_path / "assembled", "--paths.raw", data / "raw.txt", *lang)
+    for folder in ("model-last", "assembled"):
+        doc = spacy.load(tmp_path / folder)(TEXT)
+        assert doc.text == TEXT and UNSUPERVISED[name](doc)
+    assert evaluate(tmp_path / "model-last", data, tmp_path)["token_acc"] > 0
+
+
+def test_scores_reach_the_table_and_evaluate(data, tmp_path):
+    paths = ["--paths.raw", data / "raw.spacy", "--paths.gold", data / "gold.tsv"]
+    table = run("train", config("full", tmp_path), "-o", tmp_path, *paths)
+    assert "STEM_F" in table
+    scores = evaluate(tmp_path / "model-last", data, tmp_path)
+    assert scores["morph_boundary_f"] == 1
+    assert 0.2 < scores["stem_f"] < 1
+    assert 0.05 < scores["construction_coverage"] < 0.5
+
+
+@pytest.mark.parametrize("name", UNSUPERVISED)
+def test_nothing_learns_from_the_dummy_document(name, tmp_path):
+    with pytest.raises(sm.InputError, match=r"Set raw, .* under \[initialize"):
+        run("assemble", config(name, tmp_path), tmp_path / "out")
+
+
+def test_a_word_list_is_enough(counts, tmp_path):
+    (words := tmp_path / "words").write_text(
+        "".join(f"{n} {w}\n" for w, n in counts.items()), "utf-8"
+    )
+    run("assemble", config("segmenter", tmp_path), tmp_path / "out", "--paths.word_list", words)
+    assert spacy.load(tmp_path / "out")(TEXT)[0]._.morphs == ["walk", "ed"]
+
+
+def test_the_tagger_learns_and_holds_its_morphs(tagger, data, tmp_path):
+    assert evaluate(tagger, data, tmp_path)["tag_acc"] > 0.95
+    docs = list(spacy.load(tagger).pipe(["", "blorked blorks"]))
+    assert [[token.tag_ for token in doc] for doc in docs] == [[], ["VERB", "NOUN"]]
+
+
+def test_our_components_join_a_sourced_pipeline(tagger, data, tmp_path):
+    path = config("full", tmp_path)
+    settings = spacy.util.load_config(path)
+    settings["nlp"]["pipeline"][:0] = ["tok2vec", "tagger"]
+    settings["components"] |= {name: {"source": str(tagger)} for name in ("tok2vec", "tagger")}
+    settings.to_disk(path, interpolate=False)
+    run("assemble", path, tmp_path / "out", "--paths.raw", data / "raw.txt", "--nlp.lang", "en")
+    doc = spacy.load(tmp_path / "out")(TEXT)
+    assert doc[0].tag_ == "VERB" and UNSUPERVISED["full"](doc)
+
+
+def test_a_package_loads_by_name_without_its_training_files(data, tmp_path):
+    (work := tmp_path / "work").mkdir()
+    raw = shutil.copy(data / "raw.txt", work)
+    run("assemble", config("full", work), work / "out", "--paths.raw", raw, "--nlp.lang", "en")
+    run("package", work / "out", work, "--name", "morphs_test", "--build", "wheel")
+    (wheel,) = work.glob("*/dist/*.whl")
+    venv.create(tmp_path / "venv")
+    python = tmp_path / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    pip = [sys.executable, "-m", "pip", "--python", python, "install", "--no-index", "--no-deps"]
+    subprocess.run([*pip, wheel], check=True)
+    shutil.rmtree(work)
+    # The new environment borrows spaCy and this library, to save a download and a build.
+    code = (
+        f"import site; [*map(site.addsitedir, {site.getsitepackages()!r})]; import spacy;"
+        f"print(spacy.load('en_morphs_test')({TEXT!r})[0]._.morphs)"
+    )
+    found = subprocess.check_output([python, "-c", code], cwd=tmp_path, text=True)
+    assert found.strip() == "['walk', 'ed']"
+
+
+def test_spacy_runs_our_commands(tmp_path):
+    def morphs(*arguments):
+        command = [sys.executable, "-m", "spacy", "morphs", *arguments]
+        return subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+
+    assert morphs("config").stdout.split() == sorted([*UNSUPERVISED, "tagger"])
+    refused = morphs("config", "ful")
+    assert refused.returncode == 1 and refused.stderr.startswith("Error: ")
