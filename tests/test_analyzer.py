@@ -232,3 +232,8 @@ def test_a_mutation_is_the_shortest_that_works(base, morph):
 def test_a_mutation_that_does_not_fit_is_refused():
     with pytest.raises(sm.InputError, match=r"\(-e\) does not fit"):
         Mutation.between("invite", "invit").apply("walk")
+
+
+def test_what_the_stem_has_lost_is_no_part_of_it(analyzer):
+    record = ((4, 7), ("walk", "ing"), "walk")
+    assert analyzer.parts(["walk", "ing"], record, ["stem", "stem"]) == ["walk"]

@@ -109,9 +109,16 @@ class Analyzer(Model):
         _, bases, stem = record
         if categories.count("stem") < 2:
             return [stem] if stem else []
+        # A long suffix can pass for a stem, but is no part if the word's stem has lost it.
+        size = len(self.fold(stem))
+        ranges = [
+            r for r in part_ranges(categories) if len(self.fold("".join(morphs[: r[0]]))) < size
+        ]
+        if len(ranges) < 2:
+            return [stem]
         return [
             self.stem("".join(morphs[first:stop]) if stop - first > 1 else bases[first])
-            for first, stop in part_ranges(categories)
+            for first, stop in ranges
         ]
 
     def categories(self, word: str, ends: tuple[int, ...]) -> tuple[str, ...]:
