@@ -137,7 +137,7 @@ def spacy_pipe(data):
 
 
 def memory_rows(models, n_tokens):
-    """Resident memory after each tenth of a stream in which no word comes twice."""
+    """Resident memory after each tenth of a stream in which words hardly ever repeat."""
     nlp, rng, batch = pipeline(models), random.Random(0), 10_000
     syllables = [consonant + vowel for consonant in "bdfghklmnprstv" for vowel in "aeiou"]
     for done in range(batch, n_tokens + 1, batch):

@@ -60,7 +60,7 @@ def _forward(
 ) -> tuple[Ragged, Callable[[Ragged], list[Doc]]]:
     ops: Any = model.ops
     keys = ops.asarray(model.attrs["features"](docs)).reshape(-1, GROUP_SIZE)
-    table = model.get_param("E")
+    table: Any = model.get_param("E")
     if is_train:
         # Row 0 stands for no feature. Hiding some teaches the rest to cope with new words.
         keys = keys * (ops.xp.random.random(keys.shape) >= model.attrs["feature_dropout"])

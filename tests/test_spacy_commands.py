@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import random
 import shutil
 import site
@@ -159,3 +160,22 @@ def test_spacy_runs_our_commands(tmp_path):
     assert morphs("config").stdout.split() == sorted([*UNSUPERVISED, "tagger"])
     refused = morphs("config", "ful")
     assert refused.returncode == 1 and refused.stderr.startswith("Error: ")
+
+
+def test_the_tagger_can_be_pickled(tagger):
+    nlp = spacy.load(tagger)
+    assert (pickle.loads(pickle.dumps(nlp))(TEXT).tensor == nlp(TEXT).tensor).all()
+
+
+def test_spans_and_surprisal_survive_joining_many_documents(data):
+    nlp = spacy.blank("en")
+    for name in ("construction_detector", "morph_surprisal"):
+        nlp.add_pipe(name, config={"extension_prefix": "my_"}).initialize(
+            nlp=nlp, raw=data / "raw.txt"
+        )
+    docs = list(nlp.pipe([TEXT, "new york talks", "home"] * 10))
+    joined = Doc.from_docs(docs)
+    bits = [token._.my_surprisal for doc in docs for token in doc]
+    assert [token._.my_surprisal for token in joined] == list(joined._.my_surprisals) == bits
+    scores = [span._.my_construction_score for span in joined._.my_constructions]
+    assert len(scores) == 20 and min(scores) > 0
