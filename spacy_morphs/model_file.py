@@ -65,7 +65,8 @@ class ModelFile:
             raise ModelFileError(incomplete)
         try:
             layout = json.loads(data[8:body])
-            file.header = dict(json.loads(layout.pop("__metadata__")[_KEY]))
+            written = layout.pop("__metadata__")[_KEY]
+            file.header = dict(json.loads(written))
             size = body + max(entry["data_offsets"][1] for entry in layout.values())
         except (ValueError, TypeError, LookupError, RecursionError):
             raise file.damaged("its header cannot be read") from None
@@ -80,7 +81,10 @@ class ModelFile:
             file.arrays = safetensors.numpy.load(data)
         except (safetensors.SafetensorError, ValueError, TypeError, KeyError) as error:
             raise file.damaged(str(error)) from None
-        if file.header.pop("checksum", None) != _checksum(file.header, file.arrays):
+        # The checksum is of the values, and a changed last digit can parse to the same number.
+        is_verbatim = written == json.dumps(file.header, sort_keys=True)
+        expected = file.header.pop("checksum", None)
+        if not is_verbatim or expected != _checksum(file.header, file.arrays):
             raise file.damaged("its checksum does not match")
         return file
 
