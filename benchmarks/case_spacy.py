@@ -2,7 +2,11 @@
 
 import gzip
 import mmap
+import os
 import random
+import subprocess
+import sys
+import tempfile
 import time
 from collections import deque
 from itertools import islice
@@ -134,6 +138,38 @@ def pipe_rows(models, texts):
 def spacy_pipe(data):
     rows = pipe_rows(english_models(data), paragraphs(data, 8000, 14000))
     print_table("Time against the tokenizer", ["Components", "First pass", "Second pass"], rows)
+
+
+_BLANK = """
+import importlib.metadata, sys, time
+if sys.argv[1] == "hidden":
+    found = importlib.metadata.entry_points(group="spacy_factories")
+    others = [each for each in found if "spacy_morphs" not in each.value]
+import spacy
+if sys.argv[1] == "hidden":
+    spacy.util.registry._entry_point_factories.get_all = lambda: {e.name: e.load() for e in others}
+started = time.process_time()
+spacy.blank("en")
+assert ("spacy_morphs" in sys.modules) == (sys.argv[1] != "hidden")
+print(time.process_time() - started)
+"""
+
+
+@case
+def spacy_start(_):
+    """With compiled bytecode, as pip leaves an installed package."""
+    with tempfile.TemporaryDirectory() as folder:
+        env = os.environ | {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
+        runs = [
+            [
+                float(subprocess.check_output([sys.executable, "-c", _BLANK, state], env=env))
+                for state in ("hidden", "installed")
+            ]
+            for _ in range(9)
+        ]
+    without, with_us = map(min, zip(*runs, strict=True))
+    cells = [f"{1000 * without:.1f} ms", f"{1000 * with_us:.1f} ms", f"{with_us / without - 1:.1%}"]
+    print_table("The first `spacy.blank`", ["Without us", "With us", "Added"], [cells])
 
 
 def memory_rows(models, n_tokens):

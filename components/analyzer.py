@@ -1,7 +1,8 @@
 """The `allomorph_analyzer` component."""
 
 from collections.abc import Iterable
-from itertools import pairwise, takewhile
+from functools import lru_cache
+from itertools import islice, pairwise, takewhile
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ from .scorers import Scorer
 from .segmenter import MorphSegmenter
 from .word_cache import WordCache
 
+_SHARED_MEANINGS = 4096
 _ENDS = itemgetter(1)
 
 # On import too, so that a saved `Doc` can be read without a pipeline.
@@ -172,9 +174,21 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
 
 def _record(model: "sm.Analyzer", word: str, given: Any) -> Record:
     reading = ends, bases, stem = model.read(word, given[0] if given else None)
-    categories = given[1] if given and tuple(given[0]) == ends else model.categories(word, ends)
+    if given and given[0] == ends:
+        ends, categories = given  # the very same objects, which are then compared at no cost
+    else:
+        categories = model.categories(word, ends)
+    if len(ends) == 1:  # about half of all words, and worth sparing the general case
+        (labels,) = model.labels_by_morph([word], reading, categories)
+        return word, ends, ((word, bases[0], labels, (word, stem)),), stem, (stem,)
     morphs = [word[start:end] for start, end in pairwise((0, *ends))]
-    labels = model.labels_by_morph(morphs, reading, categories)
-    opened = [(word, stem), *[()] * (len(ends) - 1)]
-    meanings = tuple(zip(morphs, bases, labels, opened, strict=False))
-    return word, ends, meanings, stem, tuple(model.parts(morphs, reading, categories))
+    own = zip(morphs, bases, model.labels_by_morph(morphs, reading, categories), strict=True)
+    # Most later morphs are endings. Sharing their records leaves the garbage collector less to do.
+    meanings = [(*first, (word, stem)) for first in islice(own, 1)]
+    meanings += map(_later_meaning, own)
+    return word, ends, tuple(meanings), stem, tuple(model.parts(morphs, reading, categories))
+
+
+@lru_cache(_SHARED_MEANINGS)
+def _later_meaning(meaning: tuple[str, str, tuple[str, ...]]) -> Any:
+    return *meaning, ()

@@ -19,7 +19,6 @@ from .doc_analyses import ANALYSES, stems
 from .doc_constructions import CONSTRUCTIONS, EXTENSIONS
 from .doc_store import register
 from .learning import Corpus, GetExamples, WordSources
-from .merging import merge_tokens
 from .scorers import Scorer
 from .sentences import given_starts
 
@@ -118,6 +117,8 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         spans = map(Span, [doc] * len(starts), starts, ends, patterns)
         doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, spans=list(spans))
         if self.merge:
+            from .merging import merge_tokens
+
             fixed = zip(starts, ends, rows[2::5], strict=True)
             merge_tokens(doc, [(start, end) for start, end, slot in fixed if slot < 0])
         return doc

@@ -5,15 +5,17 @@ A merged token has the sum of its parts. A part of a split token was never score
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from spacy.attrs import IDX, LENGTH, ORTH
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
 from .doc_store import Extension, Run, Store
+
+if TYPE_CHECKING:  # every start of spaCy imports this module
+    from numpy.typing import NDArray
 
 _COLUMNS = [ORTH, IDX, LENGTH]
 
@@ -21,14 +23,14 @@ _COLUMNS = [ORTH, IDX, LENGTH]
 class _Run(NamedTuple):
     """The tokens as they were scored. In the `Doc`, they are now `shift` characters later."""
 
-    orths: NDArray[np.int64]
-    starts: NDArray[np.int64]
-    lengths: NDArray[np.int64]
-    bits: NDArray[np.float32]
+    orths: "NDArray[np.int64]"
+    starts: "NDArray[np.int64]"
+    lengths: "NDArray[np.int64]"
+    bits: "NDArray[np.float32]"
     shift: int
 
 
-def token_table(doc: Doc) -> NDArray[np.uint64]:
+def token_table(doc: Doc) -> "NDArray[np.uint64]":
     """Three rows: each token's hash, offset and length."""
     return np.asarray(doc.to_array(_COLUMNS)).reshape(-1, len(_COLUMNS)).T
 
@@ -40,11 +42,11 @@ def _extent(packed: bytes) -> int:
 _SURPRISAL = Store("surprisal", _extent)
 
 
-def store(doc: Doc, prefix: str, table: NDArray[np.uint64], bits: NDArray[np.float32]) -> None:
+def store(doc: Doc, prefix: str, table: "NDArray[np.uint64]", bits: "NDArray[np.float32]") -> None:
     _SURPRISAL.write(doc, prefix, table.astype("<u8").tobytes() + bits.astype("<f4").tobytes())
 
 
-def get_surprisals(doc: Doc, prefix: str = "") -> NDArray[np.float64]:
+def get_surprisals(doc: Doc, prefix: str = "") -> "NDArray[np.float64]":
     """The bits of every token, far faster than through `token._`."""
     orths, starts, _ = token_table(doc).astype(np.int64)
     found, streaks = np.full(len(doc), math.nan), np.zeros(len(doc), np.int64)

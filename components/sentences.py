@@ -1,10 +1,14 @@
 """Where the sentences of a `Doc` start."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
-from numpy.typing import NDArray
 from spacy.attrs import SENT_START
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
+
+if TYPE_CHECKING:  # every start of spaCy imports this module
+    from numpy.typing import NDArray
 
 _FINAL_MARKS = frozenset(Sentencizer.default_punct_chars)
 _CLOSING_MARKS = frozenset("\"')]}»’”」』）")
@@ -13,7 +17,7 @@ _CLOSING_MARKS = frozenset("\"')]}»’”」』）")
 WORD, FINAL, CLOSING, SPACE, LINE_BREAK = range(5)
 
 
-def given_starts(doc: Doc) -> NDArray[np.bool_] | None:
+def given_starts(doc: Doc) -> "NDArray[np.bool_] | None":
     """Which tokens start a sentence, if `doc` says so of any token but its first."""
     given = np.asarray(doc.to_array(SENT_START))
     return np.equal(given, 1) if given[1:].any() else None
@@ -27,7 +31,7 @@ def role(text: str) -> int:
     return CLOSING if text in _CLOSING_MARKS else WORD
 
 
-def guessed_starts(roles: NDArray[np.int8]) -> NDArray[np.bool_]:
+def guessed_starts(roles: "NDArray[np.int8]") -> "NDArray[np.bool_]":
     """After a line break, and at the first word after final punctuation."""
     opens: NDArray[np.bool_] = roles == LINE_BREAK
     telling = np.flatnonzero((roles <= FINAL) | opens)

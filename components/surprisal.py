@@ -4,10 +4,9 @@ import warnings
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -19,6 +18,9 @@ from .doc_surprisal import EXTENSIONS, store, token_table
 from .learning import Corpus, GetExamples, WordSources
 from .sentences import SPACE, WORD, given_starts, guessed_starts, role
 from .word_cache import WordCache
+
+if TYPE_CHECKING:  # every start of spaCy imports this module
+    from numpy.typing import NDArray
 
 _DOCS_AT_ONCE = 256
 
@@ -130,7 +132,7 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
 
     def _read(
         self, docs: list[Doc]
-    ) -> tuple[list[NDArray[np.uint64]], list[list[str]], NDArray[np.bool_]]:
+    ) -> tuple[list["NDArray[np.uint64]"], list[list[str]], "NDArray[np.bool_]"]:
         """Each document's token table, all their sentences, and which tokens are in those."""
         tables = list(map(token_table, docs))
         orths, places = np.unique(np.concatenate([t[0] for t in tables]), return_inverse=True)
