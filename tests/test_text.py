@@ -243,3 +243,8 @@ def test_counting_reports_long_tokens_also_where_folding_makes_them_so():
 def test_counting_refuses_what_is_not_text(lines):
     with pytest.raises(sm.InputError, match="text"):
         sm.count_words(lines)
+
+
+@pytest.mark.parametrize("token", ["s,", "(ed", "ing!", '"s"', "-er-"])
+def test_a_word_beside_punctuation_has_a_stem(model, token):
+    assert "stem" in model.categories(token)

@@ -95,6 +95,11 @@ class CategoryModel:
                 if not any(map(str.isalpha, word[start:end])):
                     is_number = any(map(str.isnumeric, word[start:end]))
                     categories[i] = "stem" if is_number else "other"
+            # In `up,` the tagger may have taken the comma for the stem.
+            if "stem" not in categories:
+                sizes = [b - a for a, b in pairwise([0, *ends])]
+                if affixes := [i for i, each in enumerate(categories) if each != "other"]:
+                    categories[max(affixes, key=sizes.__getitem__)] = "stem"
         return ends, tuple(categories)
 
     def write(self, file: ModelFile) -> None:
