@@ -20,7 +20,7 @@ def standardize(values: Floats) -> Floats:
 
 def correlate(first: Floats, second: Floats) -> Floats:
     """Pearson's r of each column with the same column of the other."""
-    return np.asarray(np.mean(standardize(first) * standardize(second), axis=0))
+    return np.asarray(np.mean(standardize(first) * standardize(second), axis=0).clip(-1, 1))
 
 
 class Projections(NamedTuple):
