@@ -9,14 +9,10 @@ import typer
 from . import common
 from .common import option
 
-Inputs = Annotated[
-    list[str], typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
-]
 Tokenized = Annotated[
     bool, typer.Option("--tokenized", help="The text already has white space between its tokens.")
 ]
 Seed = Annotated[int | None, option("Orders words of equal counts. Default 0.")]
-Lang = Annotated[str | None, option("Language code, for its case rules.", "LANG")]
 FoldCase = Annotated[bool | None, option("Treat A and a alike. Default: yes.")]
 Normalize = Annotated[bool | None, option("Treat NFC and NFD alike. Default: yes.")]
 

@@ -6,12 +6,12 @@ import typer
 
 from . import common, sentence_training
 from .common import option
-from .sentence_training import FoldCase, Inputs, Lang, Normalize, Seed, Tokenized
+from .sentence_training import FoldCase, Normalize, Seed, Tokenized
 
 
 def classes(
     context: typer.Context,
-    inputs: Inputs,
+    inputs: common.RequiredInputs,
     output: common.Output,
     encoding: common.Encoding = "utf-8",
     tokenized: Tokenized = False,
@@ -22,7 +22,7 @@ def classes(
         float | None, option("Stop when this share of the words moves. Default 0.001.")
     ] = None,
     seed: Seed = None,
-    lang: Lang = None,
+    lang: common.Lang = None,
     fold_case: FoldCase = None,
     normalize: Normalize = None,
     quiet: common.Quiet = False,

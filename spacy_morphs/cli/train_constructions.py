@@ -6,12 +6,12 @@ import typer
 
 from . import common, sentence_training
 from .common import option
-from .sentence_training import FoldCase, Inputs, Lang, Normalize, Seed, Tokenized
+from .sentence_training import FoldCase, Normalize, Seed, Tokenized
 
 
 def constructions(
     context: typer.Context,
-    inputs: Inputs,
+    inputs: common.RequiredInputs,
     output: common.Output,
     encoding: common.Encoding = "utf-8",
     tokenized: Tokenized = False,
@@ -41,7 +41,7 @@ def constructions(
     n_classes: Annotated[int | None, option("Word classes for slots. Default: up to 64.")] = None,
     max_epochs: Annotated[int | None, option("Rounds of trials. Default 3.")] = None,
     seed: Seed = None,
-    lang: Lang = None,
+    lang: common.Lang = None,
     fold_case: FoldCase = None,
     normalize: Normalize = None,
     quiet: common.Quiet = False,

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from ..._core.batch import number_slices
 from ..._core.strings import StringTable
 from ...progress import Progress
+from ..network import Floats
 from ..word_arrays import Indices, WordArrays
 
-Floats = NDArray[np.float32]
 Numbers = NDArray[np.int32]
 
 _PAIRS_AT_ONCE = 1 << 21
