@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+import spacy_morphs as sm
 from spacy_morphs._core.wordlist import WordList
 from spacy_morphs.annotations import Annotations
 from spacy_morphs.models.consensus import combiner
@@ -18,12 +19,14 @@ from spacy_morphs.models.text_rules import TextRules
 from spacy_morphs.models.training_words import Job
 from spacy_morphs.models.word_arrays import FREE
 
+from .common_words import common_words
 from .gold_sets import LANGUAGES, fitting_words, word_counts
 from .made_up_languages import make_language
 from .networks import train_network
 
 FITTED_LANGUAGES = [*LANGUAGES, "hu"]
 MADE_UP_LANGUAGES, MADE_UP_WEIGHT = 60, 0.3
+COMMON_WORDS_WEIGHT = 0.9
 TRAINING = {"units": 32, "steps": 12_000, "decay": 3e-3, "dropout": 0.2}
 
 
@@ -48,6 +51,10 @@ def gather_lessons(data):
             yield _lesson(lang, weight, dict(islice(counts.items(), size)), few)
         # Few of the languages have many prefixes, but all do when they are read backwards.
         yield _lesson(lang, 2.5, *_backwards(dict(islice(counts.items(), 20_000)), gold))
+    for lang, gold in common_words().items():
+        counts = sm.wordfreq_counts(lang)
+        for size in (150_000, 8_000):
+            yield _lesson(lang, COMMON_WORDS_WEIGHT, dict(islice(counts.items(), size)), gold)
     for seed in range(MADE_UP_LANGUAGES):
         counts, gold = make_language(seed)
         yield _lesson(None, MADE_UP_WEIGHT, counts, dict(islice(gold.items(), 300)))

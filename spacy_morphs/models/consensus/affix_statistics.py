@@ -15,6 +15,7 @@ from ..word_arrays import Indices, WordArrays
 
 Numbers = NDArray[np.int32]
 
+_COMMON = 3000  # words
 _PAIRS_AT_ONCE = 1 << 21
 
 
@@ -80,6 +81,8 @@ def affix_statistics(
     wholes = words.by_atom(fame)[inner]
     word_fame = fame[np.searchsorted(words.offsets, at, "right") - 1]
     yield "word fame", word_fame
+    # Unlike fame, this tells the commonest words of a long list from those of a short one.
+    yield "word commonness", np.maximum(word_fame - np.log(4 * max(len(words) / _COMMON, 1)), 0)
     before = np.maximum(at - 1, 0)
     for name, side, other, pairs, own, longer, rest in [
         ("left", left, right, (lefts, rights), before, at, at),

@@ -5,8 +5,8 @@ Its weights were fitted on labelled words by tools/fit_combiner.py. See docs/met
 
 import numpy as np
 
-from ..network import Network, shipped_network
-from .evidence import Evidence, Floats
+from ..network import Floats, Network, shipped_network
+from .evidence import Evidence
 
 
 def log_odds(evidence: Evidence, network: Network | None = None) -> Floats:

@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 
 from ..._core.wordlist import WordList
 from ...progress import Progress, run_in_threads
+from ..network import Floats
 from ..word_arrays import FREE, Indices, WordArrays, affordable, fame_of
 from .affix_statistics import affix_statistics
 from .context_statistics import context_statistics
 from .voters import Columns, voters
-
-Floats = NDArray[np.float32]
 
 MOST_WORDS = 1_000_000
 """Rarer words than these add little, and statistics over them would take much memory."""

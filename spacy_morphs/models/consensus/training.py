@@ -6,13 +6,16 @@ import numpy as np
 
 from ..labelled_words import LabelledWords
 from ..morph_usage import logistic
+from ..network import Floats
 from ..training_words import Job
 from ..word_arrays import FREE, Indices, affordable
 from . import combiner
-from .evidence import MOST_WORDS, Evidence, Floats
-from .patterns import Patterns, Schedule, learn_patterns
+from .evidence import MOST_WORDS, Evidence
+from .exercises import Exercises
+from .learning import Schedule, learn_patterns
+from .patterns import Patterns
 
-_JUDGED_WORDS = 60_000
+_JUDGED_WORDS, _ALWAYS_JUDGED = 60_000, 10_000
 # Words up to about this rank are equally likely to be judged, and rarer ones less so.
 _COMMON_RANK = 30_000
 # A missed cut and a false one cost alike, which is best met by cutting a little below even odds.
@@ -20,7 +23,6 @@ _LOG_ODDS_SHIFT = 0.55
 # A short list shows few of the language's affixes, so it gets this much more per factor of ten.
 _SHORT_LIST_SHIFT, _MOST_SHORT_LIST_SHIFT = 0.22, 0.35
 _TRUST_WITH_LABELS = 0.3
-_LABEL_REPEATS = 3
 # Dense evidence takes 1.2 kB a letter, and so many labels need little help from it.
 _MOST_TAGGER_LETTERS = 200_000
 _TAGGER = Schedule(4, 1, 1, epochs=25, rate=0.2, feature_rate=0.045, caution=1.0)
@@ -43,8 +45,9 @@ def train_patterns(job: Job, seed: int) -> tuple[Patterns, list[float]]:
         shift = _LOG_ODDS_SHIFT
     targets = logistic(log_odds + shift).astype(np.float32)
     targets[: len(gold)] = gold
-    order = np.append(np.arange(len(judged)), np.tile(np.arange(n_labelled), _LABEL_REPEATS))
-    order = np.tile(order, min(_FEWEST_STUDENT_STEPS // len(order) + 1, 30))
+    exercises = Exercises.of(evidence.words, targets, judged, n_labelled, seed)
+    rounds = min(_FEWEST_STUDENT_STEPS // len(exercises.order) + 1, 30)
+    exercises = dataclasses.replace(exercises, order=np.tile(exercises.order, rounds))
     # In a short list, a string that is seen once is already common.
     schedule = dataclasses.replace(
         _STUDENT, least_count=min(_STUDENT.least_count, len(judged) // 2000 + 1)
@@ -59,9 +62,7 @@ def train_patterns(job: Job, seed: int) -> tuple[Patterns, list[float]]:
         bits = -wanted * np.log2(chances) - (1 - wanted) * np.log2(1 - chances)
         curve.append(round(float(bits.sum()) / max(len(bits), 1), 4))
 
-    patterns, _ = learn_patterns(
-        evidence.words, targets, order, schedule, seed, job.progress, watch=watch
-    )
+    patterns, _ = learn_patterns(exercises, schedule, seed, job.progress, watch=watch)
     patterns.round_for_saving()
     return patterns, curve
 
@@ -70,6 +71,7 @@ def _choose_words(lengths: Indices, labelled: Indices, seed: int) -> Indices:
     """The labelled words first, then a sample of the others that leans to common ones."""
     ranks = np.setdiff1d(np.arange(affordable(lengths, MOST_WORDS)), labelled)
     lots = np.random.PCG64(seed).random_raw(len(ranks)) * np.sqrt(ranks + _COMMON_RANK)
+    lots[ranks < _ALWAYS_JUDGED] = 0
     ranks = ranks[np.argsort(lots, kind="stable")]
     return np.append(labelled, np.sort(ranks[: affordable(lengths[ranks], _JUDGED_WORDS)]))
 
@@ -92,9 +94,7 @@ def _adapt_to_labels(
     taught = Evidence(words.take(chosen), {name: row[at[:-1]] for name, row in columns.items()})
     base = _TRUST_WITH_LABELS * log_odds
     tagger, weights = learn_patterns(
-        taught.words,
-        gold[at],
-        np.arange(len(chosen)),
+        Exercises(taught.words, gold[at], np.arange(len(chosen)), chosen[:0]),
         _TAGGER,
         seed,
         job.progress,
