@@ -11,7 +11,9 @@ import spacy_morphs as sm
 
 if len(sys.argv) != 4:
     sys.exit(__doc__)
-lines = Path(sys.argv[1]).read_text("utf-8-sig").splitlines()
+# Not splitlines, which also breaks at U+2028 and the like, and would misalign a parallel corpus.
+with open(sys.argv[1], encoding="utf-8-sig") as file:
+    lines = [line.rstrip("\n") for line in file]
 size, folder = int(sys.argv[2]), Path(sys.argv[3])
 folder.mkdir(parents=True, exist_ok=True)
 

@@ -50,3 +50,10 @@ def test_a_prepared_corpus_joins_again(run):
     assert sm.join_text(spoken, "boundary").splitlines() == parallel_text()[0]
     assert {line.split()[0] for line in lexicon.splitlines()} == set(spoken.split()) - {"<w>"}
     assert sm.import_arpa("out/speech.arpa").score(spoken.splitlines()).total.unknown_words == 0
+
+
+def test_a_prepared_corpus_keeps_its_lines_aligned(run):
+    lines = [text.replace(" ", "\u2028", 1) for text in parallel_text()[0]]
+    run("prepare_corpus.py", "corpus", "330", "out", corpus=lines)
+    marked = Path("out", "translation.txt").read_text("utf-8")
+    assert sm.join_text(marked).split("\n") == [*lines, ""]
