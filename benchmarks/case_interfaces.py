@@ -1,20 +1,18 @@
-"""The default model through each interface, on Finnish statutes, which nothing was tuned to."""
+"""The default segmenter and analyzer through Python and the command line, on every workload."""
 
-import gzip
-import resource
-import subprocess
-import sys
-import tempfile
-from itertools import islice
-from pathlib import Path
+import re
+from collections import Counter
+from functools import partial
 
 import spacy_morphs as sm
-from tools.gold_sets import word_counts
 
-from .harness import Stopwatch, case, measure, print_table
+from .harness import Stopwatch, case
+from .matrix import Row, print_matrix, run_command, run_python
 from .peers import train_sentencepiece
 
-LINES = {"small": 10, "large": 50_000}
+PIECES = 15_000
+DRAWN_WORDS = 50_000
+SNOWBALL = {"fi": "finnish"}
 PIECES_SCRIPT = """
 import sys, sentencepiece
 processor = sentencepiece.SentencePieceProcessor(model_file=sys.argv[1])
@@ -23,74 +21,182 @@ with open(sys.argv[2], encoding="utf-8") as file:
         for pieces in processor.encode(lines, out_type=str, num_threads=1):
             sys.stdout.write(" ".join(pieces) + "\\n")
 """
+PIECES_TRAINING_SCRIPT = f"""
+import sys, sentencepiece
+sentencepiece.SentencePieceTrainer.train(
+    input=sys.argv[1], model_prefix=sys.argv[2], vocab_size={PIECES}, hard_vocab_limit=False,
+    max_sentence_length=1 << 30, num_threads=1, minloglevel=2
+)
+"""
+SNOWBALL_SCRIPT = """
+import re, sys, Stemmer
+stem, split = Stemmer.Stemmer(sys.argv[1]).stemWords, re.compile(r"\\w+|\\S").findall
+with open(sys.argv[2], encoding="utf-8") as file:
+    for line in file:
+        sys.stdout.write(" ".join(stem(split(line.lower()))) + "\\n")
+"""
 
 
 @case
 def interfaces(data):
-    with tempfile.TemporaryDirectory() as name:
-        folder, counts = Path(name), word_counts(data, "fi", 100_000)
-        sm.train_segmenter(counts).save(folder / "ours")
-        (folder / "pieces").write_bytes(train_sentencepiece(Stopwatch(), counts, 15_000))
-        print_table(
-            "Segmenting statutes through each interface (CPU time; strings out)",
-            ["Input", "Interface", "Time", "Beside", "Its time", "Its time over ours"],
-            (row for size in LINES for row in _rows(data, folder, size)),
-        )
+    def beside(peer, title, job):
+        return Row(title, partial(job, ours=True), peer, partial(job, ours=False))
 
-
-def _rows(data, folder, size):
-    with gzip.open(data / "text" / "fi.statutes.txt.gz", "rt", encoding="utf-8") as file:
-        text = "".join(islice(file, LINES[size]))
-    (folder / "text").write_text(text, "utf-8")
-    commands = [
-        ["-m", "spacy_morphs", "segment", folder / "ours", folder / "text"],
-        ["-c", PIECES_SCRIPT, folder / "pieces", folder / "text"],
+    pieces, snowball = partial(beside, "SentencePiece"), partial(beside, "PyStemmer")
+    rows = [
+        pieces("`load`, and a first line", _load),
+        pieces("`segment`", _segment),
+        pieces("`segment_batch`, read as lists", _segment_batch),
+        pieces("`segment_text`, by line", _segment_text),
+        pieces("`nbest` of 5", _nbest),
+        pieces("`sample`", _sample),
+        pieces("Command `segment`", _segment_command),
+        snowball("`stem`", _stem),
+        snowball("`stem_batch`", _stem_batch),
+        snowball("Command `analyze --to stems`", _stems_command),
+        Row("`analyze`", _analyze),
+        Row("`analyze_batch`, base forms read", _analyze_batch),
+        Row("Command `analyze`", _analyze_command),
+        beside("`Counter` and `re`", "`count_words`", _count),
     ]
-
-    def pair(job):
-        return [measure(job, folder, ours, repeats=3).cpu for ours in (True, False)]
-
-    for interface, peer, (ours, theirs) in [
-        ("`segment`, word by word", "SentencePiece", pair(_word_by_word)),
-        ("command, start-up included", "a SentencePiece script", map(_command, commands)),
-        ("`nlp.pipe`", "the bare tokenizer", pair(_pipe)),
-    ]:
-        times = [
-            f"{1000 * ours:,.1f} ms",
-            peer,
-            f"{1000 * theirs:,.1f} ms",
-            f"{theirs / ours:.1f}x",
-        ]
-        yield [f"{len(text.split()):,} words", interface, *times]
+    print_matrix("Segmenter and analyzer", data, _prepare, rows)
 
 
-def _command(arguments):
-    def once():
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=True)
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-
-    return min(once() for _ in range(3))
+@case
+def interfaces_training(data):
+    jobs = partial(_train_command, ours=True), partial(_train_command, ours=False)
+    rows = [Row("Command `train segmenter`", jobs[0], "SentencePiece", jobs[1])]
+    print_matrix("From a text file to a model file", data, lambda *_: None, rows)
 
 
-def _word_by_word(stopwatch, folder, ours):
+def _prepare(folder, lang):
+    counts = sm.read_counts(folder / "words")
+    analyzer = sm.train_analyzer(counts, lang=lang)
+    analyzer.save(folder / "analyzer")
+    analyzer.segmenter.save(folder / "segmenter")
+    (folder / "pieces").write_bytes(train_sentencepiece(Stopwatch(), counts, PIECES))
+
+
+def _open(workload, ours):
+    if ours:
+        return sm.load(workload.folder / "segmenter")
     import sentencepiece
 
-    processor = sentencepiece.SentencePieceProcessor(model_file=str(folder / "pieces"))
-    segment = sm.load(folder / "ours").segment if ours else processor.encode_as_pieces
-    words = (folder / "text").read_text("utf-8").split()
+    return sentencepiece.SentencePieceProcessor(model_file=str(workload.folder / "pieces"))
+
+
+def _time_each(stopwatch, function, items):
     with stopwatch:
-        for word in words:
-            segment(word)
+        for item in items:
+            function(item)
 
 
-def _pipe(stopwatch, folder, ours):
-    import spacy
-
-    nlp = spacy.blank("fi")
-    if ours:
-        nlp.add_pipe("morph_segmenter").model = sm.load(folder / "ours")
-    lines = (folder / "text").read_text("utf-8").splitlines()
+def _load(stopwatch, workload, ours):
+    _open(workload, ours)  # for the imports
+    line = " ".join(workload.words()[:20])
     with stopwatch:
-        for _ in nlp.pipe(lines):
+        model = _open(workload, ours)
+        (model.segment_text if ours else model.encode_as_pieces)(line)
+
+
+def _segment(stopwatch, workload, ours):
+    model = _open(workload, ours)
+    _time_each(stopwatch, model.segment if ours else model.encode_as_pieces, workload.words())
+
+
+def _segment_batch(stopwatch, workload, ours):
+    model, lines = _open(workload, ours), workload.lines()
+    with stopwatch:
+        if ours:
+            found = model.segment_batch(" ".join(lines).split())
+        else:
+            found = model.encode(lines, out_type=str, num_threads=1)
+        for _ in found:
             pass
+
+
+def _segment_text(stopwatch, workload, ours):
+    model = _open(workload, ours)
+    mark = model.segment_text if ours else lambda line: " ".join(model.encode_as_pieces(line))
+    _time_each(stopwatch, mark, workload.lines())
+
+
+def _nbest(stopwatch, workload, ours):
+    model = _open(workload, ours)
+    nbest = model.nbest if ours else model.nbest_encode_as_pieces
+    _time_each(stopwatch, lambda word: nbest(word, 5), workload.words()[:DRAWN_WORDS])
+
+
+def _sample(stopwatch, workload, ours):
+    model = _open(workload, ours)
+    draw = model.sample if ours else lambda word: model.sample_encode_as_pieces(word, -1, 1.0)
+    _time_each(stopwatch, draw, workload.words()[:DRAWN_WORDS])
+
+
+def _segment_command(stopwatch, workload, ours):
+    if ours:
+        run_command(stopwatch, "segment", workload.folder / "segmenter", workload.text)
+    else:
+        run_python(stopwatch, "-c", PIECES_SCRIPT, workload.folder / "pieces", workload.text)
+
+
+def _train_command(stopwatch, workload, ours):
+    model = workload.folder / "trained"
+    if ours:
+        run_command(stopwatch, "train", "segmenter", workload.text, "-q", "-o", model)
+    else:
+        run_python(stopwatch, "-c", PIECES_TRAINING_SCRIPT, workload.text, model)
+
+
+def _stemmers(workload, ours):
+    """For a word and for many. None where Snowball lacks the language."""
+    if ours:
+        analyzer = sm.load(workload.folder / "analyzer")
+        return analyzer.stem, analyzer.stem_batch
+    import Stemmer
+
+    stemmer = workload.lang in SNOWBALL and Stemmer.Stemmer(SNOWBALL[workload.lang])
+    return (stemmer.stemWord, stemmer.stemWords) if stemmer else None
+
+
+def _plain_words(text):
+    """Snowball needs its words without capitals and punctuation."""
+    return re.findall(r"\w+", text.lower())
+
+
+def _stem(stopwatch, workload, ours):
+    if stemmers := _stemmers(workload, ours):
+        _time_each(stopwatch, stemmers[0], _plain_words(workload.text.read_text("utf-8")))
+
+
+def _stem_batch(stopwatch, workload, ours):
+    if stemmers := _stemmers(workload, ours):
+        _time_each(stopwatch, stemmers[1], list(map(_plain_words, workload.lines())))
+
+
+def _stems_command(stopwatch, workload, ours):
+    if ours:
+        model = workload.folder / "analyzer"
+        run_command(stopwatch, "analyze", model, workload.text, "--to", "stems")
+    elif workload.lang in SNOWBALL:
+        run_python(stopwatch, "-c", SNOWBALL_SCRIPT, SNOWBALL[workload.lang], workload.text)
+
+
+def _analyze(stopwatch, workload):
+    _time_each(stopwatch, sm.load(workload.folder / "analyzer").analyze, workload.words())
+
+
+def _analyze_batch(stopwatch, workload):
+    analyzer, words = sm.load(workload.folder / "analyzer"), workload.words()
+    with stopwatch:
+        analyzer.analyze_batch(words).base_forms  # noqa: B018
+
+
+def _analyze_command(stopwatch, workload):
+    run_command(stopwatch, "analyze", workload.folder / "analyzer", workload.text)
+
+
+def _count(stopwatch, workload, ours):
+    count, lines = sm.count_words, workload.lines()
+    with stopwatch:
+        count(lines) if ours else Counter(re.findall(r"\w+", "\n".join(lines)))

@@ -16,7 +16,7 @@ REPEATS = 3
 
 
 class Row(NamedTuple):
-    """`ours` and `theirs` are jobs that take a stopwatch and a workload."""
+    """`ours` and `theirs` are jobs that take a stopwatch and a workload. A peer may time nothing."""
 
     title: str
     ours: Callable
@@ -66,4 +66,4 @@ def _cell(row, workload):
     runs = [[measure(job, workload).cpu for job in jobs] for _ in range(REPEATS)]
     ours, *theirs = map(min, zip(*runs, strict=True))
     milliseconds = f"{1000 * ours:,.{int(ours < 0.01)}f} ms"
-    return f"{milliseconds}, {theirs[0] / ours:.1f}x" if theirs else milliseconds
+    return f"{milliseconds}, {theirs[0] / ours:.1f}x" if any(theirs) else milliseconds

@@ -34,6 +34,8 @@ class Marker:
         return marked.replace(self.joiner, "")
 
     def _replace(self, text: str, between: str, replacement: str) -> str:
+        if self.head not in text:
+            return text
         pattern = f"{re.escape(self.head)}{between}(?={re.escape(self.tail)})"
         return re.sub(pattern, self.head + replacement, text)
 

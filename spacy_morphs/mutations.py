@@ -1,6 +1,7 @@
 """The spelling changes that turn a base form into a morph, such as (y|i) in `tried`."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from ._core.edits import edit_text, shortest_edits
@@ -36,7 +37,7 @@ class Mutation:
         edits = [] if base_form == morph else shortest_edits(base_form, morph, may_insert)
         if edits is None:
             raise InputError(f"{excerpt(morph)} is longer than {excerpt(base_form)}")
-        return cls(tuple(map(Edit._make, edits)))
+        return _shared(tuple(edits))
 
     def apply(self, base_form: str) -> str:
         """The base form must be folded, as by `Analyzer.fold`."""
@@ -51,3 +52,9 @@ class Mutation:
         return f"({' '.join(map(str, self.edits))})"
 
     __repr__ = __str__
+
+
+@lru_cache(1 << 12)
+def _shared(edits: tuple[tuple[int, str, str], ...]) -> Mutation:
+    """A language has few, and each is then one object however many words have it."""
+    return Mutation(tuple(map(Edit._make, edits)))

@@ -16,6 +16,7 @@ from spacy_morphs._core.shaping import Shaper
 from spacy_morphs._core.strings import StringTable
 from spacy_morphs._core.trie import Trie
 from spacy_morphs.characters import Characters
+from spacy_morphs.results import Candidate
 
 SEEDS = st.integers(0, 2**32)
 WORDS = st.text("ab", min_size=1, max_size=6)
@@ -56,7 +57,7 @@ class SlowHmm:
 
 
 def check_decoder(decoder, word, best_costs, weights):
-    ranked = decoder.nbest(word, 100)
+    ranked = decoder.nbest(word, 100, Candidate)
     assert len(ranked) == len(best_costs)
     assert {tuple(morphs): cost for morphs, cost in ranked} == pytest.approx(best_costs, abs=1e-4)
     assert [cost for _, cost in ranked] == pytest.approx(sorted(best_costs.values()), abs=1e-4)

@@ -14,6 +14,7 @@ from .strings cimport StringTable, atom_t
 
 cdef class EdgeModel:
     cdef double fixed_cost  # of every path, beyond its edges and transitions
+    cdef bint gives_scores  # which are costs only once they are set against their total
 
     # Resets the lattice to the word and writes all its edges.
     cdef int fill(self, Word word, Lattice lattice) except -1 nogil

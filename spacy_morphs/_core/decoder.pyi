@@ -1,10 +1,12 @@
 from collections.abc import Iterator
-from typing import final
+from typing import TypeVar, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .shaping import Shaper
+
+_T = TypeVar("_T")
 
 class EdgeModel: ...
 
@@ -20,8 +22,8 @@ class Decoder:
         self, word: str, tagger: EdgeModel, ends: tuple[int, ...] | None = None
     ) -> tuple[tuple[int, ...], list[int]]:
         """Where the morphs end, and the tagger's states for them: none for an over-long token."""
-    def nbest(self, word: str, n: int) -> list[tuple[list[str], float]] | None: ...
-    def total_cost(self, word: str) -> float | None: ...
+    def nbest(self, word: str, n: int, result: type[_T]) -> list[_T]:
+        """`result` is a named tuple of the morphs and their cost. An over-long token has none."""
     def sample(self, word: str, sharpness: float, seed: int) -> list[str] | None: ...
     def cut_probabilities(self, word: str) -> list[float]: ...
 

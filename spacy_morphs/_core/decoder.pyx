@@ -6,7 +6,7 @@ from libc.math cimport INFINITY, log
 
 from ..errors import InputError
 
-from .lattice cimport FORBIDDEN, FORCED
+from .lattice cimport FORBIDDEN, FORCED, Path
 from .shaping cimport MAX_LENGTH
 from .strings cimport append_text, hash_atoms, prefetch, to_array
 
@@ -152,7 +152,7 @@ cdef list _slice(word, const int32_t* ends, Py_ssize_t count):
     return [PyUnicode_Substring(word, ends[i - 1] if i else 0, ends[i]) for i in range(count)]
 
 
-cdef list _path_morphs(word, Word shaped, vector[int32_t] ends):
+cdef list _path_morphs(word, Word shaped, vector[int32_t]& ends):
     cdef size_t i
     for i in range(ends.size()):
         ends[i] = shaped.origins[ends[i]]
@@ -258,25 +258,25 @@ cdef class Decoder:
         self.give_back(worker)
         return ends, states
 
-    def nbest(self, word, Py_ssize_t n):
+    def nbest(self, word, Py_ssize_t n, type result not None):
         cdef Worker worker = self.borrow()
-        results = None
+        cdef Lattice lattice = worker.lattice
+        cdef vector[Path] paths
+        cdef double offset = self.model.fixed_cost
+        cdef size_t i
         if _fill(worker, word):
-            results = [
-                (_path_morphs(word, worker.word, ends), cost + self.model.fixed_cost)
-                for ends, cost in worker.lattice.nbest(n)
-            ]
+            lattice.nbest(n, paths)
+            if self.model.gives_scores:
+                offset = -lattice.weigh(1)
+                offset += log(lattice.sum())
+        results = [
+            tuple.__new__(
+                result, (_path_morphs(word, worker.word, paths[i].ends), paths[i].cost + offset)
+            )
+            for i in range(paths.size())
+        ]
         self.give_back(worker)
         return results
-
-    def total_cost(self, word):
-        cdef Worker worker = self.borrow()
-        cost = None
-        if _fill(worker, word):
-            cost = self.model.fixed_cost + worker.lattice.weigh(1)
-            cost -= log(worker.lattice.sum())
-        self.give_back(worker)
-        return cost
 
     def sample(self, word, double sharpness, uint64_t seed):
         cdef Worker worker = self.borrow()

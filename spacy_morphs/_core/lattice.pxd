@@ -10,6 +10,7 @@
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libcpp.utility cimport pair
 from libcpp.vector cimport vector
 
 
@@ -21,6 +22,18 @@ cdef enum Gap:
     FREE = 0
     FORBIDDEN = 1
     FORCED = 2
+
+
+cdef struct Ending:
+    # The pieces from `start` to the end of the sequence, for the n-best search.
+    int32_t start
+    int32_t rest  # the ending that follows the first piece
+    double ahead[MAX_STATES]  # their cost after each state, less the least of those
+
+
+cdef struct Path:
+    vector[int32_t] ends
+    double cost
 
 
 @cython.final
@@ -40,6 +53,9 @@ cdef class Lattice:
     cdef int32_t path_size
     cdef vector[int32_t] path_ends
     cdef vector[uint8_t] path_states
+    # Scratch space for `nbest`.
+    cdef vector[Ending] endings
+    cdef vector[pair[double, int32_t]] queue  # minus the cost, and the ending; in rising order
 
     # `gaps` has length + 1 entries, or is NULL if all are free. A piece is longer than
     # `longest` only where no cut is allowed inside it.
@@ -63,9 +79,10 @@ cdef class Lattice:
     # After a positive `sum`: replaces each edge by its probability, and writes that of a cut at
     # each position from 0 to length.
     cdef void flow(self, double* cuts) noexcept nogil
-    # The cheapest distinct ways to cut, as (ends, cost), each at the cost of its best states.
-    cdef list nbest(self, Py_ssize_t n)
+    # Fills empty `paths` with the cheapest distinct ways to cut, each in its best states.
+    cdef int nbest(self, size_t n, vector[Path]& paths) except -1 nogil
 
+    cdef int _extend(self, int32_t index, double cost, size_t wanted) except -1 nogil
     cdef double _enter(self, int32_t position, int32_t state) noexcept nogil
     cdef void _trace(self, uint64_t* random) noexcept nogil
 

@@ -1,16 +1,8 @@
 cimport cython
 from libc.math cimport INFINITY, exp
-from libcpp.algorithm cimport pop_heap, push_heap, reverse
-from libcpp.utility cimport pair
+from libcpp.algorithm cimport lower_bound, reverse
 
 from .random cimport next_uniform
-
-
-cdef struct Ending:
-    # The pieces from `start` to the end of the sequence, for the n-best search.
-    int32_t start
-    int32_t rest  # the ending that follows the first piece
-    double ahead[MAX_STATES]  # their cost after each state, less the least of those
 
 
 cdef inline double _least(
@@ -232,63 +224,73 @@ cdef class Lattice:
                     row[start] *= ahead * self.entering[source * stride + start]
         cuts[0] = 1
 
-    cdef list nbest(self, Py_ssize_t n):
+    cdef int nbest(self, size_t n, vector[Path]& paths) except -1 nogil:
         # A* from the end, with the forward costs as an exact guide. An ending ranks by what it
         # loses against its best sibling, so ties stay exact and are followed depth first.
-        cdef vector[Ending] endings
-        cdef vector[pair[double, int32_t]] heap  # minus the cost, and the ending
-        cdef vector[double] costs
-        cdef double through[MAX_STATES]
-        cdef Ending ending, longer
-        cdef int32_t index, start, state, source, stride = self.length + 1
-        cdef double least, cost = self.best()
-        cdef size_t k
-        results = []
+        cdef Ending ending
+        cdef int32_t index, state
+        cdef double cost = self.best()
+        cdef Path* path
+        paths.reserve(n)
         if cost == INFINITY:
-            return [([self.length], cost)]
+            paths.resize(1)
+            paths[0].ends.push_back(self.length)
+            paths[0].cost = cost
+            return 0
         ending.start, ending.rest = self.length, -1
         for state in range(self.n_states):
             ending.ahead[state] = self.transition(state, self.n_states)
-        endings.push_back(ending)
-        heap.push_back(pair[double, int32_t](-cost, 0))
-        while not heap.empty() and len(results) < n:
-            pop_heap(heap.begin(), heap.end())
-            cost, index = -heap.back().first, heap.back().second
-            heap.pop_back()
-            ending = endings[index]
-            if ending.start == 0:
-                ends = []
-                while ending.rest >= 0:
-                    ending = endings[ending.rest]
-                    ends.append(ending.start)
-                results.append((ends, cost))
+        self.endings.assign(1, ending)
+        self.queue.assign(1, pair[double, int32_t](-cost, 0))
+        while not self.queue.empty() and paths.size() < n:
+            cost, index = -self.queue.back().first, self.queue.back().second
+            self.queue.pop_back()
+            if self.endings[index].start:
+                self._extend(index, cost, n - paths.size())
                 continue
-            costs.clear()
-            for start in range(ending.start - 1, self.first[ending.start] - 1, -1):
-                least = INFINITY
+            paths.resize(paths.size() + 1)
+            path = &paths.back()
+            path.cost = cost
+            path.ends.reserve(self.length)
+            while self.endings[index].rest >= 0:
+                index = self.endings[index].rest
+                path.ends.push_back(self.endings[index].start)
+        return 0
+
+    cdef int _extend(self, int32_t index, double cost, size_t wanted) except -1 nogil:
+        """Queue the endings that are a piece longer. Each leads to a path of just its cost."""
+        cdef Ending longer, ending = self.endings[index]
+        cdef double* costs = self.backward.data()
+        cdef double through[MAX_STATES]
+        cdef int32_t start, state, source, first = self.first[ending.start]
+        cdef double least, best = INFINITY
+        cdef pair[double, int32_t] entry
+        for start in range(first, ending.start):
+            costs[start] = INFINITY
+            for state in range(self.n_states):
+                least = self.row(state, ending.start)[start] + ending.ahead[state]
+                least += self.entering[state * (self.length + 1) + start]
+                costs[start] = min(costs[start], least)
+            best = min(best, costs[start])
+        for start in range(ending.start - 1, first - 1, -1):
+            entry.first, entry.second = -cost - (costs[start] - best), self.endings.size()
+            if costs[start] == INFINITY or self.queue.size() >= wanted and entry < self.queue[0]:
+                continue
+            for state in range(self.n_states):
+                through[state] = self.row(state, ending.start)[start] + ending.ahead[state]
+            longer.start, longer.rest, least = start, index, INFINITY
+            for source in range(self.n_states):
+                longer.ahead[source] = INFINITY
                 for state in range(self.n_states):
-                    through[state] = self.row(state, ending.start)[start] + ending.ahead[state]
-                    least = min(least, self.entering[state * stride + start] + through[state])
-                if least == INFINITY:
-                    continue
-                costs.push_back(least)
-                longer.start, longer.rest, least = start, index, INFINITY
+                    longer.ahead[source] = min(
+                        longer.ahead[source], self.transition(source, state) + through[state]
+                    )
+                least = min(least, longer.ahead[source])
+            if least < INFINITY:
                 for source in range(self.n_states):
-                    longer.ahead[source] = INFINITY
-                    for state in range(self.n_states):
-                        longer.ahead[source] = min(
-                            longer.ahead[source], self.transition(source, state) + through[state]
-                        )
-                    least = min(least, longer.ahead[source])
-                if least < INFINITY:
-                    for source in range(self.n_states):
-                        longer.ahead[source] -= least
-                endings.push_back(longer)
-            least = INFINITY
-            for k in range(costs.size()):
-                least = min(least, costs[k])
-            for k in range(costs.size()):
-                index = endings.size() - costs.size() + k
-                heap.push_back(pair[double, int32_t](-cost - (costs[k] - least), index))
-                push_heap(heap.begin(), heap.end())
-        return results
+                    longer.ahead[source] -= least
+            self.endings.push_back(longer)
+            self.queue.insert(lower_bound(self.queue.begin(), self.queue.end(), entry), entry)
+            if self.queue.size() > wanted:
+                self.queue.erase(self.queue.begin())
+        return 0

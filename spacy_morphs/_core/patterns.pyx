@@ -76,7 +76,7 @@ cdef class PatternModel(EdgeModel):
             raise ValueError("each pattern needs its weights")
         if length_weights.shape[0] != LONGEST:
             raise ValueError("each length needs a weight")
-        self.trie, self.bias = trie, bias
+        self.trie, self.bias, self.gives_scores = trie, bias, True
         self.weights, self.length_weights = weights, length_weights
         self._refresh_length_costs(MAX_LENGTH)
 

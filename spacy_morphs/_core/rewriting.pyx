@@ -12,7 +12,8 @@ import numpy as np
 
 from .lattice cimport FORBIDDEN, FORCED
 from .readings cimport FormModel, Found, Reading
-from .strings cimport StringTable, atom_t, extend, extend_hash, prefetch, same_atoms
+from .sieve cimport Sieve
+from .strings cimport HASH_BASE, StringTable, atom_t, extend, extend_hash, same_atoms
 
 
 cpdef enum Context:
@@ -32,6 +33,12 @@ cdef enum:
     SHORTEST_BASE = 3
 
 
+cdef struct Replacement:
+    # Text with this at its end hashes to the hash of the rest times `factor`, plus `hashed`.
+    uint64_t factor
+    uint64_t hashed
+
+
 @cython.final
 cdef class Rules:
     """Rules that are sorted by context and ending. Strings are numbers in `texts`, less one."""
@@ -39,6 +46,7 @@ cdef class Rules:
     cdef vector[int32_t] firsts  # by key, with one more at the end
     cdef StringTable texts
     cdef const int64_t[::1] replacements
+    cdef vector[Replacement] hashings
     cdef const float[:, ::1] weights
 
     def __cinit__(
@@ -50,6 +58,7 @@ cdef class Rules:
         const float[:, ::1] weights not None,
     ):
         cdef vector[atom_t] key
+        cdef Replacement hashing
         cdef Py_ssize_t rule, i, n = contexts.shape[0]
         self.keys, self.texts = StringTable(), texts
         self.replacements, self.weights = replacements, weights
@@ -61,6 +70,11 @@ cdef class Rules:
                 key.push_back(self.text(endings[rule])[i])
             if <size_t>self.keys.add(key.data(), key.size()) == self.firsts.size():
                 self.firsts.push_back(rule)
+            hashing.factor, hashing.hashed = 1, 0
+            for i in range(self.length(replacements[rule])):
+                hashing.factor *= HASH_BASE
+                hashing.hashed = extend_hash(hashing.hashed, self.text(replacements[rule])[i])
+            self.hashings.push_back(hashing)
         self.firsts.push_back(n)
 
     cdef inline const atom_t* text(self, int64_t number) noexcept nogil:
@@ -89,11 +103,12 @@ cdef class Rules:
 cdef class Lexicon:
     cdef StringTable words
     cdef vector[int32_t] heads
+    cdef Sieve sieve
     cdef Rules rules
 
     def __cinit__(self, StringTable words not None, const int64_t[::1] heads, Rules rules not None):
         cdef Py_ssize_t i
-        self.words, self.rules = words, rules
+        self.words, self.sieve, self.rules = words, Sieve(words), rules
         for i in range(words.size()):
             self.heads.push_back(heads[i] if i < heads.shape[0] else i)
 
@@ -108,6 +123,7 @@ cdef class Lexicon:
                 head = self.find_head(word, length, NULL, reading, &at)
                 if head < 0 or at and self._spells(head, word + at, length - at):
                     self.heads.push_back(self.words.add(word, length))
+                    self.sieve.update()
                     admitted[i] = True
         return np.asarray(admitted).view(bool)
 
@@ -139,57 +155,58 @@ cdef class Lexicon:
     cdef int32_t _own_head(
         self, const atom_t* atoms, Py_ssize_t length, bint by_rules, Reading reading
     ) except -2 nogil:
-        cdef int32_t word = self.words.find(atoms, length)
+        cdef Py_ssize_t reach = self.sieve.reach(atoms, length, reading.hashes)
+        cdef int32_t word = -1
         cdef double best = 0
         cdef Found found
+        if reach == length and self.sieve.may_hold(reading.hashes[length]):
+            word = self.words.find_hashed(atoms, length, reading.hashes[length])
         if word < 0 and by_rules:
-            self.rewrite(Context.STEMS, atoms, length, reading)
+            self.rewrite(Context.STEMS, atoms, length, reach, reading)
             for found in reading.found:
                 if found.cost * found.at > best:
                     best, word = found.cost * found.at, found.item
         return self.heads[word] if word >= 0 else -1
 
     cdef int rewrite(
-        self, atom_t context, const atom_t* atoms, Py_ssize_t length, Reading reading
+        self,
+        atom_t context,
+        const atom_t* atoms,
+        Py_ssize_t length,
+        Py_ssize_t reach,
+        Reading reading,
     ) except -1 nogil:
-        """Find each word that a rule leads to, with the letters kept and the rule's weight."""
+        """Find each word that a rule leads to, with the letters kept and the rule's weight.
+
+        `reach` and the reading's hashes are the sieve's, for these atoms.
+        """
         cdef atom_t[LONGEST_ENDING + 1] key
         cdef uint64_t hashed, key_hash = extend_hash(0, context)
-        cdef Py_ssize_t dropped, kept, index, rule, i, size = 0
+        cdef Py_ssize_t dropped, kept, index, rule
+        cdef const Replacement* hashings = self.rules.hashings.data()
         cdef Found found
         key[0] = context
         reading.found.clear()
-        reading.hashes.assign(1, 0)
-        for i in range(length):
-            reading.hashes.push_back(extend_hash(reading.hashes.back(), atoms[i]))
-        # The lexicon is too large for the cache, so all its slots are asked for before any is read.
+        if length - reach > LONGEST_ENDING:
+            return 0
         for dropped in range(min(<Py_ssize_t>LONGEST_ENDING, length - SHORTEST_START) + 1):
             kept = length - dropped
             if dropped:
                 key[dropped], key_hash = atoms[kept], extend_hash(key_hash, atoms[kept])
-            index = self.rules.keys.find_hashed(key, dropped + 1, key_hash)
+            index = self.rules.keys.find_hashed(key, dropped + 1, key_hash) if kept <= reach else -1
             if index < 0:
                 continue
             for rule in range(self.rules.firsts[index], self.rules.firsts[index + 1]):
-                hashed, found.rule = reading.hashes[kept], self.rules.replacements[rule]
-                for i in range(self.rules.length(found.rule)):
-                    hashed = extend_hash(hashed, self.rules.text(found.rule)[i])
-                prefetch(self.words.home(hashed))
-                found.at, found.link = kept, reading.hashes.size()
-                found.cost = self.rules.weights[rule, min(max(kept - 3, 0), GRADES - 1)]
-                reading.hashes.push_back(hashed)
-                reading.found.push_back(found)
-        for index in range(<Py_ssize_t>reading.found.size()):
-            found = reading.found[index]
-            if self.words.guess(reading.hashes[found.link]) >= 0:
-                reading.key.assign(atoms, atoms + found.at)
+                hashed = reading.hashes[kept] * hashings[rule].factor + hashings[rule].hashed
+                if not self.sieve.may_hold(hashed):
+                    continue
+                found.at, found.rule = kept, self.rules.replacements[rule]
+                reading.key.assign(atoms, atoms + kept)
                 extend(reading.key, self.rules.text(found.rule), self.rules.length(found.rule))
-                found.item = self.words.find_hashed(
-                    reading.key.data(), reading.key.size(), reading.hashes[found.link]
-                )
-                reading.found[size] = found
-                size += found.item >= 0
-        reading.found.resize(size)
+                found.item = self.words.find_hashed(reading.key.data(), reading.key.size(), hashed)
+                if found.item >= 0:
+                    found.cost = self.rules.weights[rule, min(max(kept - 3, 0), GRADES - 1)]
+                    reading.found.push_back(found)
         return 0
 
     cdef inline bint _spells(self, int32_t word, const atom_t* atoms, Py_ssize_t n) noexcept nogil:
@@ -271,7 +288,7 @@ cdef class RewritingModel(FormModel):
     cdef int _restore(self, Reading reading, Py_ssize_t morph) except -1 nogil:
         """Add the base form of a morph that another follows, if it is not the morph itself."""
         cdef const atom_t* atoms = reading.word.atoms.data()
-        cdef Py_ssize_t first, start, begin = reading.start(morph), end = reading.ends[morph]
+        cdef Py_ssize_t first, start, reach, begin = reading.start(morph), end = reading.ends[morph]
         cdef int32_t word, context = self.contexts.find(atoms + end, reading.ends[morph + 1] - end)
         cdef double score, best
         cdef Found found
@@ -281,7 +298,8 @@ cdef class RewritingModel(FormModel):
             if end - start < SHORTEST_BASE + (first > 0):
                 break
             best = self.log_unlisted[context] - self.letter_cost * (end - start)
-            self.lexicon.rewrite(context, atoms + start, end - start, reading)
+            reach = self.lexicon.sieve.reach(atoms + start, end - start, reading.hashes)
+            self.lexicon.rewrite(context, atoms + start, end - start, reach, reading)
             for found in reading.found:
                 score = found.cost + (
                     self.log_shares[found.item]

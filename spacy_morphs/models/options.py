@@ -14,6 +14,9 @@ from ..errors import OptionError
 
 OptionsT = TypeVar("OptionsT", bound="Options")
 
+# The built-in types come first, as asking an abstract class takes longer than cutting a word.
+_WHOLE, _REAL = (int, numbers.Integral), (float, int, numbers.Real)
+
 
 def check_names(given: Iterable[str], known: Collection[str], owner: str) -> None:
     for name in given:
@@ -24,7 +27,7 @@ def check_names(given: Iterable[str], known: Collection[str], owner: str) -> Non
 
 
 def whole_number(name: str, value: object, least: int, most: int = 2**63 - 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+    if isinstance(value, bool) or not isinstance(value, _WHOLE):
         raise OptionError(f"{name} must be a whole number, not {value!r}")
     if not least <= int(value) <= most:
         raise OptionError(f"{name} must be from {least:,} to {most:,}, not {value}")
@@ -32,7 +35,7 @@ def whole_number(name: str, value: object, least: int, most: int = 2**63 - 1) ->
 
 
 def real_number(name: str, value: object, least: float, most: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+    if isinstance(value, bool) or not isinstance(value, _REAL):
         raise OptionError(f"{name} must be a number, not {value!r}")
     if not -math.inf < value < math.inf or value < least or most < value:  # type: ignore[operator]
         raise OptionError(f"{name} must be from {least:g} to {most:g}, not {value}")

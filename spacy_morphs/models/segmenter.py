@@ -94,8 +94,8 @@ class Segmenter(Model):
 
     def nbest(self, word: str, n: int) -> list[Candidate]:
         """Up to `n` ways to cut a token, the best first."""
-        found = self._decoder.nbest(word, whole_number("n", n, 1, MAX_NBEST))
-        return [Candidate(*each) for each in found or [(self.segment(word), math.inf)]]
+        found = self._decoder.nbest(word, whole_number("n", n, 1, MAX_NBEST), Candidate)
+        return found or [Candidate(self.segment(word), math.inf)]
 
     def sample(self, word: str, seed: int | None = None, temperature: float = 1.0) -> list[str]:
         """Draw a way to cut a token. A higher temperature gives more variety."""

@@ -2,8 +2,9 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any, ClassVar, TypeVar
 
@@ -26,7 +27,12 @@ from .spelling import Spelling
 from .teaching import Lessons
 
 _CACHED_ANALYSES, _LONGEST_CACHED = 1 << 16, 64
+_CACHED_MUTATIONS = 1 << 14
 _NO_CHANGE = Mutation()
+
+_Texts = tuple[str, ...]
+_Fields = tuple[_Texts, _Texts, tuple[Mutation, ...], _Texts, _Texts, str, _Texts, str]
+"""An analysis without its word. No caller can change tuples, and the collector soon skips them."""
 
 AnalyzerT = TypeVar("AnalyzerT", bound="Analyzer")
 
@@ -62,22 +68,22 @@ class Analyzer(Model):
         self.rules, self.fold = rules, rules.shaper.fold
         self._categories, self._tagger = categories, Decoder(rules.shaper, edges)
         self._state = state
-        self._analyses: dict[str, Analysis] = {}
+        self._analyses: dict[str, _Fields] = {}
+        self._mutation = lru_cache(_CACHED_MUTATIONS)(partial(_mutation, self.fold))
         respellings = state.spelling.respellings(self.fold)
         self._reader = Reader(rules.shaper, edges, forms, respellings, state.lessons.records)
 
     def analyze(self, word: str) -> Analysis:
-        analysis = self._analyses.get(word) if isinstance(word, str) else None
-        if analysis is None:
-            analysis = self._analyze(word)
+        fields = self._analyses.get(word) if isinstance(word, str) else None
+        if fields is None:
+            fields = self._analyze(word)
             if len(self._analyses) >= _CACHED_ANALYSES:
                 self._analyses.clear()
             if len(word) <= _LONGEST_CACHED:
-                self._analyses[word] = analysis
-        _, morphs, bases, mutations, categories, labels, stem, parts, lemma = analysis
-        # The cached lists must not be the caller's to change.
-        lists = morphs[:], bases[:], mutations[:], categories[:], labels[:]
-        return Analysis(word, *lists, stem, parts[:], lemma)
+                self._analyses[word] = fields
+        morphs, bases, mutations, categories, labels, stem, parts, lemma = fields
+        lists = [*morphs], [*bases], [*mutations], [*categories], [*labels]
+        return tuple.__new__(Analysis, (word, *lists, stem, [*parts], lemma))
 
     def analyze_batch(self, words: Iterable[str]) -> Analyses:
         words = _many(words, "analyze")
@@ -126,7 +132,7 @@ class Analyzer(Model):
 
     def morphemes(self) -> list[Morpheme]:
         """Each morpheme of the commonest training words with its variants, commonest first."""
-        return list_morphemes((self._analyze(word), count) for word, count in self._words())
+        return list_morphemes((self.analyze(word), count) for word, count in self._words())
 
     def with_overrides(
         self: AnalyzerT,
@@ -141,27 +147,20 @@ class Analyzer(Model):
     def __repr__(self) -> str:
         return f"<{self.method} analyzer, trained on {self._state.summary.get('word_types')} words>"
 
-    def _analyze(self, word: str) -> Analysis:
+    def _analyze(self, word: str) -> _Fields:
         record = ends, bases, stem = self.read(word)
         morphs = [word[start:end] for start, end in pairwise((0, *ends))]
         categories = self.categories(word, ends)
-        labels = self.labels_by_morph(morphs, record, categories)
-        return Analysis(
-            word,
-            morphs,
-            list(bases),
-            list(map(self._mutation, bases, morphs)),
-            list(categories),
-            [label for own in labels for label in own],
+        return (
+            tuple(morphs),
+            bases,
+            tuple(map(self._mutation, bases, morphs)),
+            categories,
+            sum(self.labels_by_morph(morphs, record, categories), ()),
             stem,
-            self.parts(morphs, record, categories),
+            tuple(self.parts(morphs, record, categories)),
             self._state.spelling.lemma(word, stem, self.fold),
         )
-
-    def _mutation(self, base_form: str, morph: str) -> Mutation:
-        if base_form == morph:
-            return _NO_CHANGE
-        return Mutation.between(self.fold(base_form), self.fold(morph))
 
     def _facts(self) -> dict[str, Any]:
         return {
@@ -198,6 +197,10 @@ class Analyzer(Model):
 
     @abstractmethod
     def _taught(self: AnalyzerT, lessons: Lessons) -> AnalyzerT: ...
+
+
+def _mutation(fold: Callable[[str], str], base_form: str, morph: str) -> Mutation:
+    return _NO_CHANGE if base_form == morph else Mutation.between(fold(base_form), fold(morph))
 
 
 def _many(words: Iterable[str], single: str) -> list[str]:

@@ -8,7 +8,6 @@ import numpy as np
 from ..._core.decoder import Decoder
 from ...evaluation import evaluate
 from ...model_file import ModelFile
-from ...results import Candidate
 from ..category_model import CategoryModel
 from ..options import MethodOptions, real_number
 from ..segmenter import Segmenter, State
@@ -57,11 +56,6 @@ class ConsensusSegmenter(Segmenter):
         words = AnalysedWords.from_arrays(kept, job.counts, cuts)
         summary = job.summary() | {"patterns": len(patterns.strings), "curve": curve}
         return cls(State(rules, options, summary, words, CategoryModel.learn(kept, cuts)), patterns)
-
-    def nbest(self, word: str, n: int) -> list[Candidate]:
-        # Patterns give scores, which are costs only once they are set against their total.
-        total = self._decoder.total_cost(word) or 0
-        return [Candidate(morphs, cost - total) for morphs, cost in super().nbest(word, n)]
 
     def _write(self, file: ModelFile) -> None:
         self._patterns.write(file)

@@ -1,0 +1,7 @@
+from typing import final
+
+from .strings import StringTable
+
+@final
+class Sieve:
+    def __init__(self, table: StringTable) -> None: ...
