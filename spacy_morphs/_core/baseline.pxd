@@ -75,6 +75,7 @@ cdef class BaselineTrainer:
     cdef void _refresh_prices(self) noexcept nogil
     cdef double _price(self, int32_t index, int64_t count) noexcept nogil
     cdef double _new_morph_price(self, int64_t count) noexcept nogil
+    cdef void _prefetch_parts(self, int32_t index) noexcept nogil
     cdef int32_t _best_cut(self, int32_t index, int64_t count) noexcept nogil
     cdef int32_t _best_cut_exactly(self, int32_t index, int64_t count) except -1 nogil
     cdef int _split_recursively(self, int32_t index) except -1 nogil

@@ -141,6 +141,8 @@ cdef class BaselineTrainer:
                         self.nodes[i].rests_until = 0
             for i in range(max(start, 0), min(stop, <Py_ssize_t>self.roots.size())):
                 self.clock = i
+                if i + 2 < <Py_ssize_t>self.roots.size():
+                    self._prefetch_parts(self.roots[i + 2])
                 if self.clock >= self.prices_due:
                     self._refresh_prices()
                 if viterbi:
@@ -395,16 +397,25 @@ cdef class BaselineTrainer:
 
     # Search
 
+    cdef inline void _prefetch_parts(self, int32_t index) noexcept nogil:
+        cdef const Node* node = &self.nodes[index]
+        if node.left >= 0:
+            prefetch(&self.nodes[node.left])
+            prefetch(&self.nodes[node.right])
+            prefetch(&self.strings.extents[node.left])
+            prefetch(&self.strings.extents[node.right])
+
     cdef int32_t _best_cut(self, int32_t index, int64_t count) noexcept nogil:
         # A hash collision could misprice a cut here, but `_join` looks strings up in full.
         cdef const atom_t* atoms = self.strings.get(index)
         cdef const uint8_t* gaps = &self.gaps[self.strings.extents[index].start]
         cdef int32_t length = self.strings.length(index), best = 0, left, right
         cdef uint64_t[MAX_LENGTH + 1] left_hashes, right_hashes
+        cdef int32_t[MAX_LENGTH + 1] lefts, rights, cuts
         cdef double[MAX_LENGTH + 1] spelling
         cdef uint64_t hashed = 0, tail = 0, power = HASH_BASE
         cdef double price, least, new_morph = self._new_morph_price(count), spelled = 0
-        cdef Py_ssize_t cut
+        cdef Py_ssize_t cut, i, n = 0
         for cut in range(1, length):
             hashed = extend_hash(hashed, atoms[cut - 1])
             tail += (<uint64_t>atoms[length - cut] + 1) * power
@@ -415,17 +426,27 @@ cdef class BaselineTrainer:
             prefetch(self.strings.home(tail))
         spelled += self.letter_prices[atoms[length - 1]]
         least = self._price(index, count) if self.nodes[index].labelled else new_morph + spelled
+        # Otherwise two new morphs cost more than one.
+        cdef bint weighs_all = new_morph <= 0 or self.nodes[index].labelled != 0
         for cut in range(1, length):
-            if gaps[cut] != FREE:
-                continue
-            left = self.strings.guess(left_hashes[cut])
+            lefts[n] = left = self.strings.guess(left_hashes[cut])
+            rights[n] = right = self.strings.guess(right_hashes[cut])
+            prefetch(self.nodes.data() + max(left, 0))
+            prefetch(self.nodes.data() + max(right, 0))
+            cuts[n] = cut
+            n += (gaps[cut] == FREE) & (
+                weighs_all | (max(left, right) >= 0) | (left_hashes[cut] == right_hashes[cut])
+            )
+        for i in range(n):
+            cut, left, right = cuts[i], lefts[i], rights[i]
             if left_hashes[cut] == right_hashes[cut]:
                 price = self._new_morph_price(2 * count) + spelling[cut]
                 if left >= 0:
                     price = self._price(left, 2 * count)
             else:
-                right = self.strings.guess(right_hashes[cut])
                 price = self._price(left, count) if left >= 0 else new_morph + spelling[cut]
+                if price > least and not self.totals.labelled_words:  # only labels earn anything
+                    continue
                 price += (
                     self._price(right, count) if right >= 0 else new_morph + spelled - spelling[cut]
                 )
@@ -449,13 +470,17 @@ cdef class BaselineTrainer:
 
     cdef int _split_recursively(self, int32_t index) except -1 nogil:
         cdef int64_t count = self.nodes[index].count
-        cdef int32_t cut, left, right
+        cdef int32_t cut, left = self.nodes[index].left, right = self.nodes[index].right
         cdef bint heavy = count > self.totals.tokens // HEAVY
         if self.nodes[index].rests_until > self.clock or self.strings.length(index) == 1:
             return 0
         self._change(index, -count)
         cut = self._best_cut_exactly(index, count) if heavy else self._best_cut(index, count)
-        self._join(index, cut, count)
+        if left >= 0 and cut == self.strings.length(left):  # as before, so no need to look it up
+            self.nodes[index].left, self.nodes[index].right = left, right
+            self._change(index, count)
+        else:
+            self._join(index, cut, count)
         self.nodes[index].rests_until = self.clock + self.rest + 1
         if cut:
             left, right = self.nodes[index].left, self.nodes[index].right

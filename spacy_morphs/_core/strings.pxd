@@ -96,10 +96,18 @@ cdef class StringTable:
     cdef inline int32_t guess(self, uint64_t hashed) noexcept nogil:
         """A string that very probably has this hash, or -1. The atoms are not compared."""
         cdef uint32_t at = hashed >> self.shift
-        cdef uint32_t tag = hashed >> 32
-        while self.slots[at].index >= 0 and self.slots[at].tag != tag:
-            at = (at + 1) & self.mask
-        return self.slots[at].index
+        cdef uint32_t i, tag = hashed >> 32
+        cdef int32_t found, empty
+        cdef Slot slot
+        while True:  # three slots at a time, as a wrong guess at a branch costs more than they do
+            found, empty = -1, 0
+            for i in range(3):
+                slot = self.slots[(at + i) & self.mask]
+                found = max(found, slot.index | -<int32_t>(slot.tag != tag))
+                empty |= slot.index
+            if (~found | empty) < 0:
+                return found
+            at += 3
 
     cdef inline int32_t find_hashed(
         self, const atom_t* atoms, int32_t length, uint64_t hashed
