@@ -8,6 +8,7 @@ from statistics import mean
 from unittest import mock
 
 import spacy_morphs as sm
+from spacy_morphs.files import read_lines
 from spacy_morphs.models.consensus import combiner
 from tools import fit_combiner
 from tools.gold_sets import GOLD_CAPITALS, LANGUAGES, labelled_words, word_counts
@@ -17,6 +18,7 @@ from .peers import train_flatcat
 
 LABELLED_LANGUAGES = ["en", "fi", "tr", "de", "cs", "id", "zu"]
 CATEGORY_FILES = {"en": "eng", "fi": "fin", "tr": "tur", "de": "ger", "id": "ind", "zu": "zul"}
+SENTENCE_FILES = {"en": "eng", "cs": "ces"}
 FLATCAT_WORDS = 30_000
 DRAWS = 3
 
@@ -42,6 +44,40 @@ def accuracy(data):
         "baseline, 1,000 words": f1(1_000, method="baseline"),
     }
     _print_by_language("Boundary F1 with no labels", LANGUAGES, rows)
+
+
+@case
+def running_text(data):
+    def scorer(gold_of, **options):
+        def score(lang):
+            model = _unlabelled(data, lang, None, **options)
+            tokens = gold_of(lang, model)
+            return mean(model.segment("".join(morphs)) == morphs for morphs in tokens)
+
+        return score
+
+    def tokens(lang, _):
+        path = data / "canonical" / f"{SENTENCE_FILES[lang]}.sentence.dev.tsv.gz"
+        for line in read_lines(path):
+            words, marked = line.lower().split("\t")
+            for word, cut in zip(words.split(), marked.replace(" @@", "|").split(), strict=False):
+                if word.isalpha() and cut.replace("|", "") == word:
+                    yield cut.split("|")
+
+    def rows(lang, model):
+        words = [word for word in map("".join, tokens(lang, model)) if len(word) > 2]
+        for start in range(0, len(words), 3):
+            yield [morph for word in words[start : start + 3] for morph in model.segment(word)]
+
+    _print_by_language(
+        "Share that is cut exactly right",
+        list(SENTENCE_FILES),
+        {
+            f"{title}, {method}": scorer(gold_of, **options)
+            for title, gold_of in [("Tokens", tokens), ("Three words run together", rows)]
+            for method, options in [("consensus", {}), ("baseline", {"method": "baseline"})]
+        },
+    )
 
 
 @case

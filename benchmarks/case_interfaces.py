@@ -64,8 +64,15 @@ def interfaces(data):
 
 @case
 def interfaces_training(data):
-    jobs = partial(_train_command, ours=True), partial(_train_command, ours=False)
-    rows = [Row("Command `train segmenter`", jobs[0], "SentencePiece", jobs[1])]
+    rows = [
+        Row(
+            f"`train segmenter --method {method}`",
+            partial(_train_command, method=method),
+            "SentencePiece",
+            _train_pieces,
+        )
+        for method in ("consensus", "baseline")
+    ]
     print_matrix("From a text file to a model file", data, lambda *_: None, rows)
 
 
@@ -140,12 +147,13 @@ def _segment_command(stopwatch, workload, ours):
         run_python(stopwatch, "-c", PIECES_SCRIPT, workload.folder / "pieces", workload.text)
 
 
-def _train_command(stopwatch, workload, ours):
-    model = workload.folder / "trained"
-    if ours:
-        run_command(stopwatch, "train", "segmenter", workload.text, "-q", "-o", model)
-    else:
-        run_python(stopwatch, "-c", PIECES_TRAINING_SCRIPT, workload.text, model)
+def _train_command(stopwatch, workload, method):
+    options = "--method", method, "-q", "-o", workload.folder / "trained"
+    run_command(stopwatch, "train", "segmenter", workload.text, *options)
+
+
+def _train_pieces(stopwatch, workload):
+    run_python(stopwatch, "-c", PIECES_TRAINING_SCRIPT, workload.text, workload.folder / "trained")
 
 
 def _stemmers(workload, ours):

@@ -16,7 +16,7 @@ REPEATS = 3
 
 
 class Row(NamedTuple):
-    """`ours` and `theirs` are jobs that take a stopwatch and a workload. A peer may time nothing."""
+    """`ours` and `theirs` are jobs of a stopwatch and a workload. A peer may time nothing."""
 
     title: str
     ours: Callable

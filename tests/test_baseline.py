@@ -142,12 +142,6 @@ def test_training_finds_the_morphs(counts, algorithm):
     assert model.cost < 0.7 * train(counts, max_epochs=0).cost
 
 
-def test_an_unseen_compound_is_cut_with_offsets(baseline):
-    batch = baseline.segment_batch(["greenteacup", "", "walked"])
-    assert list(batch) == [["green", "tea", "cup"], [], ["walk", "ed"]]
-    assert (batch.offsets.tolist(), batch.ends.tolist()) == ([0, 3, 3, 5], [5, 8, 11, 4, 6])
-
-
 def test_a_higher_corpus_weight_gives_fewer_cuts(counts):
     low, high = (sum(train(counts, corpus_weight=w).lexicon.values()) for w in (0.5, 20))
     assert high < low

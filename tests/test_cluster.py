@@ -13,7 +13,7 @@ import pytest
 from planted_text import as_text, planted_text
 
 import spacy_morphs as sm
-from spacy_morphs.cli import app
+from spacy_morphs.cli.program import build_app
 from spacy_morphs.cluster import ClusterError, connect
 from spacy_morphs.corpus.cluster_counts import count_on_cluster
 from spacy_morphs.corpus.sources import count_files
@@ -64,7 +64,7 @@ def corpus(tmp_path, monkeypatch):
 
 
 def run(*arguments):
-    app(list(map(str, arguments)), standalone_mode=False)
+    build_app()(list(map(str, arguments)), standalone_mode=False)
 
 
 def contents(folder):

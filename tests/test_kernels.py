@@ -5,12 +5,16 @@ import math
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spacy_morphs._core.rewriting import Lexicon
 from spacy_morphs._core.strings import StringTable
 from spacy_morphs._core.trie import Trie
+from spacy_morphs.models.analysis.rules import RuleTable
+from spacy_morphs.models.word_arrays import WordArrays
 
 ALPHABETS = pytest.mark.parametrize(
     "alphabet", ["ab", st.characters(exclude_categories=())], ids=["two letters", "unicode"]
@@ -144,3 +148,14 @@ def test_a_seed_fixes_the_sample(model):
     first, again = ([model.sample("walkers", seed, 50) for seed in range(30)] for _ in range(2))
     assert first == again
     assert len(set(map(tuple, first))) > 1
+
+
+@given(st.integers(0, 2**32))
+def test_a_lexicon_finds_its_words_as_it_grows(seed):
+    rng = random.Random(seed)
+    words = list(dict.fromkeys("".join(rng.choices("abcdef", k=3)) for _ in range(400)))
+    rules = RuleTable.of([]).kernel
+    lexicon = Lexicon(StringTable(words[:3]), np.arange(3), rules)
+    for expected in [[i >= 3 for i in range(len(words))], [False] * len(words)]:
+        arrays = WordArrays.of_texts(words)
+        assert lexicon.admit(arrays.atoms, arrays.offsets).tolist() == expected

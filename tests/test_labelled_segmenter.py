@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 import spacy_morphs as sm
-from spacy_morphs.cli import app
+from spacy_morphs.cli.program import build_app
 
 TRAIN = """talossa\ttalo:talo_N ssa:+INE
 kylässä\tkylä:kylä_N ssä:+INE
@@ -58,4 +58,4 @@ def test_evaluation_uses_a_models_labels(model, read, tmp_path):
     assert sm.evaluate(gold, model, "emma", use_labels=False).mapping["ssä"] == "ssä"
     model.save(tmp_path / "model")
     line = ["evaluate", str(tmp_path / "gold"), str(tmp_path / "model"), "-m", "mc", "--json"]
-    assert json.loads(CliRunner().invoke(app, line).stdout)["results"][0]["recall"] == 1
+    assert json.loads(CliRunner().invoke(build_app(), line).stdout)["results"][0]["recall"] == 1

@@ -39,3 +39,15 @@ def test_a_chain_of_suffixes():
     assert analysis.morphs == ["ev", "ler", "de"]
     assert analysis.categories == ["stem", "suffix", "suffix"]
     assert analysis.base_forms[1:] == analyzer("tr").analyze("kitaplarda").base_forms[1:]
+
+
+@pytest.mark.parametrize("words", ["big black dog", "hot dog stand", "green apple juice"])
+def test_words_that_are_run_together(words):
+    assert analyzer("en").segmenter.segment(words.replace(" ", "")) == words.split()
+
+
+@pytest.mark.parametrize(
+    ("lang", "words"), [("en", "this is was has his"), ("fi", "kun myös kanssa"), ("de", "und das")]
+)
+def test_common_words_that_only_look_inflected_stay_whole(lang, words):
+    assert analyzer(lang).segmenter.segment_text(words) == words

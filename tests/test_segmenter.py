@@ -135,3 +135,9 @@ def test_every_method_keeps_its_training_curve(model):
     curve = model.info()["curve"]
     assert len(curve) > 1 and curve[-1] > 0
     assert model.method != "consensus" or curve[-1] < curve[0] / 2
+
+
+def test_an_unseen_compound_is_cut_with_offsets(model):
+    batch = model.segment_batch(["greenteacup", "", "walked"])
+    assert list(batch) == [["green", "tea", "cup"], [], ["walk", "ed"]]
+    assert (batch.offsets.tolist(), batch.ends.tolist()) == ([0, 3, 3, 5], [5, 8, 11, 4, 6])

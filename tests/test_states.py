@@ -56,13 +56,16 @@ class SlowHmm:
         }
 
 
-def check_decoder(decoder, word, best_costs, weights):
-    ranked = decoder.nbest(word, 100, Candidate)
+def check_decoder(decoder, word, best_costs, weights, gives_scores=False):
+    ranked, total = decoder.nbest(word, 100, Candidate), sum(weights.values())
+    if gives_scores:
+        best_costs = {morphs: cost + math.log(total) for morphs, cost in best_costs.items()}
+    for n in (1, 2, 5):
+        assert decoder.nbest(word, n, Candidate) == ranked[:n]
     assert len(ranked) == len(best_costs)
     assert {tuple(morphs): cost for morphs, cost in ranked} == pytest.approx(best_costs, abs=1e-4)
     assert [cost for _, cost in ranked] == pytest.approx(sorted(best_costs.values()), abs=1e-4)
     assert decoder.segment(word) == ranked[0][0]
-    total = sum(weights.values())
     assert decoder.total_cost(word) == pytest.approx(-math.log(total), abs=1e-4)
     cuts = [0.0] * len(word)
     for morphs, weight in weights.items():
@@ -139,4 +142,6 @@ def test_pattern_model_agrees_with_enumeration(seed, word):
     lengths = rng.normal(0, 1, LONGEST_MORPH).astype(np.float32)
     decoder = Decoder(SHAPER, PatternModel(Trie(StringTable(PATTERNS)), weights, lengths, 0.25))
     costs = {each: -pattern_score(each, weights, lengths, 0.25) for each in segmentations(word)}
-    check_decoder(decoder, word, costs, {each: math.exp(-cost) for each, cost in costs.items()})
+    check_decoder(
+        decoder, word, costs, {each: math.exp(-cost) for each, cost in costs.items()}, True
+    )

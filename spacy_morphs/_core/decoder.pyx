@@ -147,6 +147,11 @@ cdef int _fill(Worker worker, word) except -1:
     return True
 
 
+cdef double _total_cost(Lattice lattice) noexcept nogil:
+    cdef double scale = lattice.weigh(1)
+    return scale - log(lattice.sum())
+
+
 cdef list _slice(word, const int32_t* ends, Py_ssize_t count):
     cdef Py_ssize_t i
     return [PyUnicode_Substring(word, ends[i - 1] if i else 0, ends[i]) for i in range(count)]
@@ -267,8 +272,7 @@ cdef class Decoder:
         if _fill(worker, word):
             lattice.nbest(n, paths)
             if self.model.gives_scores:
-                offset = -lattice.weigh(1)
-                offset += log(lattice.sum())
+                offset = -_total_cost(lattice)
         results = [
             tuple.__new__(
                 result, (_path_morphs(word, worker.word, paths[i].ends), paths[i].cost + offset)
@@ -277,6 +281,12 @@ cdef class Decoder:
         ]
         self.give_back(worker)
         return results
+
+    def total_cost(self, word):
+        cdef Worker worker = self.borrow()
+        cost = self.model.fixed_cost + _total_cost(worker.lattice) if _fill(worker, word) else None
+        self.give_back(worker)
+        return cost
 
     def sample(self, word, double sharpness, uint64_t seed):
         cdef Worker worker = self.borrow()

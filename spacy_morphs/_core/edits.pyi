@@ -1,5 +1,7 @@
 from collections.abc import Iterable
 
+NO_LETTER_ATOM: int
+
 def shortest_edits(source: str, target: str, may_insert: bool) -> list[tuple[int, str, str]] | None:
     """As edits.pxd describes them, with "" for no letter."""
 

@@ -1,6 +1,8 @@
 from .strings cimport append_text, to_text
 
 
+NO_LETTER_ATOM = NO_LETTER
+
 cdef enum:
     NEVER = 1 << 20
 

@@ -68,11 +68,14 @@ class CategoryModel:
         )
 
     @cached_property
+    def table(self) -> StringTable:
+        return StringTable.unpack(self.text, self.lengths)
+
+    @cached_property
     def edges(self) -> HmmModel:
-        table = StringTable.unpack(self.text, self.lengths)
         letters = np.append(count_atoms(to_atoms(self.text or "\0")), 0) + 0.5
         return HmmModel(
-            table,
+            self.table,
             usage.emission_costs(self.counts),
             self._unseen_costs(),
             np.log((letters[letters > 1].sum() + 1) / letters),
@@ -110,10 +113,12 @@ class CategoryModel:
     @classmethod
     def read(cls, file: ModelFile) -> "CategoryModel":
         text, lengths = file.packed_strings("categories")
-        file.string_table("categories", MAX_WORD_LENGTH)  # each morph is there once
+        file.require(lengths.max(initial=0) <= MAX_WORD_LENGTH, "a morph is too long")
         counts = file.integers("categories.counts", size=len(lengths) * _N, most=_MOST_USES)
         transitions = file.integers("categories.transitions", size=(_N + 1) ** 2, most=_MOST_USES)
-        return cls(text, lengths, counts.reshape(-1, _N), transitions.reshape(_N + 1, _N + 1))
+        model = cls(text, lengths, counts.reshape(-1, _N), transitions.reshape(_N + 1, _N + 1))
+        file.require(len(model.table) == len(lengths), "one of its morphs is there twice")
+        return model
 
     def _unseen_costs(self) -> NDArray[np.float64]:
         """By length and category: new morphs are as common, and as long, as those seen once."""

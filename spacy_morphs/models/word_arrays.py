@@ -57,7 +57,7 @@ def fame_of(counts: Indices) -> NDArray[np.float32]:
     return np.log(4 * len(counts) / (ranks + 1)).astype(np.float32)
 
 
-def shuffled(items: Indices, lots: np.random.PCG64) -> Indices:
+def shuffled(items: Indices, lots: "np.random.PCG64") -> Indices:
     """By the raw stream, which NumPy keeps the same from version to version."""
     return items[np.argsort(lots.random_raw(len(items)), kind="stable")]
 

@@ -18,7 +18,7 @@ _MOST_OVERLAP = 0.4  # as a share of what chance would give
 _DOUBT = 0.5  # hosts that are taken to have both affixes, unseen
 _LEAST_LIKENESS, _FOLLOWING_WEIGHT = 0.55, 2
 # Two letters alternate if enough of the pairs of affixes that differ only in them are variants.
-_LEAST_PAIRS, _LEAST_AGREEMENT = 3, 0.7
+_LEAST_PAIRS, _LEAST_AGREEMENT = 3, 0.6
 
 Uses = Collection[tuple[str, str, str]]
 """Distinct triples of a host, its affix, and the next morph or ""."""

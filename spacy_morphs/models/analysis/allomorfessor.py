@@ -11,6 +11,7 @@ import numpy as np
 from ..._core.allomorfessor import AllomorphTrainer, Limit
 from ..._core.allomorphs import AllomorphModel
 from ..._core.decoder import EdgeModel
+from ..._core.edits import NO_LETTER_ATOM
 from ..._core.readings import Reader
 from ..._core.shaping import MAX_WORD_LENGTH
 from ..._core.strings import StringTable
@@ -28,7 +29,6 @@ from .analyzer import Analyzer, State
 from .teaching import Lessons
 from .vocabulary import STUDIED_WORDS
 
-_NO_LETTER = 0x110000
 _MOST_EDITS = 16
 
 
@@ -95,8 +95,8 @@ class Grammar:
         sizes = 3 * file.integers("edits.sizes", least=1, most=_MOST_EDITS)
         file.require(len(morphemes) and 0 < n_words <= MAX_TOTAL_COUNT, "it has no words")
         file.require(len(sizes) <= Limit.MOST_TRANSFORMATIONS, "it has too many transformations")
-        atoms = file.integers("edits", size=int(sizes.sum()), most=_NO_LETTER)
-        file.require((atoms[1::3] != _NO_LETTER).all(), "a transformation inserts a letter")
+        atoms = file.integers("edits", size=int(sizes.sum()), most=NO_LETTER_ATOM)
+        file.require((atoms[1::3] != NO_LETTER_ATOM).all(), "a transformation inserts a letter")
         users = file.integers("uses.morphemes", most=len(morphemes) - 1)
         edits = file.integers("uses.edits", size=len(users), most=len(sizes) - 1)
         uses = np.stack([users, edits, file.integers("uses.counts", size=len(users), least=1)], 1)
@@ -191,5 +191,5 @@ class Allomorfessor(Analyzer):
 
 
 def _as_mutation(atoms: list[int]) -> Mutation:
-    letters = ["" if atom == _NO_LETTER else chr(atom) for atom in atoms]
+    letters = ["" if atom == NO_LETTER_ATOM else chr(atom) for atom in atoms]
     return Mutation(tuple(map(Edit, atoms[::3], letters[1::3], letters[2::3])))

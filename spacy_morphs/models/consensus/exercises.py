@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..network import Floats
-from ..word_arrays import FREE, Indices, WordArrays
+from ..word_arrays import FORCED, FREE, Indices, WordArrays
 
 _LABEL_REPEATS = 3
 # The commonest words fill much of any text, and are the least like other words.
@@ -13,6 +13,8 @@ _MOST_MEMORIZED, _MEMORIZED_SHARE = 2000, 0.05
 _MOST_REPEATS, _RANK_OF_FEWER_REPEATS = 8, 100
 # Hashtags and new compounds join words that no listed word has inside it.
 _ROW_SHARE, _ROW_WORDS, _ROW_RANK = 0.125, 4, 5000
+# Rows alone would teach that any strange string has cuts. Read backwards, they are like names.
+_NAMES_PER_ROW, _NAME_WORDS = 0.25, 2
 _SHORTEST_IN_ROW, _LONGEST_IN_ROW = 3, 10
 
 
@@ -47,10 +49,16 @@ def _add_rows(
 ) -> tuple[WordArrays, Floats]:
     fits = (words.lengths >= _SHORTEST_IN_ROW) & (words.lengths <= _LONGEST_IN_ROW)
     pool = np.flatnonzero(fits & (ranks < _ROW_RANK))
-    size = _ROW_WORDS * min(int(_ROW_SHARE * len(words)), len(pool) ** 2)
-    drawn = np.random.PCG64(seed).random_raw(size) % np.uint64(max(len(pool), 1))
+    n_rows = min(int(_ROW_SHARE * len(words)), len(pool) ** 2)
+    n_in_rows, n_in_names = _ROW_WORDS * n_rows, _NAME_WORDS * int(_NAMES_PER_ROW * n_rows)
+    drawn = np.random.PCG64(seed).random_raw(n_in_rows + n_in_names) % np.uint64(max(len(pool), 1))
     every = np.append(np.arange(len(words)), pool[drawn.astype(np.int64)])
     joined, targets = words.take(every), targets[words.positions(every)]
-    joints = joined.offsets[len(words) : -1].reshape(-1, _ROW_WORDS)[:, 1:].ravel()
-    joined.gaps[joints], targets[joints] = FREE, 1
+    row_starts, name_starts = np.split(joined.offsets[len(words) : -1], [n_in_rows])
+    row_joints = row_starts.reshape(-1, _ROW_WORDS)[:, 1:].ravel()
+    joints = np.append(row_joints, name_starts.reshape(-1, _NAME_WORDS)[:, 1:])
+    names = np.s_[joined.offsets[len(words) + n_in_rows] :]
+    joined.atoms[names], joined.gaps[names][1:-1] = joined.atoms[names][::-1].copy(), FREE
+    joined.gaps[name_starts] = FORCED
+    joined.gaps[joints], targets[row_joints], targets[names] = FREE, 1, 0
     return WordArrays(joined.atoms, joined.gaps, np.setdiff1d(joined.offsets, joints)), targets

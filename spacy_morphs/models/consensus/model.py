@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._core.decoder import Decoder
-from ...evaluation import evaluate
 from ...model_file import ModelFile
 from ..category_model import CategoryModel
 from ..options import MethodOptions, real_number
@@ -14,7 +13,6 @@ from ..segmenter import Segmenter, State
 from ..training_words import AnalysedWords, Job
 from ..word_arrays import WordArrays
 from .patterns import Patterns
-from .training import train_patterns
 
 _KEPT_WORDS = 100_000  # for exports and suggestions
 _GRANULARITY_RANGE = -10.0, 10.0
@@ -41,6 +39,9 @@ class ConsensusSegmenter(Segmenter):
 
     @classmethod
     def train(cls, job: Job, options: ConsensusOptions) -> "ConsensusSegmenter":
+        from ...evaluation import evaluate
+        from .training import train_patterns
+
         (patterns, curve), rules = train_patterns(job, options.seed), job.final_rules()
 
         def dev_score(granularity: float) -> float:
