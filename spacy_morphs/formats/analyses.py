@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from ..corpus.sentences import sentence_spans, split_line_tokens
@@ -23,25 +24,33 @@ _COLUMNS = [
 ]
 # CoNLL-U has no escapes of its own. These are the usual ones for its last column.
 _MISC_ESCAPES = str.maketrans({"\\": "\\\\", "|": "\\p", ",": "\\c", " ": "\\s", "\t": "\\t"})
+_mutation_text = lru_cache(1 << 12)(str)
 
 
 def _fields(analysis: Analysis) -> dict[str, Any]:
-    fields = analysis._asdict() | {"mutations": list(map(str, analysis.mutations))}
+    fields = analysis._asdict() | {"mutations": list(map(_mutation_text, analysis.mutations))}
     return {name: fields[name] for name in _COLUMNS}
 
 
-def _tsv(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
-    @lru_cache(_CACHED_TOKENS)
-    def row(token: str) -> str:
-        cells = _fields(analyzer.analyze(token)).values()
-        return delimit([[c if isinstance(c, str) else " ".join(c) for c in cells]], "tsv")
+def _cells(a: Analysis) -> list[str]:
+    lists = a.morphs, a.base_forms, map(_mutation_text, a.mutations), a.categories, a.labels
+    return [a.word, a.stem, a.lemma, *map(" ".join, lists), " ".join(a.parts)]
 
+
+def _tsv(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
     heading, number = delimit([["line", *_COLUMNS]], "tsv"), 0
+    rows: dict[str, str] = {}
     for lines in split_line_tokens(blocks, tokenized):
-        rows = [heading]
+        if len(rows) > _CACHED_TOKENS:
+            rows.clear()
+        # Written together, as starting a table takes longer than a row. No cell has a line break.
+        new = list(set(chain.from_iterable(lines)).difference(rows))
+        table = delimit(map(_cells, map(analyzer.analyze, new)), "tsv")
+        rows.update(zip(new, table.splitlines(keepends=True), strict=True))
+        parts = [heading]
         for number, tokens in enumerate(lines, number + 1):  # noqa: B020
-            rows.append(f"{number}\t".join(["", *map(row, tokens)]))
-        yield "".join(rows)
+            parts.append(f"{number}\t".join(["", *map(rows.__getitem__, tokens)]))
+        yield "".join(parts)
         heading = ""
     yield heading
 
