@@ -136,3 +136,15 @@ def test_a_terminal_shows_progress_and_ctrl_c_loses_nothing(command, tmp_path):
     assert process.returncode == 130
     assert sorted(os.listdir(tmp_path)) == ["model", "text"]
     assert (tmp_path / "model").read_text() == "earlier"
+
+
+def test_commands_import_only_what_they_use(cli, model, tmp_path):
+    model.save(tmp_path / "model")
+    for arguments, unused in [
+        (["--help"], {"spacy", "numpy"}),
+        (["segment", "model"], {"spacy", "scipy", "spacy_morphs.formats.tables"}),
+    ]:
+        report = cli(*arguments, stdin=b"walked", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+        imported = {line.split("|")[-1].strip() for line in report.decode().splitlines()}
+        assert "typer" in imported
+        assert not imported & unused
