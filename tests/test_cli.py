@@ -148,3 +148,16 @@ def test_commands_import_only_what_they_use(cli, model, tmp_path):
         imported = {line.split("|")[-1].strip() for line in report.decode().splitlines()}
         assert "typer" in imported
         assert not imported & unused
+
+
+def test_an_analyzer_takes_text_options_and_shows_those_of_its_segmenter(cli, counts, tmp_path):
+    (tmp_path / "words").write_text(" ".join(counts), "utf-8")
+    cli("train", "analyzer", "words", "--no-fold-case", "--granularity", "1", "-o", "model")
+    facts = json.loads(cli("info", "model", "--json").stdout)
+    assert facts["segmenter"] == "consensus"
+    assert (facts["options"]["fold_case"], facts["options"]["granularity"]) == (False, 1)
+
+
+def test_a_pipeline_is_told_from_a_model(cli, tmp_path):
+    (tmp_path / "config.cfg").touch()
+    assert b"is a spaCy pipeline" in cli("info", ".", status=1).stderr

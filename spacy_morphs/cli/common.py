@@ -5,7 +5,7 @@ import contextlib
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Annotated, Any, NamedTuple
 
 import typer
@@ -67,6 +67,15 @@ Wordfreq = Annotated[str | None, option("Learn from wordfreq's list.", "LANG")]
 Seed = Annotated[int | None, option("For everything random. Default 0.")]
 MinCount = Annotated[int | None, option("Leave out rarer words. Default 1.")]
 Lang = Annotated[str | None, option("Language code, for its case rules.", "LANG")]
+FoldCase = Annotated[bool | None, option("Treat A and a alike. Default: yes.")]
+Normalize = Annotated[bool | None, option("Treat NFC and NFD alike. Default: yes.")]
+ForceSplit = Annotated[
+    str | None, option("Characters that are morphs of their own. Default: hyphens.", "CHARS")
+]
+NoSplit = Annotated[str | None, option("No cut between two characters that match.", "REGEX")]
+Units = Annotated[
+    list[str] | None, option("Letters never cut apart. Repeat it for more.", "TEXT", "--unit")
+]
 StemsFile = Annotated[
     str | None, option("Lines of a word, a tab and the stem that it gets.", "FILE", "--stems")
 ]
@@ -83,6 +92,15 @@ class Converter(NamedTuple):
 
     def print(self, file: str, encoding: str) -> None:
         write_blocks(self.convert(read_blocks(file, encoding, self.whole_lines)), self.encoding)
+
+
+def given_options(context: typer.Context, names: Collection[str]) -> dict[str, Any]:
+    """Those left out keep the library's defaults."""
+    return {
+        name: value
+        for name, value in context.params.items()
+        if name in names and value not in (None, (), [])
+    }
 
 
 def require_words(source: object) -> None:

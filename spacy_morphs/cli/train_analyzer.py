@@ -8,7 +8,7 @@ import typer
 from . import common
 from .common import option
 
-_OPTIONS = ("seed", "min_count", "lang", "breadth", "granularity", "corpus_weight", "max_epochs")
+_OPTIONS = ("seed", "min_count", "breadth", "granularity", "corpus_weight", "max_epochs")
 
 
 def analyzer(
@@ -28,6 +28,11 @@ def analyzer(
     seed: common.Seed = None,
     min_count: common.MinCount = None,
     lang: common.Lang = None,
+    fold_case: common.FoldCase = None,
+    normalize: common.Normalize = None,
+    force_split: common.ForceSplit = None,
+    no_split: common.NoSplit = None,
+    units: common.Units = None,
     breadth: Annotated[
         float | None, option("Families: above 0 gives more words one stem. Try 1 or -1.")
     ] = None,
@@ -43,10 +48,11 @@ def analyzer(
     from ..corpus.sources import list_files
     from ..models.analysis.training import resolve_options, train_analyzer
     from ..models.loading import load
+    from ..models.options import TextOptions
 
     started = time.perf_counter()
     common.require_words(inputs or wordfreq or annotations)
-    options = {name: context.params[name] for name in _OPTIONS if context.params[name] is not None}
+    options = common.given_options(context, [*_OPTIONS, *TextOptions.names()])
     built_on = load(segmenter, "segmenter") if segmenter else None
     if wordfreq and not built_on:
         options.setdefault("lang", wordfreq)

@@ -25,17 +25,11 @@ def segmenter(
     seed: common.Seed = None,
     min_count: common.MinCount = None,
     lang: common.Lang = None,
-    fold_case: Annotated[bool | None, option("Treat A and a alike. Default: yes.")] = None,
-    normalize: Annotated[bool | None, option("Treat NFC and NFD alike. Default: yes.")] = None,
-    force_split: Annotated[
-        str | None, option("Characters that are morphs of their own. Default: hyphens.", "CHARS")
-    ] = None,
-    no_split: Annotated[
-        str | None, option("No cut between two characters that match.", "REGEX")
-    ] = None,
-    units: Annotated[
-        list[str] | None, option("Letters never cut apart. Repeat it for more.", "TEXT", "--unit")
-    ] = None,
+    fold_case: common.FoldCase = None,
+    normalize: common.Normalize = None,
+    force_split: common.ForceSplit = None,
+    no_split: common.NoSplit = None,
+    units: common.Units = None,
     granularity: Annotated[
         float | None, option("Consensus: above 0 cuts finer, below 0 coarser. Try 1 or -1.")
     ] = None,
@@ -76,11 +70,7 @@ def segmenter(
 
     started = time.perf_counter()
     common.require_words(inputs or wordfreq or annotations)
-    options = {
-        name: value
-        for name, value in context.params.items()
-        if name in OPTION_NAMES and value not in (None, (), [])
-    }
+    options = common.given_options(context, OPTION_NAMES)
     earlier = load(continue_from, "segmenter") if continue_from else None
     if wordfreq and not earlier:
         options.setdefault("lang", wordfreq)

@@ -2,6 +2,7 @@
 
 import importlib
 import re
+from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, ModelFileError, OptionError
@@ -39,6 +40,8 @@ def model_class(kind: str, method: str) -> Any:
 
 def load(path: PathLike, kind: str | None = None) -> Any:
     """Open a model that `save` wrote. With `kind`, refuse a model of another kind."""
+    if Path(path, "config.cfg").is_file():
+        raise ModelFileError(f"{path} is a spaCy pipeline, not a model. Open it with spacy.load")
     return from_bytes(read_bytes(path), source_name(path), kind)
 
 

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from ...errors import ModelFileError
 from ...model_file import ModelFile
@@ -51,6 +52,11 @@ class FamilyAnalyzer(Analyzer):
         return FamilyAnalyzer(
             state, self.segmenter, self._lexicon.taught(lessons.records, self.fold)
         )
+
+    def _facts(self) -> dict[str, Any]:
+        facts = super()._facts()
+        options = self.segmenter.options.as_dict() | facts.pop("options")
+        return facts | {"segmenter": self.segmenter.method, "options": options}
 
     def _words(self) -> Iterator[tuple[str, int]]:
         return self._lexicon.studied_words()
