@@ -4,7 +4,8 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from .ngram_units import Speller, Vocabulary
+from .ngram_units import Speller
+from .ngram_vocabulary import Vocabulary
 
 @final
 class Scorer:
@@ -22,7 +23,10 @@ class Scorer:
         """From the nodes of a checked `NgramTable`. Raises ValueError if one is there twice."""
     def log_probs(self, text: NDArray[np.int32]) -> NDArray[np.float32]:
         """Of each unit: 0 for the start of a sentence, and that of <unk> for a new unit."""
-    def sentence_log_prob(
-        self, sentence: Iterable[str], vocabulary: Vocabulary, speller: Speller | None
-    ) -> float:
-        """For tokens that are units as they stand."""
+
+@final
+class SentenceScorer:
+    """For tokens that are units as they stand. Threads can share it."""
+
+    def __init__(self, scorer: Scorer, vocabulary: Vocabulary, speller: Speller | None) -> None: ...
+    def log_prob(self, tokens: Iterable[str]) -> float: ...

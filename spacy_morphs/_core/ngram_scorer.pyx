@@ -13,11 +13,13 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport exp, log
-from libc.stdint cimport int32_t, uint32_t, uint64_t, uintptr_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
-from .ngram_units cimport FORGET, START, UNKNOWN, Speller, TokenReader, Vocabulary
-from .strings cimport HASH_BASE, prefetch
+from .buckets cimport Table, allocate, claim, find, home, value_of
+from .ngram_units cimport FORGET, START, UNKNOWN, Speller, TokenReader
+from .ngram_vocabulary cimport Vocabulary
+from .strings cimport prefetch
 
 import numpy as np
 
@@ -26,23 +28,13 @@ cdef enum:
     LONGEST = 64  # MAX_ORDER
     AHEAD = 32
     BLOCK = 1 << 20  # units between two looks at Ctrl-C
-    LINE = 64  # bytes in a cache line, and in a bucket
+    LONGEST_KEPT = 1 << 16  # of a spare reader's buffers
     NO_UNIT = 0x7FFFFFFF  # in place of <s>, so that no walk goes on into the next sentence
 
 
 cdef struct Values:
     float log_prob
     float backoff  # LEAF if it is zero and the n-gram is the history of none
-
-
-cdef struct Bucket:
-    uint64_t keys[4]  # history << 32 | unit, or 0. They fill from the left, then the next bucket
-    Values values[4]
-
-
-cdef struct Table:
-    Bucket* buckets
-    uint64_t size
 
 
 cdef struct Walk:
@@ -59,42 +51,15 @@ cdef inline uint64_t _key(uint64_t history, int32_t unit) noexcept nogil:
     return history << 32 | <uint32_t>unit
 
 
-cdef inline uint32_t _home(Table table, uint64_t key) noexcept nogil:
-    key *= HASH_BASE
-    return (((key ^ (key >> 32)) * HASH_BASE >> 32) * table.size) >> 32
-
-
-cdef inline int _find(Table table, uint32_t* bucket, uint64_t key) noexcept nogil:
-    """Move `bucket` on to the key's, and return 1 + its place there. 0 if it is absent."""
-    cdef const uint64_t* keys
-    cdef int found
-    while True:
-        keys = table.buckets[bucket[0]].keys
-        found = (keys[0] == key) + 2 * (keys[1] == key) + 3 * (keys[2] == key)
-        found += 4 * (keys[3] == key)
-        if (keys[3] == 0) + found:
-            return found
-        bucket[0] = bucket[0] + 1 if bucket[0] + 1 < table.size else 0
-
-
 cdef uint32_t _insert(Table table, uint64_t key, Values values) except? 0 nogil:
     """Returns the slot."""
-    cdef uint32_t bucket = _home(table, key)
-    if _find(table, &bucket, key):
+    cdef uint32_t bucket = home(table, key)
+    if find(table, &bucket, key):
         with gil:
             raise ValueError("an n-gram is there twice")
-    cdef Bucket* found = table.buckets + bucket
-    cdef int place = (found.keys[0] != 0) + (found.keys[1] != 0) + (found.keys[2] != 0)
-    found.keys[place], found.values[place] = key, values
-    return 4 * bucket + place
-
-
-cdef object _allocate(Table* table, Py_ssize_t count):
-    """NumPy asks for huge pages, which make a random probe much cheaper."""
-    table.size = min(2 * count // 3 + 1, (1 << 29) + (1 << 28))
-    cdef unsigned char[::1] memory = np.zeros(LINE * (table.size + 1), np.uint8)
-    table.buckets = <Bucket*>(&memory[0] + LINE - <uintptr_t>&memory[0] % LINE)
-    return memory
+    cdef int found = claim(table, bucket, key)
+    (<Values*>value_of(table, bucket, found))[0] = values
+    return 4 * bucket + found - 1
 
 
 @cython.final
@@ -121,7 +86,7 @@ cdef class Scorer:
         cdef Values values
         cdef uint64_t key
         self.n_units = n_units
-        self.ngram_memory = _allocate(&self.ngrams, size - n_units)
+        self.ngram_memory = allocate(&self.ngrams, size - n_units)
         with nogil:
             for node in range(1, size):
                 histories[parents[node]] = 1
@@ -131,7 +96,7 @@ cdef class Scorer:
                         PyErr_CheckSignals()
                 later = min(node + AHEAD, size - 1)
                 key = _key(histories[parents[later]], units[later])
-                prefetch(self.ngrams.buckets + _home(self.ngrams, key))
+                prefetch(self.ngrams.buckets + home(self.ngrams, key))
                 values = Values(log_probs[node], backoffs[node])
                 if not histories[node] and values.backoff == 0:
                     values.backoff = LEAF
@@ -153,19 +118,6 @@ cdef class Scorer:
             PyErr_CheckSignals()
         return np.asarray(found)
 
-    def sentence_log_prob(self, sentence, Vocabulary vocabulary not None, Speller speller):
-        cdef TokenReader reader = vocabulary.borrow_reader()
-        cdef int32_t number
-        reader.add(sentence)
-        cdef double total = self._score(reader.numbers.data(), 0, reader.numbers.size(), NULL)
-        if reader.new is not None and speller is not None:
-            for number in reader.numbers:
-                number -= vocabulary.strings.size()
-                if number >= 0:
-                    total += speller.spell(reader.new.get(number), reader.new.length(number))
-        vocabulary.give_back(reader)
-        return total
-
     cdef int _add_clusters(
         self,
         const vector[uint32_t]& histories,
@@ -175,7 +127,7 @@ cdef class Scorer:
         const float[::1] shares,
     ) except -1:
         cdef Py_ssize_t i
-        self.share_memory = _allocate(&self.shares, shares.shape[0])
+        self.share_memory = allocate(&self.shares, shares.shape[0])
         for i in range(shares.shape[0]):
             _insert(self.shares, _key(of_shares[i], units[i]), Values(shares[i], 0))
         self.clusters.resize(1 + self.n_units + 4 * self.ngrams.size)
@@ -224,7 +176,7 @@ cdef class Scorer:
         # From here on nothing branches on the data, as no guess would be right for long.
         for i in range(n):
             walks[i].key |= following[walks[i].place]
-            walks[i].bucket = _home(table, walks[i].key)
+            walks[i].bucket = home(table, walks[i].key)
             prefetch(table.buckets + walks[i].bucket)
         while n:
             if not self.clusters.empty():
@@ -232,14 +184,14 @@ cdef class Scorer:
             going = 0
             for i in range(n):
                 walk, bucket = walks[i], walks[i].bucket
-                hit = _find(table, &bucket, walk.key)
-                values = table.buckets[bucket].values[(hit - 1) & 3]
+                hit = find(table, &bucket, walk.key)
+                values = (<Values*>value_of(table, bucket, hit))[0]
                 if self.clusters.empty():
                     outcomes[0], outcomes[1] = found[walk.place] + walk.backoff, values.log_prob
                     found[walk.place] = outcomes[hit != 0]
                 key = _key(self.n_units + 4 * <uint64_t>bucket + hit, following[walk.place + 1])
                 hit = (hit != 0) & (values.backoff < LEAF)
-                bucket = _home(table, key) * hit
+                bucket = home(table, key) * hit
                 prefetch(table.buckets + bucket)
                 walks[going] = Walk(key, bucket, walk.place + 1, values.backoff)
                 going += hit
@@ -255,11 +207,37 @@ cdef class Scorer:
             found[walks[i].place] += walks[i].backoff
             cluster = self.clusters[walks[i].key >> 32]
             key = _key(cluster, <uint32_t>walks[i].key)
-            bucket = _home(self.shares, key)
-            hit = _find(self.shares, &bucket, key) if cluster else 0
-            share = self.shares.buckets[bucket].values[hit - 1].log_prob if hit else 0
+            bucket = home(self.shares, key)
+            hit = find(self.shares, &bucket, key) if cluster else 0
+            share = (<Values*>value_of(self.shares, bucket, hit)).log_prob if hit else 0
             if share > 0:
                 found[walks[i].place] = log(share + exp(found[walks[i].place]))
+
+
+@cython.final
+cdef class SentenceScorer:
+    cdef Scorer scorer
+    cdef Vocabulary vocabulary
+    cdef Speller speller
+    cdef TokenReader spare  # the GIL keeps two threads from taking it
+
+    def __cinit__(self, Scorer scorer not None, Vocabulary vocabulary not None, Speller speller):
+        self.scorer, self.vocabulary, self.speller = scorer, vocabulary, speller
+
+    def log_prob(self, tokens):
+        """The natural log probability of one sentence, with its end."""
+        cdef TokenReader reader = self.spare
+        self.spare = None
+        if reader is None:
+            reader = TokenReader(self.vocabulary, None, self.speller)
+        reader.add(tokens)
+        cdef Py_ssize_t size = reader.numbers.size()
+        cdef double total = self.scorer._score(reader.numbers.data(), 0, size, NULL)
+        total += reader.spelled
+        if size + reader.narrowed.size() + reader.atoms.capacity() < LONGEST_KEPT:
+            reader.numbers.clear()
+            reader.spelled, self.spare = 0, reader
+        return total
 
 
 cdef inline bint _opens(int32_t number) noexcept nogil:

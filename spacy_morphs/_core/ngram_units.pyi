@@ -4,22 +4,17 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
+from .ngram_vocabulary import Vocabulary
 from .strings import StringTable
 
 @final
-class Vocabulary:
-    def __init__(self, strings: StringTable) -> None:
-        """They start with <unk>, <s> and </s>, and must not change."""
-    @property
-    def strings(self) -> StringTable: ...
-
-@final
 class TokenReader:
-    def __init__(self, known: Vocabulary) -> None: ...
+    def __init__(
+        self, known: Vocabulary | None, new: Vocabulary | None, speller: Speller | None = None
+    ) -> None:
+        """The first vocabulary that it has starts with <unk>, <s> and </s>."""
     def read(self, sentences: Iterable[Iterable[str]]) -> NDArray[np.int32]:
         """A string is split at white space. Empty tokens are left out."""
-    def new_tokens(self) -> list[str]:
-        """Those that were not known, in the order of their numbers."""
 
 @final
 class Speller:
@@ -27,6 +22,7 @@ class Speller:
 
     def __init__(self, vocabulary: StringTable, skipped: int) -> None: ...
     def log_prob(self, text: str) -> float: ...
+    def log_probs(self, strings: StringTable) -> NDArray[np.float64]: ...
 
 def expand(
     text: NDArray[np.int32],

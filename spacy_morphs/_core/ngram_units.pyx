@@ -1,11 +1,13 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.list cimport PyList_GET_ITEM
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
 from libc.math cimport log
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
+from libc.string cimport memcpy
 
-from .strings cimport HASH_BASE, extend_hash, to_array, to_text
+from .ngram_vocabulary cimport PADDING, widen
+from .strings cimport StringTable, append_text, prefetch, to_array
 
 from collections.abc import Iterable, Mapping, Set
 
@@ -18,129 +20,17 @@ cdef extern from "Python.h":
     bint is_space "Py_UNICODE_ISSPACE"(atom_t character) noexcept nogil
     bint is_compact "PyUnicode_IS_COMPACT"(object text) noexcept
 
-ctypedef fused character_t:
-    uint8_t
-    uint16_t
-    uint32_t
-
 cdef enum:
     CODE_POINTS = 0x110000
     FIRST_WIDE_SPACE = 0x1680
     LAST_WIDE_SPACE = 0x3000
     POLL = 0xFFFFF  # characters or tokens between two looks at Ctrl-C
+    AHEAD = 8
     STRETCH = 1024  # characters whose spaces are found at once
-    SHORT = 12  # bytes
-    MOST_SHORT = 1 << 16
-    LONGEST_KEPT = 1 << 16  # of the spare reader's buffers
 
-cdef uint8_t[2 * SHORT] MASKS = [0] * 12 + [255] * 12
 cdef uint8_t[256] SPACES
 for _character in range(256):
     SPACES[_character] = is_space(_character)
-
-
-cdef inline ShortToken _short_token(const uint8_t* end, Py_ssize_t size) noexcept nogil:
-    """Reads 12 bytes before `end`, however short the token is."""
-    cdef ShortToken token, mask
-    memcpy(&token.first, end - SHORT, 4)
-    memcpy(&token.last, end - 8, 8)
-    memcpy(&mask.first, MASKS + size, 4)
-    memcpy(&mask.last, MASKS + size + 4, 8)
-    return ShortToken(token.last & mask.last, token.first & mask.first, size)
-
-
-cdef inline size_t _short_slot(ShortToken token, int shift) noexcept nogil:
-    return ((token.last >> 32 | token.last << 32) + token.first) * HASH_BASE >> shift
-
-
-cdef int _index_short(
-    Vocabulary vocabulary, vector[ShortToken]& table, character_t largest
-) except -1:
-    cdef character_t[2 * SHORT] spelled
-    cdef ShortToken token
-    cdef Py_ssize_t number, i, length
-    cdef const atom_t* atoms
-    table.resize(<size_t>1 << (64 - vocabulary.shift))
-    memset(spelled, 0, sizeof(spelled))
-    for number in range(min(vocabulary.strings.size(), MOST_SHORT) - 1, -1, -1):
-        atoms, length = vocabulary.strings.get(number), vocabulary.strings.length(number)
-        if length * sizeof(largest) > SHORT:
-            continue
-        for i in range(length):
-            if atoms[i] > largest:
-                break
-            spelled[SHORT + i] = atoms[i]
-        else:
-            token = _short_token(<uint8_t*>(spelled + SHORT + length), length * sizeof(largest))
-            token.entry |= number << 4
-            table[_short_slot(token, vocabulary.shift)] = token
-    return 0
-
-
-@cython.final
-cdef class Vocabulary:
-    def __cinit__(self, StringTable strings not None):
-        self.strings = strings
-        self.shift = 62 - int(min(strings.size(), MOST_SHORT)).bit_length()
-        _index_short[uint8_t](self, self.narrow, 0xFF)
-        _index_short[uint16_t](self, self.wide, 0xFFFF)
-
-    cdef TokenReader borrow_reader(self):
-        cdef TokenReader reader = self.spare
-        if reader is None:
-            return TokenReader(self)
-        reader.known, self.spare = self, None
-        return reader
-
-    cdef int give_back(self, TokenReader reader) except -1:
-        if reader.numbers.size() + reader.atoms.capacity() < LONGEST_KEPT:
-            reader.numbers.clear()
-            reader.known, reader.new, self.spare = None, None, reader
-        return 0
-
-
-cdef int32_t _look_up(TokenReader reader, const character_t* token, Py_ssize_t length) except -1:
-    cdef uint64_t hashed = 0
-    cdef Py_ssize_t i
-    if <Py_ssize_t>reader.atoms.size() < length:
-        reader.atoms.resize(length)
-    cdef atom_t* atoms = reader.atoms.data()
-    for i in range(length):
-        atoms[i], hashed = token[i], extend_hash(hashed, token[i])
-    cdef int32_t number = reader.known.strings.find_hashed(atoms, length, hashed)
-    if number >= 0:
-        return number
-    if reader.new is None:
-        reader.new = StringTable()
-    number = reader.new.find_hashed(atoms, length, hashed)
-    if number < 0:
-        number = reader.new.append(atoms, length, hashed)
-    return reader.known.strings.size() + number
-
-
-cdef inline int _add_token(
-    TokenReader reader, const character_t* token, Py_ssize_t length, bint padded
-) except -1:
-    """`padded` says that the 12 bytes before the token can be read."""
-    cdef ShortToken wanted
-    cdef const ShortToken* slot
-    if character_t is not uint32_t:
-        if padded and length * sizeof(character_t) <= SHORT:
-            wanted = _short_token(<uint8_t*>(token + length), length * sizeof(character_t))
-            if character_t is uint8_t:
-                slot = reader.known.narrow.data()
-            else:
-                slot = reader.known.wide.data()
-            slot += _short_slot(wanted, reader.known.shift)
-            if not (
-                (slot.last ^ wanted.last)
-                | (slot.first ^ wanted.first)
-                | ((slot.entry & 15) ^ wanted.entry)
-            ):
-                reader.numbers.push_back(slot.entry >> 4)
-                return 0
-    reader.numbers.push_back(_look_up(reader, token, length))
-    return 0
 
 
 cdef int _add_line(
@@ -162,7 +52,7 @@ cdef int _add_line(
         spaces[n] = size
         for i in range(n + (at >= size)):
             if spaces[i] > start:
-                _add_token(reader, text + start, spaces[i] - start, padded)
+                push(reader, text + start, spaces[i] - start, padded and is_as_stored(text + start))
             start = spaces[i] + 1
         if at & POLL == 0:
             PyErr_CheckSignals()
@@ -174,7 +64,7 @@ cdef inline int _add_characters(
 ) except -1:
     if split:
         return _add_line(reader, text, size, padded)
-    return _add_token(reader, text, size, padded) if size else 0
+    return push(reader, text, size, padded) if size else 0
 
 
 cdef inline int _add_text(TokenReader reader, object text, bint split) except -1:
@@ -189,10 +79,19 @@ cdef inline int _add_text(TokenReader reader, object text, bint split) except -1
     return _add_characters(reader, <const uint32_t*>data, size, padded, split)
 
 
+cdef inline int _add_token(TokenReader reader, object token) except -1:
+    if not isinstance(token, str):
+        raise InputError(f"tokens must be strings, not {type(token).__name__}")
+    return _add_text(reader, token, False)
+
+
 @cython.final
 cdef class TokenReader:
-    def __cinit__(self, Vocabulary known not None):
-        self.known = known
+    def __cinit__(self, Vocabulary known, Vocabulary new, Speller speller=None):
+        if known is None and new is None:
+            raise ValueError("a reader needs a vocabulary")
+        self.known, self.new, self.speller = known, new, speller
+        self.n_narrowed = PADDING
 
     def read(self, sentences):
         cdef size_t polled = 0
@@ -204,27 +103,25 @@ cdef class TokenReader:
                 PyErr_CheckSignals()
         return to_array(self.numbers.data(), self.numbers.size(), "int32")
 
-    def new_tokens(self):
-        if self.new is None:
-            return []
-        return [to_text(self.new.get(i), self.new.length(i)) for i in range(self.new.size())]
-
     cdef int add(self, object sentence) except -1:
         cdef Py_ssize_t i, start = self.numbers.size() + 1
+        cdef list tokens
         self.numbers.push_back(START)
+        self.n_queued = 0  # a sentence that was refused may have left some
         if isinstance(sentence, str):
             _add_text(self, sentence, True)
         elif isinstance(sentence, list) or (
             isinstance(sentence, Iterable) and not isinstance(sentence, (Mapping, Set))
         ):
-            for token in <list>(sentence if type(sentence) is list else list(sentence)):
-                if not isinstance(token, str):
-                    raise InputError(f"tokens must be strings, not {type(token).__name__}")
-                _add_text(self, token, False)
+            tokens = <list>(sentence if type(sentence) is list else list(sentence))
+            for i in range(len(tokens)):
+                prefetch(PyList_GET_ITEM(tokens, min(i + AHEAD, len(tokens) - 1)))
+                _add_token(self, <object>PyList_GET_ITEM(tokens, i))
         else:
             raise InputError(
                 f"a sentence must be a list of tokens or a string, not {type(sentence).__name__}"
             )
+        self.flush()
         # A sentence may bring its own <s> and </s>. Anywhere else they are tokens like any other.
         if <Py_ssize_t>self.numbers.size() > start and self.numbers.back() == END:
             self.numbers.pop_back()
@@ -234,6 +131,29 @@ cdef class TokenReader:
             if START <= self.numbers[i] <= END:
                 self.numbers[i] = UNKNOWN
         self.numbers.push_back(END)
+        return 0
+
+    cdef int flush(self) except -1:
+        cdef int32_t[QUEUE] numbers
+        cdef int i, n = self.n_queued, missing = n, first = 0
+        self.n_queued, self.n_narrowed = 0, PADDING
+        if self.known is not None:
+            missing = self.known.look_up(self.queue, n, numbers, 0)
+            first = self.known.strings.size()
+        if self.new is not None:
+            self.new.learn(self.queue, missing, numbers, first)
+        else:
+            for i in range(missing):
+                numbers[self.queue[i].place] = UNKNOWN
+                if self.speller is not None:
+                    widen(&self.queue[i], self.atoms)
+                    self.spelled += self.speller.spell(self.atoms.data(), self.atoms.size())
+        self.numbers.insert(self.numbers.end(), &numbers[0], &numbers[0] + n)
+        return 0
+
+    cdef int _make_room(self, Py_ssize_t size) except -1:
+        self.flush()
+        self.narrowed.resize(max(PADDING + size + 64 * QUEUE, <Py_ssize_t>self.narrowed.size()))
         return 0
 
 
@@ -256,8 +176,16 @@ cdef class Speller:
         for i in range(<Py_ssize_t>counts.size()):
             self.by_character.push_back(log((counts[i] + 1.0 / CODE_POINTS) / total))
 
+    def log_probs(self, StringTable strings not None):
+        cdef double[::1] found = np.empty(strings.size())
+        cdef Py_ssize_t i
+        for i in range(strings.size()):
+            found[i] = self.spell(strings.get(i), strings.length(i))
+        return np.asarray(found)
+
     def log_prob(self, str text not None):
-        cdef vector[atom_t] atoms = [ord(character) for character in text]
+        cdef vector[atom_t] atoms
+        append_text(atoms, text)
         return self.spell(atoms.data(), atoms.size())
 
     cdef double spell(self, const atom_t* atoms, Py_ssize_t length) noexcept nogil:

@@ -98,12 +98,12 @@ def shown_form(spelling: str, shaper: Shaper) -> str:
     return next(form for form in (lower, key, spelling) if shaper.fold(form) == key)
 
 
-def renumber(text: NDArray[np.uint32], numbers: NDArray[np.uint32]) -> None:
+def renumber(text: NDArray[np.integer[Any]], numbers: NDArray[np.integer[Any]]) -> None:
     for start in range(0, len(text), _SLICE):
         text[start : start + _SLICE] = numbers.take(text[start : start + _SLICE])
 
 
-def count_numbers(text: NDArray[np.uint32], size: int) -> NDArray[np.int64]:
+def count_numbers(text: NDArray[np.integer[Any]], size: int) -> NDArray[np.int64]:
     counts = np.zeros(size, np.int64)
     for start in range(0, len(text), _SLICE):
         counts += np.bincount(text[start : start + _SLICE], minlength=size)

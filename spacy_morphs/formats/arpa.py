@@ -1,81 +1,28 @@
-"""ARPA files: back-off n-gram models as text, with logarithms to base 10."""
+"""Reading ARPA files: back-off n-gram models as text, with logarithms to base 10."""
 
 import os
 import re
-from array import array
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arpa_lines import SectionReader
+from .._core.arpa_reading import NodeIndex, SectionReader
 from .._core.strings import StringTable
 from ..about import __version__
 from ..errors import InputError, excerpt, line_error
-from ..files import PathLike, read_chunks, read_lines, source_name
+from ..files import PathLike, read_blocks, read_chunks, source_name, split_lines
 from ..model_file import is_model_file
-from ..models.ngrams.base import LanguageModel
-from ..models.ngrams.expansion import write_out_clusters
 from ..models.ngrams.model import NgramModel
 from ..models.ngrams.options import MAX_ORDER
-from ..models.ngrams.table import LARGEST_LOG, LOG_TEN, NgramTable, find_sorted
-from ..models.ngrams.units import END, RESERVED, START, UNKNOWN, UnitOptions, Units
-from ..progress import chunks
-from .records import ExportReport, is_encodable
+from ..models.ngrams.table import LARGEST_LOG, LOG_TEN, NgramTable
+from ..models.ngrams.tokens import END, RESERVED, START, UNKNOWN, new_vocabulary
+from ..models.ngrams.units import UnitOptions, Units
 
 _COUNT = re.compile(r"ngram\s+([0-9]{1,9})\s*=\s*([0-9]{1,18})")
-_DIVIDER = re.compile(r"[ \t\n\r\v\f\0]")
+_REPEATED = "this n-gram was already given"
 _NO_UNKNOWN = -100.0  # what KenLM gives <unk> in a file that has none
-_KENLM_ORDER = 6
-
-
-def format_arpa(model: LanguageModel) -> tuple[str, ExportReport]:
-    if not isinstance(model, NgramModel):
-        raise InputError("an ARPA file cannot hold a mixture. Export its models one by one")
-    for unit in model.vocabulary:
-        if _DIVIDER.search(unit) or not is_encodable(unit):
-            raise InputError(f"an ARPA file cannot spell the unit {excerpt(unit)}")
-    table = write_out_clusters(model.table)
-    # KenLM refuses a file with only one order.
-    sizes = table.sizes() + [0] * (len(table.sizes()) == 1)
-    parts = ["\\data\\\n", *(f"ngram {k}={size}\n" for k, size in enumerate(sizes, 1))]
-    words, prefixes, before, start = model.vocabulary, [""], 0, 1
-    for order, size in enumerate(sizes, 1):
-        parts.append(f"\n\\{order}-grams:\n")
-        longer: list[str] = []
-        for first, stop in chunks(size, "writing", None):
-            nodes = slice(start + first, start + stop)
-            parents, units = (table.parents[nodes] - before).tolist(), table.units[nodes].tolist()
-            names = [prefixes[p] + words[unit] for p, unit in zip(parents, units, strict=True)]
-            parts.append(_format_lines(names, table.log_probs[nodes], table.backoffs[nodes]))
-            if order < len(sizes):
-                longer += [name + " " for name in names]
-        prefixes, before, start = longer, start, start + size
-    return "".join([*parts, "\n\\end\\\n"]), ExportReport(sum(sizes), notes=tuple(_notes(model)))
-
-
-def _format_lines(names: list[str], *logs: NDArray[np.float32]) -> str:
-    log_probs, backoffs = ((values.astype(float) / LOG_TEN).tolist() for values in logs)
-    return "".join(
-        f"{log_prob:.7g}\t{name}\t{backoff:.7g}\n" if backoff else f"{log_prob:.7g}\t{name}\n"
-        for log_prob, name, backoff in zip(log_probs, names, backoffs, strict=True)
-    )
-
-
-def _notes(model: NgramModel) -> Iterator[str]:
-    options = model.info()["options"]
-    if options["units"] != "words":
-        yield f"Give it text that is cut into {options['units']} as `units` does, with <w> marks"
-    if options["fold_case"] or options["normalize"]:
-        yield "Its units are folded, and other tools will not fold the text"
-    if model.spells_unknown:
-        yield "Other tools charge an unknown unit only for <unk>, and not for its spelling"
-    if model.table.clusters is not None:
-        yield f"Clusters are written out, so it is larger than the model's {len(model):,} entries"
-    if model.order > _KENLM_ORDER:
-        yield f"Its order is {model.order}, and KenLM is usually built for {_KENLM_ORDER} or less"
 
 
 def looks_like_arpa(path: PathLike) -> bool:
@@ -102,18 +49,23 @@ def import_arpa(path: PathLike, *, encoding: str = "utf-8", marker: str = "auto"
         raise InputError(f"{source_name(path)} is a spacy-morphs model, and needs no import")
     parser = _Parser(path, encoding)
     sections = parser.read_sections()
-    names = parser.complete_unigrams(sections)
-    units = Units(options.with_marker_for(names))
+    vocabulary = parser.complete_unigrams(sections)
+    units = Units(options.with_marker_for(vocabulary.texts()))
     summary = {"imported": "ARPA", "version": __version__}
-    return NgramModel(units, StringTable(names), parser.link(sections, len(names)), summary)
+    return NgramModel(units, vocabulary, parser.link(sections), summary)
+
+
+def _natural(logs: NDArray[np.float64]) -> NDArray[np.float32]:
+    natural: NDArray[np.float64] = np.maximum(logs, -LARGEST_LOG / LOG_TEN) * LOG_TEN
+    return natural.astype(np.float32)
 
 
 class _Parser:
     def __init__(self, path: PathLike, encoding: str) -> None:
-        self._source = source_name(path)
-        self._lines = enumerate(read_lines(path, encoding), 1)
-        self._number, self._line = 0, ""
-        self._vocabulary = StringTable(RESERVED)
+        self._source, self._blocks = source_name(path), read_blocks(path, encoding)
+        self._block, self._at = "", 0
+        self._number, self._line = 0, ""  # the last line that was read
+        self._vocabulary = new_vocabulary()
 
     def read_sections(self) -> list[_Section]:
         while self._line != "\\data\\":  # anything before it is a comment
@@ -130,98 +82,109 @@ class _Parser:
         sections = [self._read_section(order, size) for order, size in enumerate(sizes, 1)]
         if self._line != "\\end\\":
             raise self._unexpected("\\end\\")
-        for number, line in self._lines:
-            if line.strip():
-                raise line_error(self._source, number, "there is text after \\end\\")
+        if self._next_line():
+            raise self._error("there is text after \\end\\")
         sections[-1].values[:, 1] = 0  # nothing backs off from the top order
         return sections
 
-    def complete_unigrams(self, sections: list[_Section]) -> list[str]:
+    def complete_unigrams(self, sections: list[_Section]) -> StringTable:
         """See that <unk>, <s> and </s> have lines. Returns the vocabulary."""
-        names, (ngrams, values, lines) = self._vocabulary.texts(), sections[0]
+        strings, (ngrams, values, lines) = self._vocabulary.strings, sections[0]
         for unit in (START, END):
             if unit not in ngrams:
                 cause = f"the 1-grams end without {RESERVED[unit]}"
                 raise line_error(self._source, int(lines.max(initial=1)), cause)
         if UNKNOWN in ngrams:
-            return names
-        if (capitals := self._vocabulary.index("<UNK>")) < 0:
+            return strings
+        if (capitals := strings.index("<UNK>")) < 0:
             ngrams = np.vstack([ngrams, np.int32(UNKNOWN)])
             values = np.vstack([values, [_NO_UNKNOWN, 0]])
             sections[0] = _Section(ngrams, values, np.append(lines, 0))
-            return names
+            return strings
         for ngrams, _, _ in sections:
             ngrams[ngrams == capitals] = UNKNOWN
             ngrams -= ngrams > capitals
-        return names[:capitals] + names[capitals + 1 :]
+        return StringTable([name for name in strings.texts() if name != "<UNK>"])
 
-    def link(self, sections: list[_Section], n_units: int) -> NgramTable:
-        """Sort each order by history and unit, and find each n-gram's history."""
-        starts, keys = [0, 1], [np.zeros(1, np.int64)]
-        parents, values = [keys[0]], [np.zeros((1, 2))]
-        for order, (ngrams, numbers, lines) in enumerate(sections, 1):
-            if not len(ngrams):
-                keys.append(np.zeros(0, np.int64))
-                continue
-            histories = np.zeros(len(ngrams), np.int64)
-            for below in range(1, order):
-                histories = find_sorted(keys[below], histories * n_units + ngrams[:, below - 1])
-                missing = histories == len(keys[below])
-                self._refuse(lines, missing, f"its first {below} word(s) are not a {below}-gram")
-            unsorted = histories * n_units + ngrams[:, -1]
-            ranks = np.argsort(unsorted, kind="stable")
-            keys.append(unsorted[ranks])
-            self._refuse(lines[ranks[1:]], np.diff(keys[-1]) == 0, "this n-gram was already given")
-            parents.append(histories[ranks] + starts[-2])
-            values.append(numbers[ranks])
-            starts.append(starts[-1] + len(ngrams))
-        logs = np.maximum(np.concatenate(values).T * LOG_TEN, -LARGEST_LOG)
-        return NgramTable(
-            starts,
-            np.concatenate(parents).astype(np.int32),
-            (np.concatenate(keys) % n_units).astype(np.int32),
-            logs[0].astype(np.float32),
-            logs[1].astype(np.float32),
+    def link(self, sections: list[_Section]) -> NgramTable:
+        """Find each n-gram's history. Unigrams go by unit, and the rest stay as they came."""
+        ngrams, values, lines = sections[0]
+        ranks = np.argsort(ngrams[:, 0], kind="stable")
+        self._refuse(lines[ranks[1:]], np.diff(ngrams[ranks, 0]) == 0, _REPEATED)
+        starts, indices = [0, 1, 1 + len(ranks)], list[NodeIndex]()
+        parents, units = [np.zeros(starts[-1], np.int32)], [starts[:1], ngrams[ranks, 0]]
+        logs = [np.zeros((1, 2)), values[ranks]]
+        for ngrams, values, lines in sections[1:]:
+            histories = np.ascontiguousarray(ngrams[:, 0])
+            for below, index in enumerate(indices, 2):
+                histories = index.find(histories, ngrams[:, below - 1])
+                cause = f"its first {below} word(s) are not a {below}-gram"
+                self._refuse(lines, histories < 0, cause)
+            indices.append(NodeIndex(histories, ngrams[:, -1]))
+            if (repeated := indices[-1].repeated) >= 0:
+                raise line_error(self._source, int(lines[repeated]), _REPEATED)
+            if len(ngrams):
+                parents.append(histories + starts[-2])
+                units.append(ngrams[:, -1])
+                logs.append(values)
+                starts.append(starts[-1] + len(ngrams))
+        log_probs, backoffs = (
+            np.concatenate([_natural(values[:, column]) for values in logs]) for column in (0, 1)
         )
+        all_units = np.concatenate(units, dtype=np.int32)
+        return NgramTable(starts, np.concatenate(parents), all_units, log_probs, backoffs)
 
     def _read_section(self, order: int, size: int) -> _Section:
         if self._line != f"\\{order}-grams:":
             raise self._unexpected(f"\\{order}-grams:")
-        reader, lines, number = SectionReader(self._vocabulary, order), array("q"), self._number
-        for number, line in self._lines:
-            if (start := line.lstrip()[:1]) == "\\":
+        n_words = len(self._vocabulary.strings)
+        reader = SectionReader(self._vocabulary, order, self._number + 1)
+        while self._has_text():
+            try:
+                self._at = reader.read(self._block, self._at)
+            except ValueError as error:
+                raise line_error(self._source, reader.line, str(error)) from None
+            if self._at < len(self._block):
                 break
-            if start:
-                try:
-                    reader.add(line)
-                except ValueError as error:
-                    raise line_error(self._source, number, str(error)) from None
-                lines.append(number)
-        else:
-            cause = (
-                f"the file is incomplete: it ends after {len(lines):,} of {size:,} {order}-grams"
-            )
-            raise line_error(self._source, number, f"{cause}, with no \\end\\")
-        self._number, self._line = number, line.strip()
-        if len(lines) != size:
+        self._number = reader.line - 1
+        cause = f"the file is incomplete: it ends after {len(reader):,} of {size:,} {order}-grams"
+        self._advance(f"{cause}, with no \\end\\")
+        section = _Section(*reader.arrays())
+        if order > 1 and len(self._vocabulary.strings) > n_words:
+            cause = f"{excerpt(self._vocabulary.strings.texts()[n_words])} is not among the 1-grams"
+            self._refuse(section.lines, (section.ngrams == n_words).any(axis=1), cause)
+        if len(reader) != size:
             raise self._error(
-                f"{len(lines):,} {order}-grams end here, and the header says {size:,}"
+                f"{len(reader):,} {order}-grams end here, and the header says {size:,}"
             )
-        section = _Section(*reader.arrays(), np.array(lines, np.int64))
         log_probs, backoffs = section.values.T
         self._refuse(section.lines, ~(log_probs <= 0), "a log probability must be 0 or less")
         absurd = ~(backoffs < LARGEST_LOG / LOG_TEN)
         self._refuse(section.lines, absurd, "the back-off weight is out of range")
-        np.maximum(section.values, -LARGEST_LOG, out=section.values)
         return section
 
     def _advance(self, at_end: str = "the file is incomplete: it ends in its header") -> str:
-        """Go to the next line that is not blank."""
-        for number, line in self._lines:
-            self._number, self._line = number, line.strip()
+        if not self._next_line():
+            raise self._error(at_end)
+        return self._line
+
+    def _next_line(self) -> bool:
+        """Go to the next line that is not blank, if there is one."""
+        while self._has_text():
+            start, self._at = self._at, self._block.index("\n", self._at) + 1
+            self._number, self._line = self._number + 1, self._block[start : self._at].strip()
             if self._line:
-                return self._line
-        raise self._error(at_end)
+                return True
+        return False
+
+    def _has_text(self) -> bool:
+        """Moves on from a block that is used up. Each line of a block ends in a line feed."""
+        if self._at == len(self._block):
+            block = next(self._blocks, "")
+            if block and ("\r" in block or block[-1] != "\n"):
+                block = "\n".join([*split_lines(block), ""])
+            self._block, self._at = block, 0
+        return bool(self._block)
 
     def _refuse(self, lines: NDArray[np.int64], faulty: NDArray[np.bool_], cause: str) -> None:
         if faulty.any():

@@ -3,15 +3,15 @@
 import bz2
 import gzip
 import warnings
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from ..errors import InputError, MorphsWarning, OptionError, excerpt, require_choice
 from ..files import PathLike, check_writable, write_atomically
 from ..models.model import Model
-from .arpa import format_arpa
+from .arpa_writing import format_arpa
 from .brown import format_brown
 from .morfessor_text import format_lexicon, format_segmentations
 from .records import ExportReport
@@ -21,7 +21,7 @@ from .tokenizer_json import format_tokenizer
 class _Format(NamedTuple):
     kind: str
     suffix: str
-    write: Callable[[Any], tuple[str, ExportReport]]
+    write: Callable[[Any], tuple[str | Iterator[bytes], ExportReport]]
 
 
 _FORMATS = {
@@ -32,9 +32,9 @@ _FORMATS = {
     "arpa": _Format("ngrams", ".arpa", format_arpa),
 }
 # The two that Morfessor reads. Without a time stamp, one model always gives the same bytes.
-_COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
-    ".gz": partial(gzip.compress, compresslevel=6, mtime=0),
-    ".bz2": bz2.compress,
+_COMPRESSORS: dict[str, Callable[[BinaryIO], AbstractContextManager[Any]]] = {
+    ".gz": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),
+    ".bz2": lambda file: bz2.BZ2File(file, "wb"),
 }
 _OTHER_COMPRESSION = (".xz", ".zst", ".zip")
 
@@ -57,9 +57,9 @@ def export(model: Model, path: PathLike, to: str | None = None) -> ExportReport:
         if not report.entries:
             raise InputError(f"{cause}, and there are no others")
         warnings.warn(f"{cause}. They are left out", MorphsWarning, stacklevel=2)
-    compress = _COMPRESSORS.get(Path(path).suffix, bytes)
-    with write_atomically(path) as file:
-        file.write(compress(text.encode()))
+    compress = _COMPRESSORS.get(Path(path).suffix, nullcontext)
+    with write_atomically(path) as raw, compress(raw) as file:
+        file.writelines([text.encode()] if isinstance(text, str) else text)
     return report
 
 

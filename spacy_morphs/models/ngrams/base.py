@@ -2,23 +2,16 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import InputError
 from ..model import Model
+from .marks import join_flags, word_starts
 from .scores import Scores
-from .units import END, RESERVED, START, join_flags, token_reader, word_starts
-
-Sentence = Iterable[str]
-"""Tokens, or a string with white space between them."""
-
-
-def check_sentences(sentences: object, name: str = "sentences") -> None:
-    if isinstance(sentences, str | bytes | Mapping) or not isinstance(sentences, Iterable):
-        raise InputError(f"{name} must be a list of sentences, not {type(sentences).__name__}")
+from .tokens import END, START, Sentence, Text, number_tokens
 
 
 class LanguageModel(Model):
@@ -41,9 +34,8 @@ class LanguageModel(Model):
         """The bits of each word on its own: with no context, and not as a whole sentence."""
         if isinstance(words, str) or not isinstance(words, Iterable):
             raise InputError(f"words must be a list of strings, not {type(words).__name__}")
-        reader = token_reader()
-        text = reader.read(words if self.marker != "none" else zip(words))
-        log_probs = self._isolated_log_probs(text, reader.new_tokens())
+        text, names = number_tokens(words if self.marker != "none" else zip(words))
+        log_probs = self._isolated_log_probs(text, names)
         log_probs[text == END] = 0
         sums = np.add.reduceat(log_probs, np.flatnonzero(text == START), dtype=np.float64)
         return 0 - sums / math.log(2)
@@ -59,21 +51,19 @@ class LanguageModel(Model):
     def __len__(self) -> int: ...
 
     @abstractmethod
-    def _isolated_log_probs(
-        self, text: NDArray[np.int32], tokens: list[str]
-    ) -> NDArray[np.float32]:
-        """For a text from `token_reader`, with its new tokens."""
+    def _isolated_log_probs(self, text: Text, names: list[str]) -> NDArray[np.float32]:
+        """For what `number_tokens` returns."""
 
     def _scores(
         self,
-        text: NDArray[np.int32],
-        tokens: list[str],
+        text: Text,
+        names: list[str],
         log_probs: NDArray[np.float32],
         unknown: NDArray[np.bool_],
     ) -> Scores:
         marker = self.marker
 
         def flags() -> NDArray[np.bool_]:
-            return join_flags([*RESERVED, *tokens], marker)
+            return join_flags(names, marker)
 
         return Scores(text, log_probs, unknown, lambda: word_starts(text, marker, flags))

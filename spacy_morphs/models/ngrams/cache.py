@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def cache_probabilities(tokens: NDArray[np.int32], size: int) -> NDArray[np.float64]:
-    """Each token's share of the `size` tokens before it. The first has none, and gets 0."""
+def cache_log_probs(tokens: NDArray[np.int32], size: int) -> NDArray[np.float64]:
+    """The log of each token's share of the `size` tokens before it. The first has no share."""
     n = len(tokens)
     places = np.arange(n)
     # Sorted by token and then place, the earlier uses within reach lie just before each use.
@@ -13,4 +13,5 @@ def cache_probabilities(tokens: NDArray[np.int32], size: int) -> NDArray[np.floa
     where = keys % max(n, 1)
     counts = np.empty(n)
     counts[where] = places - np.searchsorted(keys, keys - np.minimum(where, size))
-    return counts / np.clip(places, 1, size)
+    with np.errstate(divide="ignore"):
+        return np.log(counts / np.clip(places, 1, size))

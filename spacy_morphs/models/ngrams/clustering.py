@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from ..._core.ngram_clusters import assign_clusters
 from .discounts import Trace
 from .search import Search
-from .table import LOG_NEVER, Clusters, NgramTable, find_sorted, parents_of
-from .units import START, UNKNOWN
+from .table import LOG_NEVER, Clusters, NgramTable, parents_of
+from .tokens import START, UNKNOWN
 
 _SWEEPS = 12
 _NEAR_ENOUGH = 1.05
@@ -60,6 +60,12 @@ class _Sweep(NamedTuple):
 
 def _sums(groups: Integers, values: NDArray[Any], n_groups: int = 0) -> Reals:
     return np.asarray(np.bincount(groups, values, n_groups), np.float64)
+
+
+def _find_sorted(keys: Integers, wanted: Integers) -> Integers:
+    """The place of each among the sorted keys, or their number if it is not there."""
+    places = np.searchsorted(keys, wanted)
+    return np.where(np.append(keys, -1)[places] == wanted, places, len(keys))
 
 
 def _discounted(counts: Reals, discounts: Reals) -> Reals:
@@ -168,7 +174,7 @@ class _Clustering:
 
     def table(self, members: Integers, keys: Integers) -> NgramTable:
         """Count the chosen shares afresh, tune the discounts, and lay out the result."""
-        entries = find_sorted(keys, members[self.parents] * self.n_units + self.units)
+        entries = _find_sorted(keys, members[self.parents] * self.n_units + self.units)
         self.reaches, self.totals = self._pass_down(entries < len(keys))
         counts = _sums(entries, self.reaches, len(keys) + 1)[:-1]
         owners, units = np.divmod(keys, self.n_units)
@@ -219,7 +225,7 @@ class _Clustering:
         histories, _, lengths, rows, _ = self.search.tree.trace(text)
         clusters = np.where(histories, members[histories], root)[rows]
         wanted = clusters * self.n_units + np.repeat(text[text != START], lengths)
-        reaches = np.append(counts, 0)[find_sorted(keys, wanted)].astype(np.int32)
+        reaches = np.append(counts, 0)[_find_sorted(keys, wanted)].astype(np.int32)
         self.search.tune(Trace(tallies, lengths, clusters.astype(np.int32), reaches))
 
     def _nodes(self, order: int) -> slice:

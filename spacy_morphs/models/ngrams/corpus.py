@@ -4,25 +4,33 @@ import warnings
 import zlib
 from array import array
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice, repeat
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.ngram_units import expand
+from ..._core.ngram_units import TokenReader, expand
+from ...corpus.numbered_text import count_numbers, renumber
 from ...errors import InputError, MorphsWarning
 from ...progress import Progress, chunks
-from .base import Sentence, check_sentences
 from .options import NgramOptions
-from .units import BOUNDARY, END, RESERVED, START, UNKNOWN, Units, token_reader
+from .tokens import (
+    BOUNDARY,
+    END,
+    RESERVED,
+    START,
+    UNKNOWN,
+    Sentence,
+    Text,
+    check_sentences,
+    new_vocabulary,
+)
+from .units import Units
 
 MAX_UNITS = 2_000_000_000
 
 _BATCH = 4096
-_COUNTED_AT_ONCE = 1 << 20  # NumPy widens what it counts to 64 bits
-
-Text = NDArray[np.int32]
 
 
 class Corpus(NamedTuple):
@@ -38,7 +46,8 @@ def read_corpus(
     progress: Progress | None,
     name: str = "the training text",
 ) -> Corpus:
-    reader = token_reader()
+    vocabulary = new_vocabulary()
+    reader = TokenReader(None, vocabulary)
 
     def batches(source: Iterator[Sentence]) -> Iterator[Text]:
         size = 0
@@ -64,14 +73,7 @@ def read_corpus(
         check_sentences(held_out, "held_out")
     text = read(sentences, name)
     held = None if held_out is None else read(held_out, "held_out")
-    return Corpus([*RESERVED, *reader.new_tokens()], text, held)
-
-
-def count(text: Text, n_names: int) -> NDArray[np.int64]:
-    counts = np.zeros(n_names, np.int64)
-    for start in range(0, len(text), _COUNTED_AT_ONCE):
-        counts += np.bincount(text[start : start + _COUNTED_AT_ONCE], minlength=n_names)
-    return counts
+    return Corpus(vocabulary.strings.texts(), text, held)
 
 
 def split_tokens(corpus: Corpus, units: Units, progress: Progress | None) -> Corpus:
@@ -89,7 +91,7 @@ def split_tokens(corpus: Corpus, units: Units, progress: Progress | None) -> Cor
             pieces.extend([number if number > END else UNKNOWN for number in found])
             ends.append(len(pieces))
     offsets, flat = np.array(ends), np.frombuffer(pieces, np.int32)
-    _check_size(int(count(corpus.text, len(corpus.names)) @ np.diff(offsets)))
+    _check_size(int(count_numbers(corpus.text, len(corpus.names)) @ np.diff(offsets)))
     held = (
         None
         if corpus.held_out is None
@@ -100,17 +102,11 @@ def split_tokens(corpus: Corpus, units: Units, progress: Progress | None) -> Cor
 
 def choose_vocabulary(corpus: Corpus, options: NgramOptions) -> Corpus:
     """Number the units commonest first, in place. Those that are left out become <unk>."""
-    counts = count(corpus.text, len(corpus.names)).tolist()
-    salt = options.seed.to_bytes(8, "little")
-
-    def rank(number: int) -> tuple[bool, int, int, str]:
-        name = corpus.names[number]
-        hashed = zlib.crc32(name.encode(errors="surrogatepass") + salt)
-        return name != BOUNDARY, -counts[number], hashed * (2 * options.seed + 1) % 2**32, name
-
-    numbers = range(len(RESERVED), len(counts))
-    kept = sorted((number for number in numbers if counts[number] >= options.min_count), key=rank)
-    if not kept:
+    counts = count_numbers(corpus.text, len(corpus.names))
+    counts[: len(RESERVED)] = 0
+    kept = _rank(corpus.names, counts, options.seed)
+    kept = kept[counts[kept] >= options.min_count]
+    if not len(kept):
         raise InputError(f"no unit is seen at least {options.min_count} times (min_count)")
     if options.size is not None and len(kept) + len(RESERVED) >= options.size:
         warnings.warn(
@@ -119,15 +115,29 @@ def choose_vocabulary(corpus: Corpus, options: NgramOptions) -> Corpus:
             MorphsWarning,
             stacklevel=3,
         )
-        del kept[options.size // 2 :]
-    kept = [UNKNOWN, START, END, *kept]
+        kept = kept[: options.size // 2]
+    kept = np.append([UNKNOWN, START, END], kept)
     renumbered = np.zeros(len(counts), np.int32)
     renumbered[kept] = np.arange(len(kept))
-    for text in chain([corpus.text], [] if corpus.held_out is None else [corpus.held_out]):
-        for start in range(0, len(text), _COUNTED_AT_ONCE):
-            part = text[start : start + _COUNTED_AT_ONCE]
-            part[:] = renumbered[part]
-    return corpus._replace(names=[corpus.names[number] for number in kept])
+    renumber(corpus.text, renumbered)
+    if corpus.held_out is not None:
+        renumber(corpus.held_out, renumbered)
+    return corpus._replace(names=np.array(corpus.names, object)[kept].tolist())
+
+
+def _rank(names: list[str], counts: NDArray[np.int64], seed: int) -> NDArray[np.intp]:
+    """<w> and then the commonest, with ties by a seeded hash and last by name."""
+    encoded = map(str.encode, names, repeat("utf-8"), repeat("surrogatepass"))
+    salted = map(zlib.crc32, repeat(seed.to_bytes(8, "little")), map(zlib.crc32, encoded))
+    hashes = np.fromiter(salted, np.uint32, len(names)) * np.uint32((2 * seed + 1) % 2**32)
+    keys = hashes - (counts << 32)
+    if BOUNDARY in names:
+        keys[names.index(BOUNDARY)] = np.iinfo(np.int64).min
+    order = np.argsort(keys)
+    tied = np.flatnonzero(np.diff(keys[order]) == 0)
+    tied = np.union1d(tied, tied + 1)
+    order[tied] = sorted(order[tied].tolist(), key=lambda number: (keys[number], names[number]))
+    return order
 
 
 def set_aside(text: Text, every: int) -> tuple[Text, Text]:

@@ -1,11 +1,10 @@
-"""Linear interpolation of n-gram models and a cache, with weights by EM (review, 2.4).
+"""Linear interpolation of n-gram models and a cache (review, 2.4).
 
 Models are mixed at the tokens that they are given. Each pays for what it does not know, imported
 ones too, so they can differ in units and vocabulary.
 """
 
 import copy
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -16,18 +15,13 @@ from ...about import __version__
 from ...errors import InputError, OptionError
 from ...model_file import ModelFile
 from ..options import real_number, whole_number
-from .base import LanguageModel, Sentence, check_sentences
-from .cache import cache_probabilities
-from .corpus import read_corpus
+from .base import LanguageModel
+from .cache import cache_log_probs
 from .model import NgramModel
 from .scores import Scores
-from .units import RESERVED, START, token_reader
+from .tokens import START, Sentence, Text, number_tokens
 
 MAX_CACHE = 1_000_000
-
-_MOST_STEPS = 200
-_LEAST_GAIN = 1e-7  # nats a token
-_LEAST_WEIGHT = 1e-6  # so that a cache never takes all, which would make new tokens impossible
 
 Reals = NDArray[np.float64]
 
@@ -55,23 +49,21 @@ class Mixture(LanguageModel):
     def score_batches(self, batches: Iterable[Iterable[Sentence]]) -> Iterator[Scores]:
         recent: list[str] = []
         for sentences in batches:
-            check_sentences(sentences)
-            reader = token_reader()
-            text, tokens = reader.read(sentences), reader.new_tokens()
-            columns, unknown = _model_columns(self.models, text, tokens)
-            log_probs = _mix(columns, self.weights[: len(self.models)])
+            text, names = number_tokens(sentences)
+            rows, unknown = _model_rows(self.models, text, names)
+            log_probs = _mix(rows, self.weights[: len(self.models)])
             if self.cache:
-                places, names = np.flatnonzero(text != START), [*RESERVED, *tokens]
+                places = np.flatnonzero(text != START)
                 numbers = {name: number for number, name in enumerate(names)}
                 earlier = np.array([numbers.get(name, START) for name in recent], np.int32)
-                cached = cache_probabilities(np.append(earlier, text[places]), self.cache)
-                both = np.stack([log_probs[places], _log(cached[len(recent) :])])
+                cached = cache_log_probs(np.append(earlier, text[places]), self.cache)
+                both = np.stack([log_probs[places], cached[len(recent) :]])
                 mixed = _mix(both, [sum(self.weights[:-1]), self.weights[-1]])
                 skipped = 0 if recent else 1  # an empty cache has no say
                 log_probs[places[skipped:]] = mixed[skipped:]
                 recent += [names[number] for number in text[places[-self.cache :]].tolist()]
                 del recent[: -self.cache]
-            yield self._scores(text, tokens, log_probs.astype(np.float32), unknown)
+            yield self._scores(text, names, log_probs.astype(np.float32), unknown)
 
     def __len__(self) -> int:
         return sum(map(len, self.models))
@@ -80,11 +72,9 @@ class Mixture(LanguageModel):
         cache = f" and a cache of {self.cache:,} tokens" if self.cache else ""
         return f"<mixture of {len(self.models)} n-gram model(s){cache}>"
 
-    def _isolated_log_probs(
-        self, text: NDArray[np.int32], tokens: list[str]
-    ) -> NDArray[np.float32]:
-        columns, _ = _model_columns(self.models, text, tokens, isolated=True)
-        return _mix(columns, self.weights[: len(self.models)]).astype(np.float32)
+    def _isolated_log_probs(self, text: Text, names: list[str]) -> NDArray[np.float32]:
+        rows, _ = _model_rows(self.models, text, names, isolated=True)
+        return _mix(rows, self.weights[: len(self.models)]).astype(np.float32)
 
     def _facts(self) -> dict[str, Any]:
         return {
@@ -120,6 +110,9 @@ def interpolate(
 
     Or give the `weights`, with the cache's last.
     """
+    from .corpus import read_corpus
+    from .mixture_weights import fit_weights
+
     checked = _checked_models(models, cache)
     summary: dict[str, Any] = {"version": __version__}
     if weights is not None and held_out is None:
@@ -127,50 +120,30 @@ def interpolate(
     if weights is not None or held_out is None:
         raise OptionError("give either held-out text to find the weights from, or the weights")
     names, text, _ = read_corpus(held_out, None, None, "held_out")
-    columns = _model_columns(checked, text, names[len(RESERVED) :])[0][:, text != START]
-    summary |= {"sentences": len(text) - columns.shape[1]}
-    summary |= {"tokens": columns.shape[1] - summary["sentences"]}
+    rows = _model_rows(checked, text, names)[0][:, text != START]
+    summary |= {"sentences": len(text) - rows.shape[1]}
+    summary |= {"tokens": rows.shape[1] - summary["sentences"]}
     if cache:
-        cached = _log(cache_probabilities(text[text != START], cache))
-        columns = np.vstack([columns, cached])[:, 1:]
-    found, curve = _fit_weights(columns)
+        cached = cache_log_probs(text[text != START], cache)
+        rows = np.vstack([rows, cached])[:, 1:]
+    found, curve = fit_weights(rows)
     return Mixture(checked, found, cache, summary | {"curve": curve})
 
 
-def _fit_weights(log_probs: Reals) -> tuple[list[float], list[float]]:
-    """The weights of the rows, and the bits per token before each step."""
-    tops = log_probs.max(axis=0)
-    scaled, offset = np.exp(log_probs - tops), float(tops.mean())
-    weights, costs = np.full(len(scaled), 1 / len(scaled)), [math.inf]
-    for _ in range(_MOST_STEPS):
-        parts = scaled * weights[:, None]
-        mixed = parts.sum(axis=0)
-        costs.append(-float(np.log(mixed).mean()) - offset)
-        if costs[-2] - costs[-1] < _LEAST_GAIN:
-            break
-        weights = np.maximum((parts / mixed).mean(axis=1), _LEAST_WEIGHT)
-        weights /= weights.sum()
-    return weights.tolist(), [round(cost / math.log(2), 4) for cost in costs[1:]]
-
-
-def _model_columns(
-    models: Sequence[NgramModel], text: NDArray[np.int32], tokens: list[str], isolated: bool = False
+def _model_rows(
+    models: Sequence[NgramModel], text: Text, names: list[str], isolated: bool = False
 ) -> tuple[Reals, NDArray[np.bool_]]:
     """A row of log probabilities for each model, and the tokens that none of them knows."""
-    found = [model.token_log_probs(text, tokens, True, isolated) for model in models]
+    found = [model.token_log_probs(text, names, True, isolated) for model in models]
     log_probs, unknown = zip(*found, strict=True)
     return np.array(log_probs, np.float64), np.logical_and.reduce(unknown)
 
 
 def _mix(log_probs: Reals, weights: Sequence[float]) -> Reals:
     shares = np.array(weights) / sum(weights)
-    mixed: Reals = np.logaddexp.reduce(log_probs + _log(shares)[:, None], axis=0)
-    return mixed
-
-
-def _log(values: Reals) -> Reals:
     with np.errstate(divide="ignore"):
-        return np.log(values)
+        mixed: Reals = np.logaddexp.reduce(log_probs + np.log(shares)[:, None], axis=0)
+    return mixed
 
 
 def _checked_models(models: Iterable[NgramModel], cache: int) -> tuple[NgramModel, ...]:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from .units import END, START
+from .tokens import END, START
 
 
 @dataclass(frozen=True)

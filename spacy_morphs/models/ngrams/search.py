@@ -14,7 +14,7 @@ from .options import NgramOptions
 _GROW_THRESHOLD = 0.03
 _GROW_SCALE = 0.015  # times the cube root of the units of text for each n-gram wanted
 _LEAST_GROW_THRESHOLD = 0.002
-_SAMPLE = 100_000  # units of the training text, whose cost is noted if no text is held out
+_SAMPLE = 20_000  # units of the training text, whose cost is noted if no text is held out
 # A history can gain little itself and still lead to longer ones that do, as when it is nearly
 # always followed by a word boundary. So each repeat is credited with some bits: this times the
 # square of the bits that a unit still costs, as there is little to find where little is unknown.

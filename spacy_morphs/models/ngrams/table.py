@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._core.ngram_scorer import Scorer
-from ..._core.ngram_tree import NgramTree
 from ...model_file import ModelFile
 from .options import MAX_ORDER
-from .units import FORGET, START
+from .tokens import FORGET, START
+
+if TYPE_CHECKING:
+    from ..._core.ngram_tree import NgramTree
 
 LOG_TEN = float(np.log(10))
 LOG_NEVER = -99 * LOG_TEN
@@ -44,7 +46,7 @@ class NgramTable:
     clusters: Clusters | None = None
 
     @classmethod
-    def from_tree(cls, tree: NgramTree) -> "NgramTable":
+    def from_tree(cls, tree: "NgramTree") -> "NgramTable":
         first, units, _, _ = tree.arrays()
         log_probs, backoffs = (np.log(values, out=values) for values in tree.estimates())
         log_probs[1 + START] = LOG_NEVER
@@ -125,12 +127,6 @@ def parents_of(first: NDArray[np.int32]) -> NDArray[np.int32]:
     children = np.diff(first)
     children[0] += 1
     return np.repeat(np.arange(len(children), dtype=np.int32), children)
-
-
-def find_sorted(keys: NDArray[np.int64], wanted: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The place of each among the sorted keys, or their number if it is not there."""
-    places = np.searchsorted(keys, wanted)
-    return np.where(np.append(keys, -1)[places] == wanted, places, len(keys))
 
 
 def last_log_probs(scorer: Scorer, ngrams: NDArray[np.int32]) -> NDArray[np.float32]:

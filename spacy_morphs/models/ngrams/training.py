@@ -1,7 +1,6 @@
 """`train_ngrams`"""
 
 import math
-import statistics
 import warnings
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -11,18 +10,19 @@ import numpy as np
 from ..._core.ngram_units import Speller
 from ..._core.strings import StringTable
 from ...about import __version__
+from ...corpus.numbered_text import count_numbers
 from ...errors import MorphsWarning, OptionError
 from ...progress import Progress
 from ..model import Model
 from ..options import check_names
 from . import clustering
-from .base import Sentence
-from .corpus import Corpus, choose_vocabulary, count, read_corpus, set_aside, split_tokens
+from .corpus import Corpus, choose_vocabulary, read_corpus, set_aside, split_tokens
 from .model import NgramModel
 from .options import NgramOptions
 from .search import Search
 from .table import NgramTable
-from .units import RESERVED, START, UNKNOWN, UnitOptions, Units
+from .tokens import RESERVED, START, UNKNOWN, Sentence
+from .units import UnitOptions, Units
 
 if TYPE_CHECKING:
     from ..segmenter import Segmenter
@@ -120,7 +120,9 @@ def _settle_units(
     if options.units == "morphs" and segmenter is None:
         from ..training import train_segmenter
 
-        counts = zip(corpus.names, count(corpus.text, len(corpus.names)).tolist(), strict=True)
+        counts = zip(
+            corpus.names, count_numbers(corpus.text, len(corpus.names)).tolist(), strict=True
+        )
         words = {word: n for word, n in counts if n and word not in RESERVED}
         folding = {name: getattr(options, name) for name in _FOLDING}
         segmenter = train_segmenter(words, progress=progress, **folding)
@@ -140,9 +142,11 @@ def _flat_unknown_weight(
     spells = options.spell_unknown
     if spells or (spells is None and (learned or units.options.units != "words")):
         return None
-    known = corpus.names[len(RESERVED) :]
-    spell = Speller(vocabulary, len(RESERVED)).log_prob
-    typical = math.exp(statistics.fmean(map(spell, known[-1 - len(known) // 10 :])))
+    n_known = len(vocabulary) - len(RESERVED)
+    rarest = StringTable(corpus.names[-1 - n_known // 10 :])
+    typical = math.exp(
+        math.fsum(Speller(vocabulary, len(RESERVED)).log_probs(rarest)) / len(rarest)
+    )
     return min(max(typical, _LEAST_UNKNOWN_WEIGHT), _MOST_UNKNOWN_WEIGHT)
 
 

@@ -1,34 +1,24 @@
-"""How tokens become the units that a model predicts, and how many words they stand for."""
+"""How tokens become the units that a model predicts."""
 
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ..._core.ngram_units import TokenReader, Vocabulary
-from ..._core.strings import StringTable
 from ...errors import OptionError, require_choice
 from ...markers import MARKERS
 from ...model_file import ModelFile
 from ..loading import from_file
 from ..options import Options, TextOptions, check_names
+from .marks import guess_marker
 from .options import UNITS
+from .tokens import BOUNDARY
 
 if TYPE_CHECKING:
     from ..segmenter import Segmenter
 
-RESERVED = ("<unk>", "<s>", "</s>")
-FORGET, UNKNOWN, START, END = -1, 0, 1, 2  # as in ngram_units.pxd
-BOUNDARY = "<w>"
-
-_ONLY_RESERVED = Vocabulary(StringTable(RESERVED))
-# How a token says that its word goes on: (a start that joins left, an end that joins right).
-_JOINS = {"suffix": ("", "@@"), "prefix": ("@@", ""), "both": ("+", "+")}
-_LEAST_MARKED = 0.05  # of the vocabulary, so that C++ and +358 are not taken for markers
+_CACHED_PIECES = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -50,7 +40,7 @@ class UnitOptions(Options):
     def with_marker_for(self, vocabulary: Sequence[str]) -> "UnitOptions":
         if self.marker != "auto":
             return self
-        return replace(self, marker=_guess_marker(vocabulary) if self.units == "words" else "none")
+        return replace(self, marker=guess_marker(vocabulary) if self.units == "words" else "none")
 
 
 @dataclass(frozen=True)
@@ -102,7 +92,7 @@ class Units:
         from ..text_rules import TextRules
 
         if self.segmenter is not None:
-            return self.segmenter.rules.shaper.fold
+            return lru_cache(_CACHED_PIECES)(self.segmenter.rules.shaper.fold)
         options = self.options
         return TextRules(
             TextOptions(options.lang, options.fold_case, options.normalize)
@@ -111,49 +101,3 @@ class Units:
 
 def _is_punctuation(piece: str) -> bool:
     return all(unicodedata.category(character)[0] in "PS" for character in piece)
-
-
-def token_reader() -> TokenReader:
-    """One to which every token is new, but for the reserved ones."""
-    return TokenReader(_ONLY_RESERVED)
-
-
-def _guess_marker(vocabulary: Sequence[str]) -> str:
-    """The style in which the tokens were cut into morphs, or "none"."""
-    if BOUNDARY in vocabulary:
-        return "boundary"
-    marked = {name: join_flags(vocabulary, name).any(axis=1).sum() for name in _JOINS}
-    best = max(marked, key=marked.__getitem__)
-    return best if marked[best] > _LEAST_MARKED * (len(vocabulary) - len(RESERVED)) else "none"
-
-
-def join_flags(tokens: Sequence[str], marker: str) -> NDArray[np.bool_]:
-    """For each token: whether it joins the one before, and the one after."""
-    if marker == "boundary":
-        flags = [(token != BOUNDARY,) * 2 for token in tokens]
-    else:
-        start, end = _JOINS[marker]
-        flags = [
-            (
-                bool(start) and token.startswith(start) and token != start,
-                bool(end) and token.endswith(end) and token != end,
-            )
-            for token in tokens
-        ]
-    return np.array(flags, bool).reshape(-1, 2)
-
-
-def word_starts(
-    text: NDArray[np.int32], marker: str, flags: Callable[[], NDArray[np.bool_]]
-) -> NDArray[np.bool_]:
-    """Where in a text a word starts. `flags` gives the `join_flags` of all its tokens."""
-    starts: NDArray[np.bool_] = (text != START) & (text != END)
-    if marker == "none":
-        return starts
-    left, right = (column.take(text) for column in flags().T)
-    if marker == "boundary":
-        starts &= left
-        starts[1:] &= ~starts[:-1]
-    else:
-        starts[1:] &= ~(starts[:-1] & (left[1:] | right[:-1]))
-    return starts

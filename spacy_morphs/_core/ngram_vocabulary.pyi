@@ -1,0 +1,10 @@
+from typing import final
+
+from .strings import StringTable
+
+@final
+class Vocabulary:
+    def __init__(self, strings: StringTable) -> None:
+        """From now on, only the vocabulary may add to them."""
+    @property
+    def strings(self) -> StringTable: ...
