@@ -3,6 +3,7 @@
 KenLM's programs `lmplz`, `build_binary` and `query` must be on the PATH.
 """
 
+import gc
 import os
 import resource
 import subprocess
@@ -52,6 +53,7 @@ def _beside(workload, suffix):
 
 
 def _each(stopwatch, function, items):
+    gc.collect()  # or the job might pay for walking through the inputs
     with stopwatch:
         deque(map(function, items), 0)
 
@@ -72,6 +74,7 @@ def prepare_constructions(folder, lang):
 
 
 def train_constructions(stopwatch, workload):
+    sm.train_constructions([["a"]])  # so that no import is timed
     _each(stopwatch, sm.train_constructions, [_token_lists(workload.text)])
 
 

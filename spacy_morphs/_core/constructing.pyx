@@ -20,8 +20,8 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libcpp.vector cimport vector
 
 from .codelength cimport counts_cost, log_factorial, n_log_n
-from .frames cimport AHEAD, SLOT, Frames
-from .numbering cimport Role
+from .frames cimport AHEAD, Frames
+from .numbering cimport SLOT, Role
 from .strings cimport atom_t, prefetch, to_array
 
 import numpy as np

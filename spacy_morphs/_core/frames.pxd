@@ -9,12 +9,11 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libcpp.vector cimport vector
 
+from .numbering cimport MAX_WORDS
 from .strings cimport StringTable, atom_t
 
 
 cdef enum:
-    SLOT = 0  # no frame holds the end of a sentence, so its number is free
-    MAX_WORDS = 8
     AHEAD = 12  # places to prefetch
 
 

@@ -3,8 +3,6 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-MAX_PATTERN_LENGTH: int
-
 @final
 class Frames:
     def __init__(

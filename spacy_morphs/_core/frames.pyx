@@ -1,12 +1,10 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
-from .numbering cimport Role
+from .numbering cimport SLOT, Role
 from .strings cimport hash_atoms, prefetch
 
 import numpy as np
-
-MAX_PATTERN_LENGTH = MAX_WORDS
 
 
 cdef enum:

@@ -14,9 +14,8 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
-from .frames cimport MAX_WORDS, SLOT
 from .lattice cimport Lattice
-from .numbering cimport BREAK, Numberer, Role
+from .numbering cimport BREAK, MAX_WORDS, SLOT, Numberer, Role, as_tokens
 from .shaping cimport Shaper
 from .strings cimport HASH_BASE, StringTable, atom_t, prefetch, to_array
 from .trie cimport Cell, Trie
@@ -335,6 +334,25 @@ cdef class Finder:
         matches = [self._match(&worker.found[i]) for i in range(worker.found.size())]
         self.idle.append(worker)
         return matches
+
+    def join(self, tokens, str delimiter not None):
+        cdef Worker worker = self._borrow()
+        cdef Py_ssize_t done = 0
+        cdef Match match
+        cdef list words = list(as_tokens(tokens))
+        cdef list joined = []
+        worker.numberer.add_tokens(words)
+        self._run(worker, False)
+        self._translate(worker)
+        for match in worker.found:
+            if match.slot_start < 0:
+                joined += words[done:match.start]
+                joined.append(delimiter.join(words[match.start:match.end]))
+                done = match.end
+        self.idle.append(worker)
+        if done:
+            words[:done] = joined
+        return words
 
     def find_batch(self, sentences, bint overlapping):
         cdef Worker worker = self._borrow()

@@ -51,6 +51,11 @@ cdef inline uint64_t _key(uint64_t history, int32_t unit) noexcept nogil:
     return history << 32 | <uint32_t>unit
 
 
+cdef inline uint32_t _aim(Table table, uint64_t key) noexcept nogil:
+    """A step that is bound to fail looks into the first bucket, which is in the cache."""
+    return home(table, key) * (<uint32_t>key != NO_UNIT)
+
+
 cdef uint32_t _insert(Table table, uint64_t key, Values values) except? 0 nogil:
     """Returns the slot."""
     cdef uint32_t bucket = home(table, key)
@@ -70,6 +75,7 @@ cdef class Scorer:
     cdef vector[Values] unigrams
     cdef vector[int32_t] clusters  # by history; empty unless the model is clustered
     cdef int32_t n_units
+    cdef int32_t unknown  # how a walk sees <unk>: as NO_UNIT if no longer n-gram ends in it
 
     def __cinit__(
         self,
@@ -85,7 +91,7 @@ cdef class Scorer:
         cdef vector[uint32_t] histories = vector[uint32_t](size, clusters is not None)
         cdef Values values
         cdef uint64_t key
-        self.n_units = n_units
+        self.n_units, self.unknown = n_units, NO_UNIT if clusters is None else UNKNOWN
         self.ngram_memory = allocate(&self.ngrams, size - n_units)
         with nogil:
             for node in range(1, size):
@@ -104,6 +110,8 @@ cdef class Scorer:
                     self.unigrams.push_back(values)
                     histories[node] = node
                 else:
+                    if units[node] == UNKNOWN:
+                        self.unknown = UNKNOWN
                     key = _key(histories[parents[node]], units[node])
                     histories[node] = 1 + n_units + _insert(self.ngrams, key, values)
         if clusters is not None:
@@ -168,7 +176,7 @@ cdef class Scorer:
         cdef int hit
         for i in range(size):
             unit = text[i] if <uint32_t>text[i] < <uint32_t>self.n_units else UNKNOWN
-            following[i] = unit if unit != START and text[i] != FORGET else NO_UNIT
+            following[i] = NO_UNIT if _opens(text[i]) else unit if unit else self.unknown
             found[i] = self.unigrams[unit].log_prob
             walks[n] = Walk(_key(1 + unit, 0), 0, i + 1, self.unigrams[unit].backoff)
             n += (walks[n].backoff < LEAF) & (text[i] != FORGET)
@@ -176,7 +184,7 @@ cdef class Scorer:
         # From here on nothing branches on the data, as no guess would be right for long.
         for i in range(n):
             walks[i].key |= following[walks[i].place]
-            walks[i].bucket = home(table, walks[i].key)
+            walks[i].bucket = _aim(table, walks[i].key)
             prefetch(table.buckets + walks[i].bucket)
         while n:
             if not self.clusters.empty():
@@ -191,7 +199,7 @@ cdef class Scorer:
                     found[walk.place] = outcomes[hit != 0]
                 key = _key(self.n_units + 4 * <uint64_t>bucket + hit, following[walk.place + 1])
                 hit = (hit != 0) & (values.backoff < LEAF)
-                bucket = home(table, key) * hit
+                bucket = _aim(table, key) * hit
                 prefetch(table.buckets + bucket)
                 walks[going] = Walk(key, bucket, walk.place + 1, values.backoff)
                 going += hit

@@ -22,14 +22,14 @@ cdef extern from "Python.h":
 
 cdef enum:
     CODE_POINTS = 0x110000
-    FIRST_WIDE_SPACE = 0x1680
-    LAST_WIDE_SPACE = 0x3000
+    LAST_SPACE = 0x3000
     POLL = 0xFFFFF  # characters or tokens between two looks at Ctrl-C
     AHEAD = 8
     STRETCH = 1024  # characters whose spaces are found at once
 
-cdef uint8_t[256] SPACES
-for _character in range(256):
+cdef uint8_t[LAST_SPACE + 2] SPACES
+cdef atom_t _character
+for _character in range(LAST_SPACE + 1):
     SPACES[_character] = is_space(_character)
 
 
@@ -42,12 +42,7 @@ cdef int _add_line(
         n = 0
         for i in range(at, min(at + STRETCH, size)):
             spaces[n] = i
-            if character_t is uint8_t:
-                n += SPACES[text[i]]
-            else:
-                n += SPACES[text[i] if text[i] < 256 else 0]
-                if FIRST_WIDE_SPACE <= text[i] <= LAST_WIDE_SPACE:
-                    n += is_space(text[i])
+            n += SPACES[min(<atom_t>text[i], <atom_t>LAST_SPACE + 1)]
         at += STRETCH
         spaces[n] = size
         for i in range(n + (at >= size)):

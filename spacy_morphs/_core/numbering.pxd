@@ -1,8 +1,8 @@
 # Turns tokens into word numbers, so that a sentence becomes a string of atoms.
 #
 # A word is a token as the shaper folds it. Word 0 is the empty string: it ends each sentence, and
-# stands for any token that no phrase may hold. Blank tokens are left out. Each spelling is folded
-# once, and then found in a cache.
+# stands for any token that no phrase may hold. Blank tokens are left out. A token's code is what
+# the caches hold: when learning, the index of its spelling, and else its number less LINE_BREAK.
 #
 # To learn, a numberer adds new words to `words`. To apply a model, it only reads them, gives other
 # words the number `words.size()`, notes where each came from, and keeps its caches bounded.
@@ -18,6 +18,8 @@ from .strings cimport StringTable, atom_t
 
 cdef enum:
     BREAK = 0
+    SLOT = 0  # in a pattern, which never holds the end of a sentence
+    MAX_WORDS = 8  # of a pattern
     BLANK = -1
     LINE_BREAK = -2
 
@@ -32,7 +34,7 @@ cdef struct Piece:
     # A token within a run of characters between white space.
     int32_t start
     int32_t end
-    int32_t spelling
+    int32_t code
 
 
 cdef struct Recent:
@@ -40,13 +42,17 @@ cdef struct Recent:
     uint64_t head
     uint64_t tail
     int32_t form  # its size and the width of its characters; 0 in an empty entry
-    int32_t spelling
+    int32_t code
 
 
 cdef struct Origin:
     # Token indices in a sentence, or character offsets in a text.
     int64_t start
     int64_t end
+
+
+# Refuses what cannot be the tokens of a sentence.
+cdef object as_tokens(object tokens)
 
 
 @cython.final
@@ -88,5 +94,5 @@ cdef class Numberer:
     cdef int _split_run(self, const atom_t* run, int32_t length) except -1 nogil
     cdef int _split_gap(self, const atom_t* run, int32_t start, int32_t end) except -1 nogil
     cdef int _add_piece(self, const atom_t* run, int32_t start, int32_t end) except -1 nogil
-    cdef int _use(self, int32_t spelling, int64_t start, int64_t end) except -1 nogil
+    cdef int _use(self, int32_t code, int64_t start, int64_t end) except -1 nogil
     cdef int _push(self, int32_t number, int64_t start, int64_t end) except -1 nogil

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from .shaping import Shaper
 from .strings import StringTable
 
+MAX_PATTERN_LENGTH: int
+
 class Role(IntEnum):
     FIXED = 1
     FILLER = 2

@@ -11,6 +11,8 @@ from collections.abc import Iterable, Mapping, Set
 
 from ..errors import InputError, excerpt
 
+MAX_PATTERN_LENGTH = MAX_WORDS
+
 
 cdef extern from "Python.h":
     bint is_space "Py_UNICODE_ISSPACE"(atom_t character) noexcept nogil
@@ -23,6 +25,17 @@ cdef enum:
     RECENT_BITS = 14
     KEPT_TEXT = 1 << 18
     STEP = 1 << 16  # characters or tokens between two looks at Ctrl-C
+
+
+cdef object as_tokens(object tokens):
+    if type(tokens) is not list and type(tokens) is not tuple:
+        if isinstance(tokens, (str, bytes, Mapping, Set)) or not isinstance(tokens, Iterable):
+            shown = excerpt(tokens) if isinstance(tokens, str) else type(tokens).__name__
+            raise InputError(
+                f"a sentence must be a list of tokens, not {shown}. For running text, "
+                "use read_sentences or split_sentences"
+            )
+    return tokens
 
 
 @cython.final
@@ -88,14 +101,7 @@ cdef class Numberer:
 
     cpdef int add_tokens(self, object tokens) except -1:
         cdef Py_ssize_t i = 0
-        if type(tokens) is not list and type(tokens) is not tuple:
-            if isinstance(tokens, (str, bytes, Mapping, Set)) or not isinstance(tokens, Iterable):
-                shown = excerpt(tokens) if isinstance(tokens, str) else type(tokens).__name__
-                raise InputError(
-                    f"a sentence must be a list of tokens, not {shown}. For running text, "
-                    "use read_sentences or split_sentences"
-                )
-        for token in tokens:
+        for token in as_tokens(tokens):
             if not isinstance(token, str):
                 raise InputError(f"tokens must be strings, not {type(token).__name__}")
             self._use(self._spell_string(<str>token), i, i + 1)
@@ -184,28 +190,31 @@ cdef class Numberer:
             form = 8 * size + PyUnicode_KIND(token)
             entry = &self.recent[(head * HASH_BASE + tail + form) * HASH_BASE >> 64 - RECENT_BITS]
             if (entry.head == head) & (entry.tail == tail) & (entry.form == form):
-                return entry.spelling
+                return entry.code
         self.scratch.clear()
         append_text(self.scratch, token)
-        cdef int32_t spelling = self._spell(self.scratch.data(), self.scratch.size())
+        cdef int32_t code = self._spell(self.scratch.data(), self.scratch.size())
         if entry != NULL:
-            entry.head, entry.tail, entry.form, entry.spelling = head, tail, form, spelling
-        return spelling
+            entry.head, entry.tail, entry.form, entry.code = head, tail, form, code
+        return code
 
     cdef inline int32_t _spell(self, const atom_t* token, Py_ssize_t length) except -1 nogil:
         cdef atom_t space = c" "
         if length > MAX_LENGTH:
             self.too_long += 1
-            return 0
+            return 0 if self.learns else BREAK - LINE_BREAK
         if length == 0:
             token, length = &space, 1
         cdef uint64_t hashed = hash_atoms(token, length)
-        cdef int32_t spelling = self.spellings.find_hashed(token, length, hashed)
+        cdef int32_t number, spelling = self.spellings.find_hashed(token, length, hashed)
         if spelling < 0:
-            self.numbers.push_back(self._number(token, length))
+            number = self._number(token, length)
+            if not self.learns and number > BREAK and self.word.plain:
+                return number - LINE_BREAK  # folding it again is quicker than keeping it
+            self.numbers.push_back(number)
             self.uses.push_back(0)
             spelling = self.spellings.append(token, length, hashed)
-        return spelling
+        return spelling if self.learns else self.numbers[spelling] - LINE_BREAK
 
     cdef int32_t _number(self, const atom_t* token, Py_ssize_t length) except -3 nogil:
         cdef Py_ssize_t i = 0
@@ -215,13 +224,16 @@ cdef class Numberer:
             i += 1
         if i == length:
             return LINE_BREAK if breaks else BLANK
-        if not self.shaper.shape(token, length, self.word):
+        if length > MAX_LENGTH:
+            return BREAK
+        self.shaper._fold(token, length, self.word)
+        if self.word.length > MAX_LENGTH:
             return BREAK
         cdef int32_t number = self.words.find(self.word.atoms.data(), self.word.length)
         if number >= 0:
             return number
         cdef bint is_word = self.word.plain
-        for i in range(self.word.length):
+        for i in range(0 if is_word else self.word.length):
             is_word = is_word or is_letter_or_digit(self.word.atoms[i])
         if not self.learns:
             return self.words.size() if is_word else BREAK
@@ -239,7 +251,7 @@ cdef class Numberer:
             index = self.runs.append(run, end - start, hashed)
         for i in range(self.first_pieces[index], self.first_pieces[index + 1]):
             piece = self.pieces[i]
-            self._use(piece.spelling, start + piece.start, start + piece.end)
+            self._use(piece.code, start + piece.start, start + piece.end)
         return 0
 
     cdef int _split_run(self, const atom_t* run, int32_t length) except -1 nogil:
@@ -271,14 +283,15 @@ cdef class Numberer:
 
     cdef int _add_piece(self, const atom_t* run, int32_t start, int32_t end) except -1 nogil:
         cdef Piece piece
-        piece.start, piece.end, piece.spelling = start, end, self._spell(run + start, end - start)
+        piece.start, piece.end, piece.code = start, end, self._spell(run + start, end - start)
         self.pieces.push_back(piece)
         return 0
 
-    cdef inline int _use(self, int32_t spelling, int64_t start, int64_t end) except -1 nogil:
-        cdef int32_t number = self.numbers[spelling]
+    cdef inline int _use(self, int32_t code, int64_t start, int64_t end) except -1 nogil:
+        cdef int32_t number = code + LINE_BREAK
         if self.learns:
-            self.uses[spelling] += 1
+            number = self.numbers[code]
+            self.uses[code] += 1
         return 0 if number == BLANK else self._push(max(number, BREAK), start, end)
 
     cdef inline int _push(self, int32_t number, int64_t start, int64_t end) except -1 nogil:

@@ -28,6 +28,7 @@ def classes(
     quiet: common.Quiet = False,
 ) -> None:
     """Group words by their contexts. `export` writes the classes as Brown clusters."""
-    from ..models.classes import ClassOptions, train_classes
+    from ..models.class_options import ClassOptions
+    from ..models.classes import train_classes
 
     sentence_training.run(context.params, train_classes, ClassOptions.names())

@@ -1,8 +1,7 @@
 """A whole corpus as one array of word numbers, for the models that learn from word order."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -16,10 +15,9 @@ from ..files import split_lines
 from ..progress import Progress
 from .running_text import warn_too_long
 from .sentences import TextFiles
+from .token_lists import Sentences, require_sentences
 
 MAX_TOKENS = 500_000_000
-
-Sentences = Iterable[Iterable[str]]
 
 _SLICE = 1 << 20  # NumPy widens an index to 64 bits, so a large one goes in slices
 _REPORT_EVERY = 4096
@@ -108,16 +106,6 @@ def count_numbers(text: NDArray[np.integer[Any]], size: int) -> NDArray[np.int64
     for start in range(0, len(text), _SLICE):
         counts += np.bincount(text[start : start + _SLICE], minlength=size)
     return counts
-
-
-def require_sentences(sentences: object) -> None:
-    if isinstance(sentences, str | bytes | PathLike | Mapping) or not isinstance(
-        sentences, Iterable
-    ):
-        raise InputError(
-            f"expected sentences, each a list of tokens, not {type(sentences).__name__}. "
-            "Use read_sentences for files and split_sentences for running text"
-        )
 
 
 def _read(

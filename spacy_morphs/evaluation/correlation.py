@@ -9,6 +9,7 @@ from ..errors import InputError, OptionError
 from .scores import Floats
 
 _NEGLIGIBLE = 1e-12
+_LEAST_CORRELATION = 1e-9
 
 
 def standardize(values: Floats) -> Floats:
@@ -33,7 +34,8 @@ class Projections(NamedTuple):
 def fit_cca(first: ArrayLike, second: ArrayLike, regularization: float = 0.01) -> Projections:
     """Find the directions in which the paired rows of two matrices agree most.
 
-    `regularization` times a side's mean variance is added to each of its variances.
+    `regularization` times a side's mean variance is added to each of its variances. A pair of
+    variates that do not correlate at all is all zeros.
     """
     if not isinstance(regularization, int | float) or not 0 <= regularization < np.inf:
         raise OptionError(f"regularization must be 0 or more, not {regularization!r}")
@@ -46,8 +48,10 @@ def fit_cca(first: ArrayLike, second: ArrayLike, regularization: float = 0.01) -
         raise InputError(f"{len(x):,} rows are too few for {width:,} dimensions on the two sides")
     x, y = x - x.mean(axis=0), y - y.mean(axis=0)
     whiten_x, whiten_y = _whitening(x, regularization), _whitening(y, regularization)
-    left, _, right = np.linalg.svd(whiten_x.T @ (x.T @ y) @ whiten_y, full_matrices=False)
-    return Projections(whiten_x @ left, whiten_y @ right.T)
+    left, agreement, right = np.linalg.svd(whiten_x.T @ (x.T @ y) @ whiten_y, full_matrices=False)
+    # Where nothing agrees, only rounding would decide how the two sides' directions are paired.
+    agrees = agreement > _LEAST_CORRELATION * len(x)
+    return Projections(whiten_x @ left * agrees, whiten_y @ right.T * agrees)
 
 
 def _whitening(centred: Floats, regularization: float) -> Floats:

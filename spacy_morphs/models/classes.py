@@ -1,44 +1,24 @@
-"""Word classes, by the exchange algorithm on class-bigram likelihood."""
+"""Word classes, and `train_classes`."""
 
 import copy
 import warnings
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.exchange import Exchange
 from .._core.shaping import MAX_WORD_LENGTH
 from .._core.strings import StringTable
-from ..corpus.numbered_text import Sentences, number_text
+from ..corpus.token_lists import Sentences
 from ..errors import InputError, MorphsWarning
 from ..model_file import ModelFile
 from ..progress import Progress
+from .class_options import MAX_CLASSES, ClassOptions
 from .class_tree import merge_paths
 from .model import Model
-from .options import real_number, whole_number
-from .vocabulary import WordOptions, index_words, read_words, write_words
-
-MAX_CLASSES = 1000
-
-_FIRST_WORDS_PER_CLASS = 20
-
-
-@dataclass(frozen=True)
-class ClassOptions(WordOptions):
-    n_classes: int | None = None
-    min_count: int = 1
-    max_epochs: int = 20
-    tolerance: float = 0.001
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check("n_classes", whole_number, 1, MAX_CLASSES, optional=True)
-        self._check("min_count", whole_number, 1)
-        self._check("max_epochs", whole_number, 1)
-        self._check("tolerance", real_number, 0, 1)
+from .options import whole_number
+from .vocabulary import index_words, read_words, write_words
 
 
 class WordClasses(Model):
@@ -124,6 +104,9 @@ def train_classes(
     sentences: Sentences, *, progress: Progress | None = None, **options: Any
 ) -> WordClasses:
     """Learn from lists of tokens, which are read once. See docs/word-classes.md for the options."""
+    from ..corpus.numbered_text import number_text
+    from .class_search import default_class_count, exchange_words
+
     settings = ClassOptions.checked(options, "train_classes")
     corpus = number_text(
         sentences,
@@ -156,31 +139,3 @@ def train_classes(
         exchange.word_classes()[1 : corpus.unknown].astype(np.int64) - 1,
         exchange.class_pairs().astype(np.int64),
     )
-
-
-def default_class_count(n_words: int, most: int) -> int:
-    return max(1, min(most, round(n_words**0.5)))
-
-
-def exchange_words(
-    text: NDArray[np.uint32],
-    n_words: int,
-    n_classes: int,
-    max_epochs: int,
-    tolerance: float,
-    progress: Progress | None,
-) -> tuple[Exchange, list[float]]:
-    """Words go commonest first, and the last stands for all later ones. The curve is in nats."""
-    exchange = Exchange(text, n_words, n_classes + 1)
-    curve = [-exchange.log_likelihood()]
-    # The common words settle first, cheaply, and then give the others telling contexts.
-    for _ in range(3):
-        exchange.sweep(min(n_words, _FIRST_WORDS_PER_CLASS * n_classes))
-    for epoch in range(max_epochs):
-        moved = exchange.sweep(n_words)
-        curve.append(-exchange.log_likelihood())
-        if progress:
-            progress("word classes", epoch + 1, max_epochs)
-        if moved <= tolerance * n_words:
-            break
-    return exchange, curve

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...corpus.numbered_text import NumberedText
 from ...model_file import ModelFile
 
 _STRETCHES = 100
@@ -50,7 +49,7 @@ class Census:
 
 
 def take_census(
-    corpus: NumberedText,
+    document_ends: NDArray[np.int64],
     size: int,
     owners: NDArray[np.int64],
     places: NDArray[np.int64],
@@ -58,12 +57,12 @@ def take_census(
     names: list[str],
 ) -> Census:
     """Each match has a construction, a place in the text, and a filler in `names` or else -1."""
-    stretches = places * _STRETCHES // len(corpus.text)
+    stretches = places * _STRETCHES // document_ends[-1]
     holders, _, counts = _count_pairs(owners, stretches, _STRETCHES)
     even_counts = np.bincount(holders, np.sqrt(counts), size) ** 2 / _STRETCHES
-    n_documents = len(corpus.document_ends)
+    n_documents = len(document_ends)
     if n_documents > 1:
-        documents = np.searchsorted(corpus.document_ends, places, side="right")
+        documents = np.searchsorted(document_ends, places, side="right")
         holders, _, _ = _count_pairs(owners, documents, n_documents)
     takers, words, counts = _count_pairs(owners[fillers >= 0], fillers[fillers >= 0], len(names))
     order = np.lexsort((-counts, takers))

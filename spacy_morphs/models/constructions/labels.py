@@ -26,6 +26,6 @@ def label(words: tuple[str | None, ...]) -> str:
 
 
 def _escape(word: str) -> str:
-    if word.isalnum():
+    if word.isalnum() or not (_SPECIAL.search(word) or _MARKUP.search(word)):
         return word
     return _MARKUP.sub(r"\g<0>\\", _SPECIAL.sub(r"\\\g<0>", word))

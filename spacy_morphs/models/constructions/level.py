@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.frames import MAX_PATTERN_LENGTH
 from ..._core.matching import Layer
-from ..._core.numbering import Role
+from ..._core.numbering import MAX_PATTERN_LENGTH, Role
 from ...model_file import ModelFile
-from ..classes import MAX_CLASSES
+from ..class_options import MAX_CLASSES
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """A trained set of constructions."""
 
 import copy
-import difflib
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 from ..._core.matching import Finder
 from ..._core.numbering import Role
 from ..._core.strings import StringTable
-from ...corpus.numbered_text import Sentences, require_sentences
+from ...corpus.token_lists import Sentences, require_sentences
 from ...errors import InputError, OptionError, excerpt, require_choice
 from ...model_file import ModelFile
 from ..model import Model
@@ -91,13 +90,7 @@ class Constructions(Model):
 
     def join(self, tokens: Iterable[str], delimiter: str = "_") -> list[str]:
         """The sentence with each slot-free match as one token, such as new_york."""
-        joined = list(tokens) if isinstance(tokens, Iterator) else tokens
-        matches = self.find(joined)
-        joined = list(joined)
-        for start, end, _, _, slot in reversed(matches):
-            if slot is None:
-                joined[start:end] = [delimiter.join(joined[start:end])]
-        return joined
+        return self.finder.join(tokens, delimiter)
 
     def table(
         self,
@@ -162,7 +155,9 @@ class Constructions(Model):
             i for i, each in enumerate(self.patterns) if list(map(fold, each.split())) == key
         ]
         if not found:
-            near = difflib.get_close_matches(pattern[:200], self.patterns, 3)
+            from difflib import get_close_matches
+
+            near = get_close_matches(pattern[:200], self.patterns, 3)
             hint = f" The nearest: {', '.join(map(repr, near))}" if near else ""
             raise OptionError(f"the model has no construction {excerpt(pattern)}.{hint}")
         return found

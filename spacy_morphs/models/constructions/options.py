@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.frames import MAX_PATTERN_LENGTH
+from ..._core.numbering import MAX_PATTERN_LENGTH
 from ...errors import OptionError, require_choice
-from ..classes import MAX_CLASSES
+from ..class_options import MAX_CLASSES
 from ..options import real_number, whole_number
 from ..vocabulary import WordOptions
 from .association import MEASURES

@@ -9,7 +9,7 @@ from ..._core.constructing import Search
 from ..._core.frames import Frames
 from ...corpus.numbered_text import count_numbers, renumber
 from ...progress import Progress, chunks
-from ..classes import default_class_count, exchange_words
+from ..class_search import default_class_count, exchange_words
 from .association import associate
 from .candidates import Candidates, choose_candidates, pause_rates
 from .level import Level

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from ..._core.matching import collapse
 from ..._core.numbering import Role
-from ...corpus.numbered_text import NumberedText, Sentences, number_text, shown_form
+from ...corpus.numbered_text import NumberedText, number_text, shown_form
 from ...corpus.sentences import ends_sentence
+from ...corpus.token_lists import Sentences
 from ...progress import Progress
 from ..vocabulary import index_words
 from .census import take_census
@@ -61,7 +62,9 @@ def train_constructions(
         places = np.append(places, origins[matches[:, START]])
         levels.append(upper)
 
-    census = take_census(corpus, sum(map(len, levels)), owners, places, fillers, names)
+    census = take_census(
+        corpus.document_ends, sum(map(len, levels)), owners, places, fillers, names
+    )
     table = index_words(corpus.words, settings.shaper)
     return Constructions(settings, summary, corpus.words, table, levels, census)
 

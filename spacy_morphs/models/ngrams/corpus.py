@@ -134,8 +134,8 @@ def _rank(names: list[str], counts: NDArray[np.int64], seed: int) -> NDArray[np.
     if BOUNDARY in names:
         keys[names.index(BOUNDARY)] = np.iinfo(np.int64).min
     order = np.argsort(keys)
-    tied = np.flatnonzero(np.diff(keys[order]) == 0)
-    tied = np.union1d(tied, tied + 1)
+    same = np.diff(keys[order]) == 0
+    tied = np.append(same, False) | np.append(False, same)
     order[tied] = sorted(order[tied].tolist(), key=lambda number: (keys[number], names[number]))
     return order
 

@@ -68,7 +68,8 @@ class Scores:
         """How many words of each sentence have a unit that the model does not know."""
         starts = np.flatnonzero(self._word_starts)
         words = np.searchsorted(starts, np.flatnonzero(self._unknown), "right") - 1
-        sentences = np.searchsorted(self._starts, starts[np.unique(words[words >= 0])]) - 1
+        words = words[np.diff(words, prepend=-1) > 0]
+        sentences = np.searchsorted(self._starts, starts[words]) - 1
         return np.bincount(sentences, minlength=len(self))
 
     @cached_property
