@@ -4,12 +4,16 @@ import contextlib
 import math
 import re
 
+import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from ngram_twins import ArpaTwin, markov_text
 
 import spacy_morphs as sm
+from spacy_morphs._core.arpa_reading import SectionReader
+from spacy_morphs._core.arpa_writing import LineWriter
+from spacy_morphs.models.ngrams.tokens import new_vocabulary
 
 TRAIN, TEST = markov_text(600), markov_text(40, 1)
 
@@ -183,3 +187,34 @@ def test_a_long_sentence_is_scored_across_windows(tmp_path):
     sm.export(model, tmp_path / "model.arpa")
     twin = ArpaTwin((tmp_path / "model.arpa").read_text())
     assert model.log_prob(tokens) == pytest.approx(twin.log_prob(tokens), abs=1e-3)
+
+
+@given(st.lists(st.floats(-1e6, 1e6, width=32) | st.floats(-9, 0, width=32), min_size=1))
+@example([-(10.0**power) * math.log(10) for power in range(-5, 5)])
+def test_numbers_are_written_to_seven_digits(values):
+    logs, nodes = np.array(values, np.float32), np.zeros(len(values), np.int32)
+    written = [f"{value / math.log(10):.7g}" for value in logs.tolist()]
+    expected = [f"{x}\tä\t{x}" if float(x) else f"{x}\tä" for x in written]
+    writer = LineWriter("ä ".encode(), nodes, nodes, logs, logs)
+    assert writer.lines(1, 0, len(values)).decode().splitlines() == expected
+
+
+@given(st.from_regex(r"-?([0-9]{1,20}\.?|[0-9]{0,9}\.[0-9]{1,20})(e-?[0-9])?", fullmatch=True))
+def test_numbers_are_read_as_python_reads_them(number):
+    reader = SectionReader(new_vocabulary(), 1, 1)
+    reader.read(f"{number} a {number}\n", 0)
+    assert reader.arrays()[1].tolist() == [[float(number)] * 2]
+
+
+@pytest.mark.parametrize("letter", "äя😀")
+def test_a_file_of_many_blocks(imported, tmp_path, letter):
+    words = [f"{letter * (i % 3 * 30)}{i}" for i in range(5000)]
+    model = sm.train_ngrams([words], order=3)
+    sm.export(model, tmp_path / "model.arpa")
+    text = (tmp_path / "model.arpa").read_text("utf-8")
+    assert ArpaTwin(text).log_prob(words[:99]) == pytest.approx(model.log_prob(words[:99]), 1e-5)
+    assert imported(text).log_prob(words) == pytest.approx(model.log_prob(words), 1e-5)
+    lines = text.split("\n")
+    lines[-9] = "-1 0 3 never"
+    with pytest.raises(sm.InputError, match=f"line {len(lines) - 8}: 'never' is not among"):
+        imported("\r\n".join(lines))

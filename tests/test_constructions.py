@@ -144,6 +144,28 @@ def test_fixed_expressions_have_no_slots_and_can_be_joined():
     assert model.join(iter(["in", "New", "York", "."])) == ["in", "New_York", "."]
 
 
+def test_two_function_words_are_an_expression_only_if_each_needs_the_other():
+    rng, words = random.Random(0), [f"w{i}" for i in range(3000)]
+    phrases = [["i", "am"]] * 1100 + [["i"]] * 4000 + [["new", "york"]] * 1100 + [["new"]] * 1000
+    text = [[*rng.choices(words, k=20), *each, *rng.choices(words, k=20)] for each in phrases]
+    patterns = sm.train_constructions(text, fixed_expressions=True).patterns
+    assert "new york" in patterns and "i am" not in patterns
+
+
+def test_joining_replaces_each_slot_free_match_of_a_long_sentence(con):
+    tokens = [token for sentence in SENTENCES for token in sentence]
+    expected = list(tokens)
+    for start, end, _, _, slot in reversed(con.find(tokens)):
+        if slot is None:
+            expected[start:end] = ["+".join(tokens[start:end])]
+    assert con.join(tokens, "+") == expected != tokens
+
+
+def test_a_huge_run_of_marks_is_one_token():
+    marks = "." * 300_000 + "_"
+    assert list(sm.split_sentences(f"a {marks} b")) == [["a", marks, "b"]]
+
+
 def test_a_copied_sentence_does_not_become_an_expression():
     copied = [f"w{i}" for i in (900, 3, 500, 1, 700, 2)]
     model = sm.train_constructions([*SENTENCES, copied, copied], fixed_expressions=True)

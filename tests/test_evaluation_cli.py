@@ -4,6 +4,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+import spacy_morphs as sm
 from spacy_morphs import MorphsError
 from spacy_morphs.evaluation import METRICS
 
@@ -66,3 +67,12 @@ def test_help_lists_every_metric(run):
 
 def test_help_lists_every_kind_of_evaluation(run):
     assert {"analyses", "vectors", "reaction-times", "GOLD"} <= set(run("--help").split())
+
+
+def test_a_model_must_cut_words_or_carry_one_that_does(run, baseline):
+    baseline.save("segmenter")
+    sm.train_ngrams(["walked"], segmenter=baseline).save("morphs")
+    sm.train_ngrams(["walked"]).save("words")
+    assert run("gold morphs").split()[-3:] == run("gold segmenter").split()[-3:]
+    with pytest.raises(MorphsError, match="words is a model of kind 'ngrams'"):
+        run("gold words")

@@ -5,6 +5,7 @@ import json
 import math
 import pickle
 import random
+import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
@@ -275,3 +276,35 @@ def test_tokens_are_found_however_python_stores_them(lines):
         assert scores.unknown_words.tolist() == [unknown] * 3
         for token, bits in zip(line.split() * 3, scores.surprisals, strict=True):
             assert token not in known or abs(bits + math.log2(known[token])) < 1e-4
+
+
+def test_tokens_with_one_key_in_the_index_stay_apart():
+    def token(head):
+        """The index mixes the first four bytes into the other seven, and these cancel it."""
+        mixed = int.from_bytes(head, sys.byteorder) * 0x9E3779B97F4A7C15 % 2**64
+        return (head + mixed.to_bytes(8, sys.byteorder)[1:]).decode("latin-1")
+
+    first, second, unseen = map(token, [b"abcd", b"efgh", b"ijkl"])
+    model = sm.train_ngrams([[first, first, second]], order=1)
+    assert model.vocabulary[3:] == (first, second)
+    scores = model.score([[first], [second], [unseen]])
+    assert scores.unknown_words.tolist() == [0, 0, 1]
+    assert scores.log_probs[0] > scores.log_probs[1] > scores.log_probs[2]
+
+
+def test_a_large_vocabulary_of_all_lengths_and_widths():
+    rng = random.Random(0)
+    alphabets = ["ab", "aä", "aя", "a😀", "яю"]
+    tokens = [
+        "".join(rng.choices(rng.choice(alphabets), k=rng.randint(1, 40))) for _ in range(9000)
+    ]
+    seen = [*tokens[:6000], "я" * 5000]
+    model = sm.train_ngrams([" ".join(seen), seen], order=1, spell_unknown=True)
+    assert set(model.vocabulary[3:]) == (known := set(seen))
+    assert model.score(zip(tokens)).unknown_words.tolist() == [t not in known for t in tokens]
+    assert model.log_prob(" ".join(tokens)) == pytest.approx(model.score([tokens]).log_probs[0])
+
+
+def test_text_in_the_wrong_encoding_is_refused(cli, tmp_path):
+    (tmp_path / "text").write_text("a b c\n" * 9, "utf-16-le")
+    assert b"--encoding" in cli("train", "ngrams", "text", "-o", "lm", status=1).stderr

@@ -65,6 +65,8 @@ def test_unusable_times(times):
     [
         "null 500.5\ncat  600\n",
         "500.5\tnull\n600\tcat\n",
+        "500.5\tnull\n600\tcat\nNA\taas\n",
+        "spelling,rt.sd,rt\nnull,80,500.5\ncat,90,600\n",
         "\ufeffTitle;\r\nsana;aika\r\n\r\nnull;500,5\r\ncat;600\r\n;\r\n",
         'id,"Word",accuracy,mean_RT\n1,null,1,500.5\n2,aas,0,NA\n3,cat,1,550\n4,cat,1,650\n',
     ],
@@ -84,6 +86,7 @@ def test_tables_as_people_save_them(tmp_path, text):
         ("word;rt\ncat;1,234\n", "line 2: '1,234' is not a time"),
         ("word,rt\ncat,1,2\n", "line 2: expected 2 columns"),
         ("word,a,b\ncat,1,2\n", "--time-column"),
+        ("word,start_time,response_time\ncat,1,2\n", "--time-column"),
         ("rt,accuracy\n500,1\n", "numbers where the words"),
         ("cat,1,2\n", "need a header"),
     ],

@@ -107,3 +107,12 @@ def test_command(cli, tmp_path, analyzer):
     assert f"{expected.total:.4f} [" in cli(*arguments, "--units", "stems").stdout.decode()
     error = cli("evaluate", "vectors", "a", "short", status=1).stderr
     assert b"a has 302 lines and short has 300" in error
+
+
+def test_a_dimension_that_agrees_with_nothing_does_not_depend_on_rounding():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(50, 2))
+    unrelated = np.linalg.svd(np.column_stack([x, np.ones(50)]))[0][:, -1]
+    y = np.column_stack([x[:, 0], unrelated])
+    for projection in fit_cca(x, y):
+        assert projection[:, 0].any() and not projection[:, 1].any()

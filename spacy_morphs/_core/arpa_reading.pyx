@@ -6,7 +6,7 @@ from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
-from .buckets cimport Table, allocate, claim, find, home, value_of
+from .buckets cimport Table, allocate, claim, find, home, pair, value_of
 from .ngram_units cimport TokenReader, is_as_stored, push
 from .ngram_vocabulary cimport Vocabulary, character_t
 from .strings cimport atom_t, prefetch, to_array
@@ -169,8 +169,9 @@ cdef class NodeIndex:
         self.memory, self.repeated = allocate(&self.table, size), -1
         for i in range(size):
             later = min(i + AHEAD, size - 1)
-            prefetch(self.table.buckets + home(self.table, _key(parents[later], units[later])))
-            key = _key(parents[i], units[i])
+            key = pair(1 + parents[later], units[later])
+            prefetch(self.table.buckets + home(self.table, key))
+            key = pair(1 + parents[i], units[i])
             bucket = home(self.table, key)
             if find(self.table, &bucket, key):
                 self.repeated = i
@@ -185,13 +186,10 @@ cdef class NodeIndex:
         cdef int found
         for i in range(size):
             later = min(i + AHEAD, size - 1)
-            prefetch(self.table.buckets + home(self.table, _key(parents[later], units[later])))
-            key = _key(parents[i], units[i])
+            key = pair(1 + parents[later], units[later])
+            prefetch(self.table.buckets + home(self.table, key))
+            key = pair(1 + parents[i], units[i])
             bucket = home(self.table, key)
             found = find(self.table, &bucket, key)
             places[i] = (<int32_t*>value_of(self.table, bucket, found))[0] if found else -1
         return np.asarray(places)
-
-
-cdef inline uint64_t _key(int32_t parent, int32_t unit) noexcept:
-    return <uint64_t>(parent + 1) << 32 | <uint32_t>unit

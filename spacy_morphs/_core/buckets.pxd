@@ -3,7 +3,7 @@
 # A caller works out `home` for many keys and prefetches their buckets before it calls `find`, so
 # that the cache misses overlap. No key is 0, and nothing is ever removed.
 
-from libc.stdint cimport uint32_t, uint64_t, uintptr_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t, uintptr_t
 
 from .strings cimport HASH_BASE
 
@@ -27,6 +27,10 @@ cdef inline object allocate(Table* table, Py_ssize_t count):
     cdef uintptr_t address = memory.ctypes.data
     table.buckets, table.size = <Bucket*>(address + -address % sizeof(Bucket)), size
     return memory
+
+
+cdef inline uint64_t pair(uint64_t history, int32_t unit) noexcept nogil:
+    return history << 32 | <uint32_t>unit
 
 
 cdef inline uint32_t home(Table table, uint64_t key) noexcept nogil:

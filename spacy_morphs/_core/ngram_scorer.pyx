@@ -16,7 +16,7 @@ from libc.math cimport exp, log
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
-from .buckets cimport Table, allocate, claim, find, home, value_of
+from .buckets cimport Table, allocate, claim, find, home, pair, value_of
 from .ngram_units cimport FORGET, START, UNKNOWN, Speller, TokenReader
 from .ngram_vocabulary cimport Vocabulary
 from .strings cimport prefetch
@@ -45,10 +45,6 @@ cdef struct Walk:
 
 
 cdef float LEAF = 1e30
-
-
-cdef inline uint64_t _key(uint64_t history, int32_t unit) noexcept nogil:
-    return history << 32 | <uint32_t>unit
 
 
 cdef inline uint32_t _aim(Table table, uint64_t key) noexcept nogil:
@@ -101,7 +97,7 @@ cdef class Scorer:
                     with gil:
                         PyErr_CheckSignals()
                 later = min(node + AHEAD, size - 1)
-                key = _key(histories[parents[later]], units[later])
+                key = pair(histories[parents[later]], units[later])
                 prefetch(self.ngrams.buckets + home(self.ngrams, key))
                 values = Values(log_probs[node], backoffs[node])
                 if not histories[node] and values.backoff == 0:
@@ -112,7 +108,7 @@ cdef class Scorer:
                 else:
                     if units[node] == UNKNOWN:
                         self.unknown = UNKNOWN
-                    key = _key(histories[parents[node]], units[node])
+                    key = pair(histories[parents[node]], units[node])
                     histories[node] = 1 + n_units + _insert(self.ngrams, key, values)
         if clusters is not None:
             self._add_clusters(histories, clusters[0], clusters[1], clusters[2], clusters[3])
@@ -137,7 +133,7 @@ cdef class Scorer:
         cdef Py_ssize_t i
         self.share_memory = allocate(&self.shares, shares.shape[0])
         for i in range(shares.shape[0]):
-            _insert(self.shares, _key(of_shares[i], units[i]), Values(shares[i], 0))
+            _insert(self.shares, pair(of_shares[i], units[i]), Values(shares[i], 0))
         self.clusters.resize(1 + self.n_units + 4 * self.ngrams.size)
         for i in range(1, of_nodes.shape[0]):
             self.clusters[histories[i]] = of_nodes[i]
@@ -178,7 +174,7 @@ cdef class Scorer:
             unit = text[i] if <uint32_t>text[i] < <uint32_t>self.n_units else UNKNOWN
             following[i] = NO_UNIT if _opens(text[i]) else unit if unit else self.unknown
             found[i] = self.unigrams[unit].log_prob
-            walks[n] = Walk(_key(1 + unit, 0), 0, i + 1, self.unigrams[unit].backoff)
+            walks[n] = Walk(pair(1 + unit, 0), 0, i + 1, self.unigrams[unit].backoff)
             n += (walks[n].backoff < LEAF) & (text[i] != FORGET)
         following[size], following[size + 1], found[size] = NO_UNIT, NO_UNIT, 0
         # From here on nothing branches on the data, as no guess would be right for long.
@@ -197,7 +193,7 @@ cdef class Scorer:
                 if self.clusters.empty():
                     outcomes[0], outcomes[1] = found[walk.place] + walk.backoff, values.log_prob
                     found[walk.place] = outcomes[hit != 0]
-                key = _key(self.n_units + 4 * <uint64_t>bucket + hit, following[walk.place + 1])
+                key = pair(self.n_units + 4 * <uint64_t>bucket + hit, following[walk.place + 1])
                 hit = (hit != 0) & (values.backoff < LEAF)
                 bucket = _aim(table, key) * hit
                 prefetch(table.buckets + bucket)
@@ -214,7 +210,7 @@ cdef class Scorer:
         for i in range(n):
             found[walks[i].place] += walks[i].backoff
             cluster = self.clusters[walks[i].key >> 32]
-            key = _key(cluster, <uint32_t>walks[i].key)
+            key = pair(cluster, <uint32_t>walks[i].key)
             bucket = home(self.shares, key)
             hit = find(self.shares, &bucket, key) if cluster else 0
             share = (<Values*>value_of(self.shares, bucket, hit)).log_prob if hit else 0

@@ -17,6 +17,7 @@ from .evaluate_common import (
     ResamplingSeed,
     Samples,
     interval_note,
+    load_cutter,
     number,
     table,
 )
@@ -133,10 +134,8 @@ def _predict(gold: Annotations, path: str, format: str, encoding: str) -> Any:
 
     if path == STANDARD_STREAM or not is_model_file(path):
         return predictions_for(gold, read_annotations(path, format, encoding), source_name(path))
-    from ..models.loading import load
-
-    model = load(path)
-    return model if model.kind == "analyzer" else predictions_for(gold, load(path, "segmenter"))
+    model = load_cutter(path)
+    return model if model.kind == "analyzer" else predictions_for(gold, model)
 
 
 def _describe(score: "Score", source: str, n_errors: int, with_mapping: bool) -> dict[str, Any]:

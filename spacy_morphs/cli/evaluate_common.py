@@ -1,13 +1,31 @@
-"""What the `evaluate` commands share: options for intervals, and the look of a report."""
+"""What the `evaluate` commands share: options for intervals, models, and the look of a report."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from ..errors import ModelFileError
+from ..files import source_name
 
 Confidence = Annotated[float, typer.Option(help="The coverage of intervals.")]
 Samples = Annotated[int, typer.Option(help="How often to resample the test items.")]
 ResamplingSeed = Annotated[int, typer.Option(help="For everything random.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
+
+
+def load_cutter(path: str) -> Any:
+    """An analyzer, a segmenter, or the segmenter that another model carries."""
+    from ..models.loading import load
+
+    model = load(path)
+    if model.kind in ("analyzer", "segmenter"):
+        return model
+    if (segmenter := getattr(model, "segmenter", None)) is None:
+        raise ModelFileError(
+            f"{source_name(path)} is a model of kind {model.kind!r}, and a segmenter or an "
+            "analyzer is needed. Make one with `spacy-morphs train segmenter`"
+        )
+    return segmenter
 
 
 def interval_note(confidence: float) -> str:

@@ -14,6 +14,7 @@ from .evaluate_common import (
     ResamplingSeed,
     Samples,
     interval_note,
+    load_cutter,
     number,
     table,
 )
@@ -109,9 +110,7 @@ def _load_side(model: str | None, constructions: str | None, lang: str | None) -
     from ..models.loading import load
     from ..models.text_units import TextUnits
 
-    cutter = None if model is None else load(model)
-    if model is not None and cutter is not None and cutter.kind not in ("analyzer", "segmenter"):
-        cutter = load(model, "segmenter")
+    cutter = None if model is None else load_cutter(model)
     phrases = None if constructions is None else load(constructions, "constructions")
     return TextUnits(cutter, constructions=phrases, lang=lang)
 

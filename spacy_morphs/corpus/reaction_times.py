@@ -11,8 +11,9 @@ from ..files import PathLike, read_lines, source_name
 
 _SAMPLED_LINES = 20
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "#null!", "none", "-", "."}
-_WORD_NAME = re.compile(r"(?i)words?|spelling|string|stimulus")
-_TIME_NAME = re.compile(r"(?i)(.*[\W_])?(rt|times?|latency)([\W_].*)?")
+# Patterns for the heading of a column, the surest first.
+_WORD_NAMES = ("words?", "spelling|string|stimulus")
+_TIME_NAMES = ("rt", r"(.*[\W_])?(rt|times?|latency)([\W_].*)?")
 _DECIMAL_COMMA = re.compile(r"(?!\d{1,3},\d{3}$)-?\d+,\d+")
 
 _Rows = list[tuple[int, list[str]]]
@@ -36,9 +37,10 @@ def read_reaction_times(
     header = [] if any(_number(cell) is not None for cell in first) else first
     if not header and len(first) > 2:
         raise line_error(source, number, "more than two columns need a header that names them")
-    times_first = _number(rows[-1][1][0]) is not None and len(first) == 2
-    word_at = _column(source, header, "word", word_column, _WORD_NAME, int(times_first))
-    time_at = _column(source, header, "time", time_column, _TIME_NAME, int(word_at == 0))
+    n_numbers = [sum(_number(cells[i]) is not None for _, cells in rows) for i in (0, -1)]
+    times_first = len(first) == 2 and n_numbers[0] > n_numbers[1]
+    word_at = _column(source, header, "word", word_column, _WORD_NAMES, int(times_first))
+    time_at = _column(source, header, "time", time_column, _TIME_NAMES, int(word_at == 0))
     times = defaultdict(list)
     for number, cells in rows[bool(header) :]:
         if len(cells) != len(first):
@@ -77,13 +79,15 @@ def _read_rows(path: PathLike, encoding: str) -> _Rows:
 
 
 def _column(
-    source: str, header: list[str], role: str, name: str | None, usual: re.Pattern[str], other: int
+    source: str, header: list[str], role: str, name: str | None, usual: tuple[str, ...], other: int
 ) -> int:
     if name in header:
         return header.index(name)
     if name is None:
-        if found := [i for i, cell in enumerate(header) if usual.fullmatch(cell)]:
-            return found[0]
+        for pattern in usual:
+            found = [i for i, cell in enumerate(header) if re.fullmatch(pattern, cell, re.I)]
+            if len(found) == 1:
+                return found[0]
         if len(header) <= 2:
             return other
     fault = f"has no column {name!r}" if name else f"has no obvious column of {role}s"

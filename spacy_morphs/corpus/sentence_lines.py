@@ -1,14 +1,12 @@
 """Sentences from the files that a user names, one for each line."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from ..errors import InputError, require_choice
-from ..files import PathLike, read_lines, source_name
-from .sources import INPUT_FORMATS
+from ..files import PathLike, source_name, split_lines
+from .sources import INPUT_FORMATS, text_blocks
 from .word_lists import looks_like_counts, parse_counts
-
-_OPENING_LINES = 1000
 
 
 def read_sentence_lines(
@@ -20,13 +18,14 @@ def read_sentence_lines(
 
 
 def _read(path: PathLike, encoding: str, format: str) -> Iterable[str]:
-    lines, name = read_lines(path, encoding), source_name(path)
+    blocks, name = map(split_lines, text_blocks(path, encoding, None)), source_name(path)
+    opening = next(blocks)
+    lines = chain(opening, chain.from_iterable(blocks))
     if format == "counts":
         return sorted(parse_counts(lines, name))
-    opening = list(islice(lines, _OPENING_LINES))
     if format == "auto" and looks_like_counts(opening):
         raise InputError(
             f"{name} looks like a word list, and n-grams need running text. Pass --format counts "
             "to learn from each word once, or --format text to take the lines as sentences"
         )
-    return chain(opening, lines)
+    return lines

@@ -20,12 +20,12 @@ from .sources import list_files, text_blocks
 DOCUMENTS = ("file", "line")
 
 _CACHED_TOKENS = 1 << 17
-_SENTENCE_END = regex.compile(r"\W*[\p{Sentence_Terminal}…]\W*")
+_SENTENCE_END = regex.compile(r"(?=\W*$)\W*?[\p{Sentence_Terminal}…]")
 
 
 def ends_sentence(token: str) -> bool:
     """Whether this is a full stop, a question mark or the like, in any script."""
-    return not any(map(str.isalnum, token)) and bool(_SENTENCE_END.fullmatch(token))
+    return not any(map(str.isalnum, token)) and bool(_SENTENCE_END.match(token))
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,6 @@ def sentence_spans(
 
 def split_line_tokens(blocks: Iterable[str], tokenized: bool) -> Iterator[list[list[str]]]:
     """For each block, the tokens of each of its lines."""
-
     splitter = _splitter()
 
     @lru_cache(_CACHED_TOKENS)

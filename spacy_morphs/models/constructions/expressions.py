@@ -6,6 +6,9 @@ uses than a pair. A word that is seldom seen elsewhere, as in `a lot`, binds a p
 whereas words that are all common elsewhere, as in `i have`, meet by grammar. And
 a word that often follows a pause starts a clause rather than an expression, as `if` does, while one
 that often comes before a pause ends a phrase well.
+
+In a large text, the function words stand out by their frequency alone. Where both parts are such
+words, as in `had been`, the phrase is grammar unless it accounts for much of the use of each.
 """
 
 from itertools import pairwise
@@ -25,6 +28,8 @@ _DOUBT = 0.45
 _COMMON = 0.25
 _COMMON_SHARE = 0.001
 _LEAST_BOND = 0.42
+_FUNCTION_WORD_USES = 1000  # in a small text, the words of its topic are as common
+_MUTUAL_SHARE = 0.25
 
 
 def are_expressions(
@@ -45,7 +50,9 @@ def are_expressions(
         - _DOUBT * (lengths - 1.5) / uses**0.5
         - _COMMON * np.log1p((rarer - uses) / len(text) / _COMMON_SHARE)
     )
-    return np.asarray(bonds >= _LEAST_BOND + options.added_npmi())
+    is_grammar = rarer > max(_COMMON_SHARE * len(text), _FUNCTION_WORD_USES)
+    is_grammar &= uses < _MUTUAL_SHARE * parts[:, 1:].max(axis=1)
+    return np.asarray((bonds >= _LEAST_BOND + options.added_npmi()) & ~is_grammar)
 
 
 def _weigh_copies(text: NDArray[np.uint32]) -> NDArray[np.float32]:
