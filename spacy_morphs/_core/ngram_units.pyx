@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
 from .ngram_vocabulary cimport PADDING, widen
-from .strings cimport StringTable, append_text, prefetch, to_array
+from .strings cimport StringTable, append_text, prefetch
 
 from collections.abc import Iterable, Mapping, Set
 
@@ -23,8 +23,9 @@ cdef extern from "Python.h":
 cdef enum:
     CODE_POINTS = 0x110000
     LAST_SPACE = 0x3000
-    POLL = 0xFFFFF  # characters or tokens between two looks at Ctrl-C
-    AHEAD = 8
+    POLL = 0xFFFFF  # characters between two looks at Ctrl-C
+    BLOCK = 1 << 13  # numbers that are kept at hand
+    AHEAD = 32  # tokens
     STRETCH = 1024  # characters whose spaces are found at once
 
 cdef uint8_t[LAST_SPACE + 2] SPACES
@@ -74,6 +75,12 @@ cdef inline int _add_text(TokenReader reader, object text, bint split) except -1
     return _add_characters(reader, <const uint32_t*>data, size, padded, split)
 
 
+cdef inline void _fetch(list tokens, Py_ssize_t i) noexcept:
+    """A string's header and its characters are seldom in one cache line."""
+    prefetch(PyList_GET_ITEM(tokens, i))
+    prefetch(<char*>PyList_GET_ITEM(tokens, i) + 64)
+
+
 cdef inline int _add_token(TokenReader reader, object token) except -1:
     if not isinstance(token, str):
         raise InputError(f"tokens must be strings, not {type(token).__name__}")
@@ -89,14 +96,20 @@ cdef class TokenReader:
         self.n_narrowed = PADDING
 
     def read(self, sentences):
-        cdef size_t polled = 0
+        # This grows in place, where a vector would copy itself onto fresh pages.
+        cdef bytearray text = bytearray()
         self.numbers.clear()
         for sentence in sentences:
             self.add(sentence)
-            if self.numbers.size() > polled + POLL:
-                polled = self.numbers.size()
-                PyErr_CheckSignals()
-        return to_array(self.numbers.data(), self.numbers.size(), "int32")
+            if self.numbers.size() > BLOCK:
+                self._hand_over(text)
+        self._hand_over(text)
+        return np.frombuffer(text, np.int32)
+
+    cdef int _hand_over(self, bytearray text) except -1:
+        text += (<char*>self.numbers.data())[:4 * self.numbers.size()]
+        self.numbers.clear()
+        return PyErr_CheckSignals()
 
     cdef int add(self, object sentence) except -1:
         cdef Py_ssize_t i, start = self.numbers.size() + 1
@@ -109,8 +122,10 @@ cdef class TokenReader:
             isinstance(sentence, Iterable) and not isinstance(sentence, (Mapping, Set))
         ):
             tokens = <list>(sentence if type(sentence) is list else list(sentence))
+            for i in range(min(AHEAD, len(tokens))):
+                _fetch(tokens, i)
             for i in range(len(tokens)):
-                prefetch(PyList_GET_ITEM(tokens, min(i + AHEAD, len(tokens) - 1)))
+                _fetch(tokens, min(i + AHEAD, len(tokens) - 1))
                 _add_token(self, <object>PyList_GET_ITEM(tokens, i))
         else:
             raise InputError(

@@ -47,6 +47,18 @@ cdef inline uint64_t _eight(const uint8_t* data) noexcept nogil:
     return value
 
 
+cdef inline uint64_t hash_bytes(const uint8_t* data, Py_ssize_t size) noexcept nogil:
+    """Of eight or more."""
+    cdef uint64_t key = size
+    cdef Py_ssize_t at = 0
+    while at < size - 8:
+        key = (key ^ _eight(data + at)) * HASH_BASE
+        key ^= key >> 32
+        at += 8
+    key = (key ^ _eight(data + size - 8)) * HASH_BASE
+    return key ^ key >> 32
+
+
 cdef inline void describe(
     Token* token, const void* start, Py_ssize_t size, uint32_t width
 ) noexcept nogil:
@@ -54,20 +66,13 @@ cdef inline void describe(
     cdef const uint8_t* data = <const uint8_t*>start
     cdef uint64_t key, seven = _eight(TOKEN_MASKS + SHORT - 1)
     cdef uint32_t head = 0, mask = 0
-    cdef Py_ssize_t at = 0
     if size <= SHORT:
         memcpy(&head, data + size - SHORT, 4)
         memcpy(&mask, TOKEN_MASKS + size, 4)
         head &= mask
         key = _eight(data + size - 8) & _eight(TOKEN_MASKS + size + 3) ^ head * HASH_BASE
     else:
-        key = size
-        while at < size - 8:
-            key = (key ^ _eight(data + at)) * HASH_BASE
-            key ^= key >> 32
-            at += 8
-        key = (key ^ _eight(data + size - 8)) * HASH_BASE
-        key ^= key >> 32
+        key = hash_bytes(data, size)
     cdef uint64_t form = 0x0101010101010101ULL * (8 * min(size, SHORT + 1) + width)
     token.data, token.size, token.width = data, size, width
     token.key, token.head = key & seven | form & ~seven, head
