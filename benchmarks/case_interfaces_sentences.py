@@ -17,8 +17,9 @@ from .matrix import Row, print_matrix, run_command, run_python
 
 ORDER = 3
 BATCH = 10_000
-# More memory than the text needs costs `lmplz` time, and so does its default of 80%.
-LMPLZ = ["lmplz", "-o", ORDER, "-S", "100M", "--vocab_estimate", 100_000, "--discount_fallback"]
+# More memory than the text needs costs `lmplz` time.
+LMPLZ = ["lmplz", "-o", ORDER, "-S", "50M", "--vocab_estimate", 400_000, "--discount_fallback"]
+QUERY = ["query", "-l", "lazy", "-v", "sentence"]
 GENSIM_TRAINING = """
 import sys
 from gensim.models.phrases import Phrases
@@ -245,12 +246,17 @@ def kenlm_lines(stopwatch, workload):
     _each(stopwatch, _kenlm(workload.folder / "kenlm").score, workload.lines())
 
 
+def kenlm_lists(stopwatch, workload):
+    score = _kenlm(workload.folder / "kenlm").score
+    _each(stopwatch, score, map(" ".join, _token_lists(workload.text)))
+
+
 def score_command(stopwatch, workload):
     run_command(stopwatch, "score", "-q", workload.folder / "ngrams", workload.text)
 
 
 def query(stopwatch, workload):
-    stopwatch.cpu += _run("query", "-v", "sentence", workload.folder / "kenlm", text=workload.text)
+    stopwatch.cpu += _run(*QUERY, workload.folder / "kenlm", text=workload.text)
 
 
 NGRAM_ROWS = [
@@ -271,6 +277,7 @@ NGRAM_ROWS = [
     ),
     Row("`log_prob` of lines", score_lines, "KenLM", kenlm_lines),
     Row("`log_prob` of token lists", score_lists, "KenLM, given lines", kenlm_lines),
+    Row("`log_prob` of lists, again", score_lists, "KenLM, joining them", kenlm_lists),
     Row("`score`, read as a list", partial(score_batch, "ngrams"), "KenLM", kenlm_lines),
     Row("`score` by morphs", partial(score_batch, "morphs")),
     Row("Command `score`", score_command, "`query`", query),
