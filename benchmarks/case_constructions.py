@@ -2,8 +2,6 @@
 
 import gzip
 import math
-import subprocess
-import sys
 import tempfile
 from collections import Counter, deque
 from itertools import chain, groupby, islice, pairwise
@@ -12,6 +10,7 @@ from pathlib import Path
 import spacy_morphs as sm
 
 from .harness import case, measure, percent, print_table
+from .matrix import run_command
 
 NOVELS = "text/en.novels.txt.gz"
 GENSIM_SETTINGS = {
@@ -263,12 +262,6 @@ def construction_speed(data):
         print_table("Finding", ["", "CPU", "Speed-up"], rows)
 
 
-def run_command(stopwatch, *arguments):
-    with stopwatch:
-        command = [sys.executable, "-m", "spacy_morphs", *map(str, arguments)]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-
-
 def run_pipeline(stopwatch, path, lines):
     import spacy
 
@@ -284,8 +277,7 @@ def run_pipeline(stopwatch, path, lines):
 @case
 def construction_interfaces(data):
     with tempfile.TemporaryDirectory() as name:
-        model, line = Path(name) / "model", Path(name) / "line.txt"
-        line.write_text("She was as quick as that.\n")
+        model = Path(name) / "model"
         commands = {
             "train constructions, the novels": [
                 "train",
@@ -296,13 +288,12 @@ def construction_interfaces(data):
             ],
             "train classes, the novels": ["train", "classes", data / NOVELS, "-qo", f"{model}2"],
             "find, the novels": ["find", model, data / NOVELS],
-            "find, one line": ["find", model, line],
             "concordance, the novels": ["concordance", model, "as _ as", data / NOVELS],
         }
         rows = (
-            [title, f"{measure(run_command, *each).wall:.2f} s"] for title, each in commands.items()
+            [title, f"{measure(run_command, *each).cpu:.2f} s"] for title, each in commands.items()
         )
-        print_table("Commands", ["", "Wall"], rows)
+        print_table("Commands", ["", "CPU"], rows)
 
         with gzip.open(data / NOVELS, "rt", encoding="utf-8") as file:
             paragraphs = list(islice(file, 5000))

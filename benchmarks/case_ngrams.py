@@ -2,7 +2,6 @@
 
 import math
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -253,32 +252,20 @@ def ngrams_interfaces(data):
     )
 
     nlp, bare = spacy.blank("fi"), spacy.blank("fi")
-    model = nlp.add_pipe("morph_surprisal").model = models["morphs"]
-    with tempfile.TemporaryDirectory() as name:
-        path = Path(name, "model")
-        model.save(path)
+    nlp.add_pipe("morph_surprisal").model = models["morphs"]
+    texts = [["Seitsemän veljestä asui Jukolan talossa."], test]
 
-        def command(text):
-            arguments = [sys.executable, "-m", "spacy_morphs", "score", "-q", path]
-            data, started = "\n".join(text).encode(), time.perf_counter()
-            subprocess.run(arguments, input=data, stdout=subprocess.DEVNULL, check=True)
-            return time.perf_counter() - started
+    def milliseconds(pipeline, text):
+        return f"{1000 * _quickest(lambda: list(pipeline.pipe(text))):,.2f}"
 
-        def first_time(text):
-            fresh = sm.load(path)
-            return _quickest(lambda: fresh.score(text).total, 1)
-
-        timers = {
-            "`score`, new words": first_time,
-            "`score`, words seen before": lambda text: _quickest(lambda: model.score(text).total),
-            "`spacy-morphs score`, wall time": command,
-            "spaCy's tokenizer alone": lambda text: _quickest(lambda: list(bare.pipe(text))),
-            "with `morph_surprisal`": lambda text: _quickest(lambda: list(nlp.pipe(text))),
-        }
-        texts = [["Seitsemän veljestä asui Jukolan talossa."], test]
-        header = ["", *(f"{sum(len(line.split()) for line in text):,} words" for text in texts)]
-        rows = (
-            (label, *(f"{1000 * timer(text):,.2f}" for text in texts))
-            for label, timer in timers.items()
-        )
-        print_table("Milliseconds with the model of morphs", header, rows)
+    print_table(
+        "Milliseconds with the model of morphs",
+        ["", *(f"{sum(len(line.split()) for line in text):,} words" for text in texts)],
+        (
+            (label, *(milliseconds(pipeline, text) for text in texts))
+            for label, pipeline in [
+                ("spaCy's tokenizer alone", bare),
+                ("with `morph_surprisal`", nlp),
+            ]
+        ),
+    )

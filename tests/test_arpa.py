@@ -134,6 +134,7 @@ def test_a_file_without_unk_makes_unknown_words_dear(imported):
         ("\t-0.1\n", "\tinf\n", 14, "out of range"),
         ("b a\t", "b c\t", 16, "'c' is not among the 1-grams"),
         ("b a\t", "a b\t", 16, "already given"),
+        ("-0.4\tb a\t", "\n \n-0.4\ta b\t", 18, "already given"),
         ("<unk>", "b", 9, "already given"),
         ("a b </s>", "a a </s>", 19, "not a 2-gram"),
         ("\t</s>", "\tc", 11, "without </s>"),
@@ -199,11 +200,12 @@ def test_numbers_are_written_to_seven_digits(values):
     assert writer.lines(1, 0, len(values)).decode().splitlines() == expected
 
 
-@given(st.from_regex(r"-?([0-9]{1,20}\.?|[0-9]{0,9}\.[0-9]{1,20})(e-?[0-9])?", fullmatch=True))
+@given(st.from_regex(r"([0-9]{1,20}\.?|[0-9]{0,9}\.[0-9]{1,20})(e-?[0-9])?", fullmatch=True))
 def test_numbers_are_read_as_python_reads_them(number):
-    reader = SectionReader(new_vocabulary(), 1, 1)
-    reader.read(f"{number} a {number}\n", 0)
-    assert reader.arrays()[1].tolist() == [[float(number)] * 2]
+    reader = SectionReader(new_vocabulary(), 1, 1, 1)
+    reader.read(f"-{number} a -{number}\n", 0)
+    expected = np.float32(max(-float(number) * math.log(10), -1e6))
+    assert [column.item() for column in reader.take_arrays()[1:]] == [expected] * 2
 
 
 @pytest.mark.parametrize("letter", "äя😀")

@@ -7,8 +7,8 @@ from .ngram_vocabulary import Vocabulary
 
 @final
 class SectionReader:
-    def __init__(self, vocabulary: Vocabulary, order: int, line: int) -> None:
-        """New words are added to `vocabulary`. `line` is the number of the first line."""
+    def __init__(self, vocabulary: Vocabulary, order: int, line: int, size: int) -> None:
+        """New words are added to `vocabulary`. `line` is the first, and `size` a hint."""
     @property
     def line(self) -> int:
         """The number of the line at which it stands."""
@@ -18,8 +18,9 @@ class SectionReader:
 
         Raises ValueError with the cause, and cannot be used after that.
         """
-    def arrays(self) -> tuple[NDArray[np.int32], NDArray[np.float64], NDArray[np.int64]]:
-        """A row for each n-gram: its units, its log probability and back-off weight, its line."""
+    def take_arrays(self) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.float32]]:
+        """For each n-gram: its units, and the natural logs of its probability and back-off."""
+    def line_of(self, index: int) -> int: ...
 
 @final
 class NodeIndex:

@@ -3,6 +3,7 @@
 cimport cython
 from cpython.conversion cimport PyOS_string_to_double
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND
+from libc.math cimport log
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
@@ -26,7 +27,10 @@ cdef enum:
     EXACT_DIGITS = 15  # as a whole number they fit a double, and so does their power of ten
     STRETCH = 1024  # characters whose blanks are found at once
     AHEAD = 16
+    MOST_RESERVED = 1 << 24  # numbers, as a header can claim any size
+    LARGEST_LOG = 1000000  # as in table.py
 
+cdef double LOG_TEN = log(10)
 cdef double[EXACT_DIGITS + 1] POWERS = [10 ** power for power in range(EXACT_DIGITS + 1)]
 
 
@@ -35,16 +39,22 @@ cdef class SectionReader:
     cdef TokenReader reader
     cdef int order
     cdef readonly int64_t line
-    cdef vector[double] values  # two for each n-gram
-    cdef vector[int64_t] lines
+    cdef int64_t first_line
+    cdef vector[float] log_probs, backoffs
+    cdef vector[int64_t] blanks  # for each blank line, how many n-grams came before it
 
-    def __cinit__(self, Vocabulary vocabulary not None, int order, int64_t line):
+    def __cinit__(self, Vocabulary vocabulary not None, int order, int64_t line, size_t size):
         if not 1 <= order <= LONGEST:
             raise ValueError("the order is out of range")
-        self.reader, self.order, self.line = TokenReader(None, vocabulary), order, line
+        self.reader, self.order = TokenReader(None, vocabulary), order
+        self.line = self.first_line = line
+        size = min(size, <size_t>(MOST_RESERVED // order))
+        self.log_probs.reserve(size)
+        self.backoffs.reserve(size)
+        self.reader.numbers.reserve(size * order)
 
     def __len__(self):
-        return self.lines.size()
+        return self.log_probs.size()
 
     def read(self, str block not None, Py_ssize_t start):
         cdef const void* data = PyUnicode_DATA(block)
@@ -60,13 +70,22 @@ cdef class SectionReader:
         finally:
             self.reader.flush()
 
-    def arrays(self):
+    def take_arrays(self):
         units = to_array(self.reader.numbers.data(), self.reader.numbers.size(), "int32")
-        return (
-            units.reshape(-1, self.order),
-            to_array(self.values.data(), self.values.size(), "float64").reshape(-1, 2),
-            to_array(self.lines.data(), self.lines.size(), "int64"),
-        )
+        vector[int32_t]().swap(self.reader.numbers)
+        return units.reshape(-1, self.order), _take(self.log_probs), _take(self.backoffs)
+
+    def line_of(self, int64_t index):
+        cdef int64_t before, line = self.first_line + index
+        for before in self.blanks:
+            line += before <= index
+        return line
+
+
+cdef object _take(vector[float]& values):
+    array = to_array(values.data(), values.size(), "float32")
+    vector[float]().swap(values)
+    return array
 
 
 cdef Py_ssize_t _read(
@@ -111,6 +130,8 @@ cdef inline int _add_line(
     cdef const character_t* unit
     while i < end and is_space(text[i]):
         i += 1
+    if i == end:
+        self.blanks.push_back(self.log_probs.size())
     if i == end or text[i] == c"\\":
         return i == end
     if not self.order < n_fields <= self.order + 2:
@@ -118,10 +139,15 @@ cdef inline int _add_line(
             f"expected a log probability, {self.order} word(s) and perhaps a back-off weight, "
             f"not {excerpt(block[start:end])}"
         )
-    self.values.push_back(_number(block, text, bounds[0], bounds[1]))
     i = 2 * self.order + 2
-    self.values.push_back(_number(block, text, bounds[i], bounds[i + 1]) if i < 2 * n_fields else 0)
-    self.lines.push_back(self.line)
+    cdef double log_prob = _number(block, text, bounds[0], bounds[1])
+    cdef double backoff = _number(block, text, bounds[i], bounds[i + 1]) if i < 2 * n_fields else 0
+    if not log_prob <= 0:
+        raise ValueError("a log probability must be 0 or less")
+    if not backoff * LOG_TEN < LARGEST_LOG:
+        raise ValueError("the back-off weight is out of range")
+    self.log_probs.push_back(max(log_prob * LOG_TEN, -<double>LARGEST_LOG))
+    self.backoffs.push_back(max(backoff * LOG_TEN, -<double>LARGEST_LOG))
     for i in range(1, self.order + 1):
         unit, end = text + bounds[2 * i], bounds[2 * i + 1] - bounds[2 * i]
         push(self.reader, unit, end, is_compact(block) and is_as_stored(unit))

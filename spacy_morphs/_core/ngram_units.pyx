@@ -121,7 +121,9 @@ cdef class TokenReader:
         elif isinstance(sentence, list) or (
             isinstance(sentence, Iterable) and not isinstance(sentence, (Mapping, Set))
         ):
-            tokens = <list>(sentence if type(sentence) is list else list(sentence))
+            # A vocabulary that grows lets other threads run, and they could change the list.
+            is_safe = type(sentence) is list and self.new is None
+            tokens = <list>(sentence if is_safe else list(sentence))
             for i in range(min(AHEAD, len(tokens))):
                 _fetch(tokens, i)
             for i in range(len(tokens)):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,13 +17,12 @@ from ..files import PathLike, read_blocks, read_chunks, source_name, split_lines
 from ..model_file import is_model_file
 from ..models.ngrams.model import NgramModel
 from ..models.ngrams.options import MAX_ORDER
-from ..models.ngrams.table import LARGEST_LOG, LOG_TEN, NgramTable
+from ..models.ngrams.table import LOG_TEN, NgramTable
 from ..models.ngrams.tokens import END, RESERVED, START, UNKNOWN, new_vocabulary
 from ..models.ngrams.units import UnitOptions, Units
 
 _COUNT = re.compile(r"ngram\s+([0-9]{1,9})\s*=\s*([0-9]{1,18})")
-_REPEATED = "this n-gram was already given"
-_NO_UNKNOWN = -100.0  # what KenLM gives <unk> in a file that has none
+_NO_UNKNOWN = np.float32(-100 * LOG_TEN)  # what KenLM gives <unk> in a file that has none
 
 
 def looks_like_arpa(path: PathLike) -> bool:
@@ -35,8 +35,9 @@ def looks_like_arpa(path: PathLike) -> bool:
 
 class _Section(NamedTuple):
     ngrams: NDArray[np.int32]
-    values: NDArray[np.float64]
-    lines: NDArray[np.int64]
+    log_probs: NDArray[np.float32]
+    backoffs: NDArray[np.float32]
+    line_of: Callable[[int], int]
 
 
 def import_arpa(path: PathLike, *, encoding: str = "utf-8", marker: str = "auto") -> NgramModel:
@@ -53,11 +54,6 @@ def import_arpa(path: PathLike, *, encoding: str = "utf-8", marker: str = "auto"
     units = Units(options.with_marker_for(vocabulary.texts()))
     summary = {"imported": "ARPA", "version": __version__}
     return NgramModel(units, vocabulary, parser.link(sections), summary)
-
-
-def _natural(logs: NDArray[np.float64]) -> NDArray[np.float32]:
-    natural: NDArray[np.float64] = np.maximum(logs, -LARGEST_LOG / LOG_TEN) * LOG_TEN
-    return natural.astype(np.float32)
 
 
 class _Parser:
@@ -84,61 +80,55 @@ class _Parser:
             raise self._unexpected("\\end\\")
         if self._next_line():
             raise self._error("there is text after \\end\\")
-        sections[-1].values[:, 1] = 0  # nothing backs off from the top order
+        sections[-1].backoffs[:] = 0  # nothing backs off from the top order
         return sections
 
     def complete_unigrams(self, sections: list[_Section]) -> StringTable:
         """See that <unk>, <s> and </s> have lines. Returns the vocabulary."""
-        strings, (ngrams, values, lines) = self._vocabulary.strings, sections[0]
+        strings, (ngrams, log_probs, backoffs, line_of) = self._vocabulary.strings, sections[0]
         for unit in (START, END):
             if unit not in ngrams:
                 cause = f"the 1-grams end without {RESERVED[unit]}"
-                raise line_error(self._source, int(lines.max(initial=1)), cause)
+                raise line_error(self._source, line_of(len(ngrams) - 1), cause)
         if UNKNOWN in ngrams:
             return strings
         if (capitals := strings.index("<UNK>")) < 0:
             ngrams = np.vstack([ngrams, np.int32(UNKNOWN)])
-            values = np.vstack([values, [_NO_UNKNOWN, 0]])
-            sections[0] = _Section(ngrams, values, np.append(lines, 0))
+            logs = np.append(log_probs, _NO_UNKNOWN), np.append(backoffs, np.float32(0))
+            sections[0] = _Section(ngrams, *logs, line_of)
             return strings
-        for ngrams, _, _ in sections:
+        for ngrams, *_ in sections:
             ngrams[ngrams == capitals] = UNKNOWN
             ngrams -= ngrams > capitals
         return StringTable([name for name in strings.texts() if name != "<UNK>"])
 
     def link(self, sections: list[_Section]) -> NgramTable:
         """Find each n-gram's history. Unigrams go by unit, and the rest stay as they came."""
-        ngrams, values, lines = sections[0]
-        ranks = np.argsort(ngrams[:, 0], kind="stable")
-        self._refuse(lines[ranks[1:]], np.diff(ngrams[ranks, 0]) == 0, _REPEATED)
-        starts, indices = [0, 1, 1 + len(ranks)], list[NodeIndex]()
-        parents, units = [np.zeros(starts[-1], np.int32)], [starts[:1], ngrams[ranks, 0]]
-        logs = [np.zeros((1, 2)), values[ranks]]
-        for ngrams, values, lines in sections[1:]:
-            histories = np.ascontiguousarray(ngrams[:, 0])
-            for below, index in enumerate(indices, 2):
+        starts, indices = [0, 1], list[NodeIndex]()
+        columns = [[np.zeros(1, dtype)] for dtype in (np.int32, np.int32, np.float32, np.float32)]
+        for order, (ngrams, log_probs, backoffs, line_of) in enumerate(sections, 1):
+            histories = np.ascontiguousarray(ngrams[:, 0]) * (order > 1)
+            for below, index in enumerate(indices[1:], 2):
                 histories = index.find(histories, ngrams[:, below - 1])
                 cause = f"its first {below} word(s) are not a {below}-gram"
-                self._refuse(lines, histories < 0, cause)
+                self._refuse(line_of, histories < 0, cause)
             indices.append(NodeIndex(histories, ngrams[:, -1]))
             if (repeated := indices[-1].repeated) >= 0:
-                raise line_error(self._source, int(lines[repeated]), _REPEATED)
+                raise line_error(self._source, line_of(repeated), "this n-gram was already given")
             if len(ngrams):
-                parents.append(histories + starts[-2])
-                units.append(ngrams[:, -1])
-                logs.append(values)
+                ranks = np.argsort(ngrams[:, 0], kind="stable") if order == 1 else slice(None)
+                parts = (histories + starts[-2], ngrams[:, -1], log_probs, backoffs)
+                for column, part in zip(columns, parts, strict=True):
+                    column.append(part[ranks])
                 starts.append(starts[-1] + len(ngrams))
-        log_probs, backoffs = (
-            np.concatenate([_natural(values[:, column]) for values in logs]) for column in (0, 1)
-        )
-        all_units = np.concatenate(units, dtype=np.int32)
-        return NgramTable(starts, np.concatenate(parents), all_units, log_probs, backoffs)
+        parents, units, log_probs, backoffs = map(np.concatenate, columns)
+        return NgramTable(starts, parents, units, log_probs, backoffs)
 
     def _read_section(self, order: int, size: int) -> _Section:
         if self._line != f"\\{order}-grams:":
             raise self._unexpected(f"\\{order}-grams:")
         n_words = len(self._vocabulary.strings)
-        reader = SectionReader(self._vocabulary, order, self._number + 1)
+        reader = SectionReader(self._vocabulary, order, self._number + 1, size)
         while self._has_text():
             try:
                 self._at = reader.read(self._block, self._at)
@@ -149,18 +139,12 @@ class _Parser:
         self._number = reader.line - 1
         cause = f"the file is incomplete: it ends after {len(reader):,} of {size:,} {order}-grams"
         self._advance(f"{cause}, with no \\end\\")
-        section = _Section(*reader.arrays())
+        section = _Section(*reader.take_arrays(), reader.line_of)
         if order > 1 and len(self._vocabulary.strings) > n_words:
             cause = f"{excerpt(self._vocabulary.strings.texts()[n_words])} is not among the 1-grams"
-            self._refuse(section.lines, (section.ngrams == n_words).any(axis=1), cause)
-        if len(reader) != size:
-            raise self._error(
-                f"{len(reader):,} {order}-grams end here, and the header says {size:,}"
-            )
-        log_probs, backoffs = section.values.T
-        self._refuse(section.lines, ~(log_probs <= 0), "a log probability must be 0 or less")
-        absurd = ~(backoffs < LARGEST_LOG / LOG_TEN)
-        self._refuse(section.lines, absurd, "the back-off weight is out of range")
+            self._refuse(section.line_of, (section.ngrams == n_words).any(axis=1), cause)
+        if (found := len(section.ngrams)) != size:
+            raise self._error(f"{found:,} {order}-grams end here, and the header says {size:,}")
         return section
 
     def _advance(self, at_end: str = "the file is incomplete: it ends in its header") -> str:
@@ -186,9 +170,9 @@ class _Parser:
             self._block, self._at = block, 0
         return bool(self._block)
 
-    def _refuse(self, lines: NDArray[np.int64], faulty: NDArray[np.bool_], cause: str) -> None:
+    def _refuse(self, line_of: Callable[[int], int], faulty: NDArray[np.bool_], cause: str) -> None:
         if faulty.any():
-            raise line_error(self._source, int(lines[faulty].min()), cause)
+            raise line_error(self._source, line_of(int(faulty.argmax())), cause)
 
     def _unexpected(self, expected: str) -> InputError:
         return self._error(f"expected {expected}, not {excerpt(self._line)}")
