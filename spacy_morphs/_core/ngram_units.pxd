@@ -50,7 +50,6 @@ cdef class TokenReader:
 
     cdef int add(self, object sentence) except -1
     cdef int flush(self) except -1
-    cdef int _hand_over(self, bytearray text) except -1
     cdef int _make_room(self, Py_ssize_t size) except -1
 
 

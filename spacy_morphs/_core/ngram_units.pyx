@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
 from .ngram_vocabulary cimport PADDING, widen
-from .strings cimport StringTable, append_text, prefetch
+from .strings cimport StringTable, append_text, prefetch, to_array
 
 from collections.abc import Iterable, Mapping, Set
 
@@ -23,8 +23,7 @@ cdef extern from "Python.h":
 cdef enum:
     CODE_POINTS = 0x110000
     LAST_SPACE = 0x3000
-    POLL = 0xFFFFF  # characters between two looks at Ctrl-C
-    BLOCK = 1 << 13  # numbers that are kept at hand
+    POLL = 0xFFFFF  # characters or tokens between two looks at Ctrl-C
     AHEAD = 32  # tokens
     STRETCH = 1024  # characters whose spaces are found at once
 
@@ -96,20 +95,14 @@ cdef class TokenReader:
         self.n_narrowed = PADDING
 
     def read(self, sentences):
-        # This grows in place, where a vector would copy itself onto fresh pages.
-        cdef bytearray text = bytearray()
+        cdef size_t polled = 0
         self.numbers.clear()
         for sentence in sentences:
             self.add(sentence)
-            if self.numbers.size() > BLOCK:
-                self._hand_over(text)
-        self._hand_over(text)
-        return np.frombuffer(text, np.int32)
-
-    cdef int _hand_over(self, bytearray text) except -1:
-        text += (<char*>self.numbers.data())[:4 * self.numbers.size()]
-        self.numbers.clear()
-        return PyErr_CheckSignals()
+            if self.numbers.size() > polled + POLL:
+                polled = self.numbers.size()
+                PyErr_CheckSignals()
+        return to_array(self.numbers.data(), self.numbers.size(), "int32")
 
     cdef int add(self, object sentence) except -1:
         cdef Py_ssize_t i, start = self.numbers.size() + 1
@@ -152,7 +145,7 @@ cdef class TokenReader:
         if self.known is not None:
             missing = self.known.look_up(self.queue, n, numbers, 0)
             first = self.known.strings.size()
-        if self.new is not None:
+        if missing and self.new is not None:
             self.new.learn(self.queue, missing, numbers, first)
         else:
             for i in range(missing):
