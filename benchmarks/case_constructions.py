@@ -2,6 +2,8 @@
 
 import gzip
 import math
+import subprocess
+import sys
 import tempfile
 from collections import Counter, deque
 from itertools import chain, groupby, islice, pairwise
@@ -10,7 +12,6 @@ from pathlib import Path
 import spacy_morphs as sm
 
 from .harness import case, measure, percent, print_table
-from .matrix import run_command
 
 NOVELS = "text/en.novels.txt.gz"
 GENSIM_SETTINGS = {
@@ -262,6 +263,12 @@ def construction_speed(data):
         print_table("Finding", ["", "CPU", "Speed-up"], rows)
 
 
+def run_command(stopwatch, *arguments):
+    with stopwatch:
+        command = [sys.executable, "-m", "spacy_morphs", *map(str, arguments)]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
 def run_pipeline(stopwatch, path, lines):
     import spacy
 
@@ -291,9 +298,9 @@ def construction_interfaces(data):
             "concordance, the novels": ["concordance", model, "as _ as", data / NOVELS],
         }
         rows = (
-            [title, f"{measure(run_command, *each).cpu:.2f} s"] for title, each in commands.items()
+            [title, f"{measure(run_command, *each).wall:.2f} s"] for title, each in commands.items()
         )
-        print_table("Commands", ["", "CPU"], rows)
+        print_table("Commands", ["", "Wall"], rows)
 
         with gzip.open(data / NOVELS, "rt", encoding="utf-8") as file:
             paragraphs = list(islice(file, 5000))
