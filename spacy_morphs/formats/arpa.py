@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -105,7 +105,9 @@ class _Parser:
     def link(self, sections: list[_Section]) -> NgramTable:
         """Find each n-gram's history. Unigrams go by unit, and the rest stay as they came."""
         starts, indices = [0, 1], list[NodeIndex]()
-        columns = [[np.zeros(1, dtype)] for dtype in (np.int32, np.int32, np.float32, np.float32)]
+        columns: list[list[NDArray[Any]]] = [
+            [np.zeros(1, dtype)] for dtype in (np.int32, np.int32, np.float32, np.float32)
+        ]
         for order, (ngrams, log_probs, backoffs, line_of) in enumerate(sections, 1):
             histories = np.ascontiguousarray(ngrams[:, 0]) * (order > 1)
             for below, index in enumerate(indices[1:], 2):

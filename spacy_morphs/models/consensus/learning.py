@@ -68,9 +68,7 @@ def learn_patterns(
     return patterns, np.asarray(trainer.feature_weights)
 
 
-def _choose_strings(
-    words: WordArrays, cuts: Indices, memorized: Indices, schedule: Schedule
-) -> StringTable:
+def _choose_strings(words: WordArrays, cuts: Indices, memorized: Indices, schedule: Schedule) -> StringTable:
     """Common short strings, and the morphs: alone, and with the word edge that they touch."""
     marks = np.tile(np.array(WORD_MARKS, np.uint32), len(words))
     atoms = np.insert(words.atoms, np.repeat(words.offsets, 2)[1:-1], marks)
