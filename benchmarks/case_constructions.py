@@ -284,8 +284,7 @@ def run_pipeline(stopwatch, path, lines):
 @case
 def construction_interfaces(data):
     with tempfile.TemporaryDirectory() as name:
-        model, line = Path(name) / "model", Path(name) / "line.txt"
-        line.write_text("She was as quick as that.\n")
+        model = Path(name) / "model"
         commands = {
             "train constructions, the novels": [
                 "train",
@@ -296,7 +295,6 @@ def construction_interfaces(data):
             ],
             "train classes, the novels": ["train", "classes", data / NOVELS, "-qo", f"{model}2"],
             "find, the novels": ["find", model, data / NOVELS],
-            "find, one line": ["find", model, line],
             "concordance, the novels": ["concordance", model, "as _ as", data / NOVELS],
         }
         rows = (
