@@ -1,6 +1,7 @@
 """The real program, run as a user runs it."""
 
 import contextlib
+import gzip
 import json
 import os
 import random
@@ -161,3 +162,27 @@ def test_an_analyzer_takes_text_options_and_shows_those_of_its_segmenter(cli, co
 def test_a_pipeline_is_told_from_a_model(cli, tmp_path):
     (tmp_path / "config.cfg").touch()
     assert b"is a spaCy pipeline" in cli("info", ".", status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["docs.jsonl", "docs.NDJSON.gz"])
+def test_json_lines_are_read_as_their_texts(cli, tmp_path, name):
+    lines = b'{"id": "key", "text": "Caf\\u00e9 one\\ntwo"}\r\n\n{"text": "two"}'
+    pack = gzip.compress if name.endswith("gz") else bytes
+    (tmp_path / name).write_bytes(pack(lines))
+    assert cli("count", name).stdout.decode() == "2\ttwo\n1\tCafé\n1\tone\n"
+    assert list(sm.read_sentences(tmp_path / name)) == [["Café", "one"], ["two"], ["two"]]
+    (tmp_path / name).write_bytes(pack(lines + b'\n{"body": "three"}'))
+    assert b"line 4: expected a JSON object" in cli("count", name, status=1).stderr
+
+
+def test_an_analyzer_stands_for_its_segmenter(cli, analyzer, tmp_path):
+    segmenter = analyzer.segmenter
+    assert sm.suggest(analyzer, 3) == sm.suggest(segmenter, 3)
+    assert sm.train_ngrams(["walks"], segmenter=analyzer).segmenter is segmenter
+    analyzer.save(tmp_path / "model")
+    sm.export(segmenter, tmp_path / "expected.segm")
+    cli("export", "model", "-o", "found.segm")
+    assert (tmp_path / "found.segm").read_bytes() == (tmp_path / "expected.segm").read_bytes()
+    (tmp_path / "text").write_text("walks")
+    cli("apply", "model", "text", "-o", "out", "--marker", "both")
+    assert (tmp_path / "out" / "text.seg").read_text() == "walk+ +s"

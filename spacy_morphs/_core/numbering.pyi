@@ -31,5 +31,7 @@ class Numberer:
     def take_text(self) -> NDArray[np.uint32]: ...
     def describe_words(self) -> tuple[NDArray[np.int64], NDArray[np.bool_], list[str]]:
         """After learning: the count of each, whether it is punctuation, its commonest spelling."""
+    def tokens(self, text: str) -> list[str]:
+        """Given `words`: those that `split` finds in text that is not tokenized."""
     def split(self, text: str, tokenized: bool) -> NDArray[np.int64]:
         """Given `words`: the start and end of each token. A line ends in an empty one."""

@@ -1,6 +1,11 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
+from cpython.unicode cimport (
+    PyUnicode_DATA,
+    PyUnicode_GET_LENGTH,
+    PyUnicode_KIND,
+    PyUnicode_Substring,
+)
 from libc.stdint cimport uint32_t
 from libc.string cimport memcpy
 
@@ -81,6 +86,16 @@ cdef class Numberer:
         self.restart()
         self.add_text(text, tokenized)
         return to_array(self.origins.data(), 2 * self.origins.size(), "int64").reshape(-1, 2)
+
+    def tokens(self, str text not None):
+        cdef Origin origin
+        self.restart()
+        self.add_text(text, False)
+        return [
+            PyUnicode_Substring(text, origin.start, origin.end)
+            for origin in self.origins
+            if origin.end > origin.start
+        ]
 
     cdef int restart(self) except -1:
         if (

@@ -74,6 +74,8 @@ def apply(
     if resume and overwrite:
         raise OptionError("give --resume or --overwrite, not both")
     kind = _kind(model)
+    if kind == "analyzer" and (marker or details or fixed):  # these ask for its segmenter
+        kind = "segmenter"
     options = _options(kind, context.params)
     suffix = _CONVERTERS[kind](model, **options).suffix
     sources = name_outputs(inputs, Path(output), suffix)

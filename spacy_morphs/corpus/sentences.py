@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
 from os import PathLike as OsPath
 
 import regex
@@ -19,7 +17,6 @@ from .sources import list_files, text_blocks
 
 DOCUMENTS = ("file", "line")
 
-_CACHED_TOKENS = 1 << 17
 _SENTENCE_END = regex.compile(r"(?=\W*$)\W*?[\p{Sentence_Terminal}…]")
 
 
@@ -90,16 +87,8 @@ def sentence_spans(
 
 def split_line_tokens(blocks: Iterable[str], tokenized: bool) -> Iterator[list[list[str]]]:
     """For each block, the tokens of each of its lines."""
-    splitter = _splitter()
-
-    @lru_cache(_CACHED_TOKENS)
-    def split(token: str) -> list[str]:
-        spans = splitter.split(token, False).tolist()
-        return [token[start:end] for start, end in spans if end > start]
-
-    for block in blocks:
-        lines = map(str.split, split_lines(block))
-        yield [words if tokenized else [*chain.from_iterable(map(split, words))] for words in lines]
+    split = str.split if tokenized else _splitter().tokens
+    return (list(map(split, split_lines(block))) for block in blocks)
 
 
 def _splitter() -> Numberer:

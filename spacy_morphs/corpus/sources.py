@@ -9,6 +9,7 @@ from pathlib import Path
 from ..errors import FileError, InputError, require_choice
 from ..files import STANDARD_STREAM, PathLike, read_blocks, source_name, split_lines
 from ..progress import Progress
+from .json_lines import is_json_lines, json_blocks
 from .running_text import count_words
 from .word_lists import looks_like_counts, parse_counts
 
@@ -51,7 +52,16 @@ def count_files(
 def text_blocks(
     path: PathLike, encoding: str, progress: Progress | None, whole_lines: bool = True
 ) -> Iterator[str]:
-    """As `read_blocks` gives them. The first is long enough to judge the file by."""
+    """Runs of lines of text. The first is long enough to judge the file by."""
+    if is_json_lines(path):
+        return json_blocks(checked_blocks(path, encoding, progress), source_name(path))
+    return checked_blocks(path, encoding, progress, whole_lines)
+
+
+def checked_blocks(
+    path: PathLike, encoding: str, progress: Progress | None, whole_lines: bool = True
+) -> Iterator[str]:
+    """As `read_blocks` gives them, but the first is longer, and is checked to be text."""
     blocks = _reported(
         read_blocks(path, encoding, whole_lines), f"reading {source_name(path)}", progress
     )

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from ..errors import InputError, MorphsWarning, OptionError, excerpt, require_choice
 from ..files import PathLike, check_writable, write_atomically
-from ..models.model import Model
+from ..models.model import Model, segmenter_of
 from .arpa_writing import format_arpa
 from .brown import format_brown
 from .morfessor_text import format_lexicon, format_segmentations
@@ -46,6 +46,8 @@ def export(model: Model, path: PathLike, to: str | None = None) -> ExportReport:
     """
     if not isinstance(model, Model):
         raise InputError(f"expected a model, not {type(model).__name__}. For a file, use load")
+    if model.kind == "analyzer":
+        model = segmenter_of(model)
     to = _choose_format(model.kind, Path(path), to)
     check_writable(path)
     text, report = _FORMATS[to].write(model)

@@ -52,5 +52,11 @@ class Model(ABC):
         return _unpickle, (type(self), self.to_bytes())
 
 
+def segmenter_of(model: Any) -> Any:
+    """Where a segmenter is needed, a model that carries one stands for it."""
+    carried = getattr(model, "segmenter", None) if isinstance(model, Model) else None
+    return model if carried is None else carried
+
+
 def _unpickle(cls: type[Model], data: bytes) -> Model:
     return cls.from_file(ModelFile.from_bytes(data))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ..errors import InputError
+from .model import Model, segmenter_of
 from .options import strings, whole_number
 from .segmenter import Segmenter
 
@@ -18,14 +19,13 @@ _WORTH_ONCE_SEEN = 0.1
 _Context = tuple[str, str]
 
 
-def suggest(
-    model: Segmenter, n: int = 100, words: Iterable[str] | None = None
-) -> dict[str, list[str]]:
+def suggest(model: Model, n: int = 100, words: Iterable[str] | None = None) -> dict[str, list[str]]:
     """The `n` words most worth labelling next, the best first, each with the model's guess.
 
     They are chosen from `words`, or else from the training words. Together they cover the letter
     contexts in which the model is most often in doubt. Labelled and fixed words are left out.
     """
+    model = segmenter_of(model)
     if not isinstance(model, Segmenter):
         raise InputError(f"expected a segmenter, not {type(model).__name__}. For a file, use load")
     n, fold = whole_number("n", n, 1), model.rules.shaper.fold

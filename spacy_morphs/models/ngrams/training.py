@@ -13,7 +13,7 @@ from ...about import __version__
 from ...corpus.numbered_text import count_numbers
 from ...errors import MorphsWarning, OptionError
 from ...progress import Progress
-from ..model import Model
+from ..model import Model, segmenter_of
 from ..options import check_names
 from . import clustering
 from .corpus import Corpus, choose_vocabulary, read_corpus, set_aside, split_tokens
@@ -74,6 +74,7 @@ def train_ngrams(
     The discounts are tuned on `held_out`. The main options are `size`, `order` and `units`. All are
     listed in docs/ngrams.md.
     """
+    segmenter = segmenter_of(segmenter)
     settings, unit_options = resolve_options(options, segmenter)
     corpus = read_corpus(sentences, held_out, progress)
     summary: dict[str, Any] = {"sentences": int(np.count_nonzero(corpus.text == START))}
