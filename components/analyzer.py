@@ -1,9 +1,7 @@
 """The `allomorph_analyzer` component."""
 
 from collections.abc import Iterable
-from functools import lru_cache
-from itertools import islice, pairwise, takewhile
-from operator import itemgetter
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +12,13 @@ from spacy.tokens import Doc
 
 import spacy_morphs as sm
 
+from . import kernels
 from .base import MODEL_FILE, ModelPipe
-from .doc_analyses import ANALYSES, EXTENSIONS, Record
-from .doc_morphs import MORPHS, token_offsets
-from .doc_store import register
+from .doc_analyses import ANALYSES, EXTENSIONS
+from .doc_morphs import MORPHS
+from .doc_store import register, token_table
 from .learning import Corpus, GetExamples, WordSources
 from .scorers import Scorer
-from .segmenter import MorphSegmenter
-from .word_cache import WordCache
-
-_SHARED_MEANINGS = 4096
-_ENDS = itemgetter(1)
 
 # On import too, so that a saved `Doc` can be read without a pipeline.
 register(EXTENSIONS, force=False)
@@ -89,27 +83,15 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
         self._uses_segmenter = resolve_options(method, checked)[0].uses_segmenter
 
     def __call__(self, doc: Doc) -> Doc:
-        model, starts = self._require_model(), token_offsets(doc)
+        self._require_model()
+        table, strings = token_table(doc), doc.vocab.strings
         # An earlier segmenter's cuts stand, whichever model made them.
-        run = MORPHS.unshifted(doc, self.prefix)
-        cuts = run[1] if run and run[0] == starts else ()
-        given: dict[str, Any] = {}
-
-        def analyse(word: str) -> Record:
-            if not given:
-                given.update(zip(map(itemgetter(0), cuts), cuts, strict=True))
-            return _record(model, word, given[word][1:] if word in given else None)
-
-        records = self._cache.records(doc, analyse)
-        if cuts and list(map(_ENDS, records)) != list(map(_ENDS, cuts)):
-            for i, (word, ends, categories) in enumerate(cuts):
-                if word == records[i][0] and tuple(ends) != records[i][1]:
-                    records[i] = _record(model, word, (ends, categories))
-                    self._cache.replace(doc[i].orth, records[i])
-        ANALYSES.write(doc, self.prefix, (starts, records))
+        cuts = MORPHS.seen(doc, self.prefix, table)
+        records = self._words.look_up(table, strings, self._record, cuts)
+        ANALYSES.write(doc, self.prefix, (table, records))
         if self.set_lemma and len(doc):
-            found = self._lemmas.records(doc, lambda word: model.lemma(word) or word)
-            lemmas = list(map(doc.vocab.strings.add, found))
+            found = self._lemmas.look_up(table, strings, self._lemma)
+            lemmas = list(map(strings.add, found))
             column: Any = np.array(lemmas, np.uint64)
             doc.from_array([LEMMA], column)
         return doc
@@ -162,33 +144,22 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
         model: sm.Analyzer = from_file(content, self.kind)
         return model
 
-    def _earlier_segmenter(self, nlp: Language | None) -> "sm.Segmenter | None":
-        earlier = takewhile(lambda pair: pair[1] is not self, nlp.pipeline if nlp else [])
-        models = [pipe.model for _, pipe in earlier if isinstance(pipe, MorphSegmenter)]
-        return models[-1] if models else None
-
     def _model_changed(self) -> None:
-        self._cache: WordCache[Record] = WordCache()
-        self._lemmas: WordCache[str] = WordCache()
+        self._lemmas = kernels.word_cache.WordCache()
+        if self.model is not None:
+            self._record("a", None)  # as the segmenter does
 
+    def _lemma(self, word: str) -> str:
+        return self._require_model().lemma(word) or word
 
-def _record(model: "sm.Analyzer", word: str, given: Any) -> Record:
-    reading = ends, bases, stem = model.read(word, given[0] if given else None)
-    if given and given[0] == ends:
-        ends, categories = given  # the very same objects, which are then compared at no cost
-    else:
-        categories = model.categories(word, ends)
-    if len(ends) == 1:  # about half of all words, and worth sparing the general case
-        (labels,) = model.labels_by_morph([word], reading, categories)
-        return word, ends, ((word, bases[0], labels, (word, stem)),), stem, (stem,)
-    morphs = [word[start:end] for start, end in pairwise((0, *ends))]
-    own = zip(morphs, bases, model.labels_by_morph(morphs, reading, categories), strict=True)
-    # Most later morphs are endings. Sharing their records leaves the garbage collector less to do.
-    meanings = [(*first, (word, stem)) for first in islice(own, 1)]
-    meanings += map(_later_meaning, own)
-    return word, ends, tuple(meanings), stem, tuple(model.parts(morphs, reading, categories))
-
-
-@lru_cache(_SHARED_MEANINGS)
-def _later_meaning(meaning: tuple[str, str, tuple[str, ...]]) -> Any:
-    return *meaning, ()
+    def _record(self, word: str, cuts: bytes | None) -> bytes:
+        model, records, ends = self._require_model(), kernels.records, None
+        if cuts:
+            morphs, categories = records.unpack(cuts)
+            ends = tuple(accumulate(map(len, morphs)))
+        reading = found, bases, stem = model.read(word, ends)
+        if found != ends:
+            morphs, categories = records.cut(word, found), list(model.categories(word, found))
+        parts = model.parts(morphs, reading, categories)
+        labels = model.labels_by_morph(morphs, reading, categories)
+        return records.pack(morphs, bases, (stem,), parts, *labels)

@@ -1,6 +1,7 @@
 """What every component shares: holding a model, and saving it with the pipeline."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -12,6 +13,7 @@ from spacy.training import Example
 import spacy_morphs as sm
 from spacy_morphs.errors import InputError, NotTrainedError, OptionError
 
+from . import kernels
 from .doc_store import Extension, register
 from .learning import GetExamples, WordSources, example_docs
 from .scorers import Scorer
@@ -56,6 +58,7 @@ class ModelPipe(Generic[ModelT], Pipe):
             )
         self._model = model
         self._learned_here = False
+        self._words = kernels.word_cache.WordCache()
         self._model_changed()
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
@@ -98,7 +101,7 @@ class ModelPipe(Generic[ModelT], Pipe):
         self.__dict__.update(state)
 
     def _model_changed(self) -> None:
-        """Drop whatever was derived from the previous model."""
+        """Drop whatever else was derived from the previous model."""
 
     def _require_model(self) -> ModelT:
         if self._model is None:
@@ -109,6 +112,17 @@ class ModelPipe(Generic[ModelT], Pipe):
                 f"{self.python_name}.model = spacy_morphs.load(path)"
             )
         return self._model
+
+    def _earlier_pipes(self, nlp: Language | None) -> list[Any]:
+        pipes = (pipe for _, pipe in (nlp.pipeline if nlp else ()))
+        return list(takewhile(lambda pipe: pipe is not self, pipes))
+
+    def _earlier_segmenter(self, nlp: Language | None) -> "sm.Segmenter | None":
+        """That of the nearest segmenter before it, or first of one with the same prefix."""
+        ours = [pipe for pipe in self._earlier_pipes(nlp) if isinstance(pipe, ModelPipe)]
+        nearest = [pipe for pipe in reversed(ours) if pipe.kind == "segmenter"]
+        chosen = max(nearest, key=lambda pipe: pipe.prefix == self.prefix, default=None)
+        return chosen.model if chosen else None
 
     def _must_learn(
         self, model_path: str | Path | None, sources: WordSources, more: bool = False

@@ -1,7 +1,7 @@
 """The `construction_detector` component."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -104,7 +104,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         as_written = tokens.tobytes()
         strings: Any = doc.vocab.strings
         if self.attr in ("LEMMA", "STEM"):
-            words = self._words(doc)
+            words = self._texts(doc)
             tokens[:, 0] = keys = list(map(get_string_id, words))
             strings = dict(zip(keys, words, strict=True))
         matches = model.finder.find_keys(tokens, strings, self.overlapping)
@@ -178,7 +178,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
             if row.level == 1
         }
 
-    def _words(self, doc: Doc) -> list[str]:
+    def _texts(self, doc: Doc) -> list[str]:
         if self.attr in ("LOWER", "ORTH"):
             return [token.text for token in doc]
         words = _stems(doc, self.prefix) if self.attr == "STEM" else _lemmas(doc)
@@ -188,7 +188,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         return [word or doc[i].text for i, word in enumerate(words)]
 
     def _sentences(self, doc: Doc) -> list[list[str]]:
-        words = self._words(doc)
+        words = self._texts(doc)
         given = given_starts(doc)
         starts = [] if given is None else (np.flatnonzero(given[1:]) + 1).tolist()
         if starts:  # then a line break is only white space, as it is to the finder
@@ -197,7 +197,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
 
     def _annotated(self, docs: Iterable[Doc], nlp: Language) -> Iterator[Doc]:
         """spaCy does not run the earlier components before it initializes this one."""
-        earlier = [pipe for _, pipe in takewhile(lambda pair: pair[1] is not self, nlp.pipeline)]
+        earlier = self._earlier_pipes(nlp)
         for doc in docs:
             doc = doc.copy()
             for pipe in earlier:

@@ -5,9 +5,9 @@ from html import escape
 from typing import Any
 
 from spacy import displacy
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
-from .doc_morphs import find_pieces
+from .doc_morphs import get_morph_categories, get_morph_offsets
 
 _COLORS = {"prefix": "#ffd9a0", "stem": "#bfe3ff", "suffix": "#c9f0c2"}
 
@@ -23,7 +23,7 @@ def render_morphs(docs: Shown, *, extension_prefix: str = "", **settings: Any) -
                 {"start": at + start, "end": at + end, "label": category}
                 for token in span
                 for at in [token.idx - span.start_char]
-                for start, end, category in find_pieces(token, extension_prefix)
+                for (start, end), category in _morphs(token, extension_prefix)
                 if category in _COLORS
             ],
         }
@@ -53,6 +53,10 @@ def render_constructions(docs: Shown, *, spans_key: str = "constructions", **set
         for span in _spans(docs)
     ]
     return displacy.render(parsed, style="span", manual=True, **settings)
+
+
+def _morphs(token: Token, prefix: str) -> Iterable[tuple[tuple[int, int], str]]:
+    return zip(get_morph_offsets(token, prefix), get_morph_categories(token, prefix), strict=True)
 
 
 def _spans(docs: Shown) -> list[Span]:

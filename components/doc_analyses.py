@@ -1,59 +1,60 @@
-"""The getters of base forms, labels and stems. They live in a `Doc` as morphs do."""
+"""The getters of base forms, labels and stems.
 
-from collections.abc import Sequence
-from operator import itemgetter
+A record's fields are the morphs, their base forms, the stem, its parts, and the labels of each morph.
+"""
 
 from spacy.tokens import Doc, Token
 
-from .doc_morphs import current_records, find_pieces, find_record, record_extent
-from .doc_store import Extension, Store
+from . import kernels
+from .doc_records import Piece, RecordStore
+from .doc_store import Extension
 
-ANALYSES = Store("analyses", record_extent)
+_MORPHS, _BASE_FORMS, _STEM, _PARTS, _FIRST_LABELS = range(5)
 
-Meaning = tuple[str, str, Sequence[str], Sequence[str]]
-"""A morph, its base form, its labels, and the word with its stem if the morph is its first."""
-Record = tuple[str, Sequence[int], Sequence[Meaning], str, Sequence[str]]
-"""A token's text, where its morphs end, what they mean, its stem, and the stem's parts."""
+
+def _compose(pieces: list[Piece]) -> bytes:
+    """Whole words give their stems. What is left of a morph or a word stands only for itself."""
+    texts = [piece.text for piece in pieces]
+    bases, labels, stem, covered = [], [], "", 0
+    for i, (text, fields, morph) in enumerate(pieces):
+        whole = fields and fields[_MORPHS][morph] == text
+        bases.append(fields[_BASE_FORMS][morph] if whole else text)
+        labels.append(fields[_FIRST_LABELS + morph] if whole else [text])
+        if whole and not morph and texts[i : i + len(fields[_MORPHS])] == fields[_MORPHS]:
+            stem, covered = stem + fields[_STEM][0], i + len(fields[_MORPHS])
+        elif i >= covered:
+            stem += text
+    return kernels.records.pack(texts, bases, [stem], stem.split(), *labels)
+
+
+ANALYSES = RecordStore("analyses", _compose)
 
 
 def get_base_forms(token: Token, prefix: str = "") -> list[str]:
-    return [meaning[1] for meaning in _meanings(token, prefix)]
+    return kernels.records.field(ANALYSES.record(token, prefix), _BASE_FORMS)
 
 
 def get_morph_labels(token: Token, prefix: str = "") -> list[str]:
-    return [label for meaning in _meanings(token, prefix) for label in meaning[2]]
+    fields = kernels.records.unpack(ANALYSES.record(token, prefix))
+    return [label for labels in fields[_FIRST_LABELS:] for label in labels]
 
 
 def get_stem(token: Token, prefix: str = "") -> str:
     """Empty if the token was not analysed. Of a merged token, its words' stems."""
-    if record := find_record(token, prefix, ANALYSES):
-        return str(record[3])
-    text, stem, at, covered = token.text, "", 0, 0
-    for morph, _, _, opened in _meanings(token, prefix):
-        if opened and text.startswith(opened[0], at):
-            stem, covered = stem + opened[1], at + len(opened[0])
-        elif at >= covered:
-            stem += morph
-        at += len(morph)
-    return stem
+    return kernels.records.field(ANALYSES.record(token, prefix), _STEM)[0]
 
 
 def get_stem_parts(token: Token, prefix: str = "") -> list[str]:
-    record = find_record(token, prefix, ANALYSES)
-    return list(record[4]) if record else get_stem(token, prefix).split()
+    return kernels.records.field(ANALYSES.record(token, prefix), _PARTS)
 
 
 def stems(doc: Doc, prefix: str = "") -> list[str]:
     """The stem of each token, much sooner than through `token._`."""
-    if (records := current_records(doc, prefix, ANALYSES)) is None:
-        return [get_stem(token, prefix) for token in doc]
-    return list(map(itemgetter(3), records))
+    return kernels.records.joined_column(ANALYSES.records(doc, prefix), _STEM)
 
 
 def base_forms(doc: Doc, prefix: str = "") -> list[list[str]]:
-    if (records := current_records(doc, prefix, ANALYSES)) is None:
-        return [get_base_forms(token, prefix) for token in doc]
-    return [[meaning[1] for meaning in record[2]] for record in records]
+    return kernels.records.column(ANALYSES.records(doc, prefix), _BASE_FORMS)
 
 
 EXTENSIONS: list[Extension] = [
@@ -64,13 +65,3 @@ EXTENSIONS: list[Extension] = [
     (Doc, "base_forms", base_forms),
     (Doc, "stems", stems),
 ]
-
-
-def _meanings(token: Token, prefix: str) -> list[Meaning]:
-    """What is left of a morph that was split stands only for itself."""
-    text, meanings = token.text, []
-    for start, end, meaning in find_pieces(token, prefix, ANALYSES):
-        piece = text[start:end]
-        whole = not isinstance(meaning, str) and meaning[0] == piece
-        meanings.append(meaning if whole else (piece, piece, (piece,), ()))
-    return meanings

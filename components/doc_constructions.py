@@ -29,11 +29,7 @@ class _Match(NamedTuple):
     score: float
 
 
-def _extent(run: Any) -> int:
-    return sum(memoryview(run[0]).cast("q")[-2:])
-
-
-CONSTRUCTIONS = Store("constructions", _extent)
+CONSTRUCTIONS = Store("constructions")
 
 
 def get_constructions(doc: Doc, prefix: str = "") -> list[Span]:

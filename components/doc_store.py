@@ -7,86 +7,106 @@ merged or split. They keep no state of a pipeline's, so pipelines in one process
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import accumulate
-from typing import Any, NamedTuple
+from itertools import accumulate, islice
+from struct import Struct
+from typing import Any
 from weakref import WeakKeyDictionary
 
+from spacy.attrs import IDX, LENGTH, ORTH
 from spacy.tokens import Doc
 
 from spacy_morphs.errors import OptionError
+
+from . import kernels
 
 Run = tuple[int, Any]
 """How many characters later the text now lies, and the value that was stored."""
 Extension = tuple[Any, str, Callable[..., Any]]
 """`Doc`, `Span` or `Token`, a name, and a getter that takes `prefix`."""
 
-_FEW_KEYS = 8  # up to which going through them all is quicker than an index
+_COLUMNS = [ORTH, IDX, LENGTH]
+_ROW = Struct("Qqq")
+_NAMESPACE = "spacy_morphs."
+_FEW_KEYS = 12  # up to which going through them all is quicker than an index
 
 
-class _Index(NamedTuple):
-    keys: list[Any]
-    shifts: list[int]
-    reaches: list[int]
-    """The furthest character of this run and all before it."""
+def token_table(doc: Doc) -> bytes:
+    """The hash, offset and length of each token, in 64 bits each."""
+    return doc.to_array(_COLUMNS).tobytes()  # type: ignore[attr-defined, no-any-return, unused-ignore]
 
 
-_indexes: "WeakKeyDictionary[Doc, tuple[tuple[int, Any], dict[str, _Index]]]" = WeakKeyDictionary()
+def table_row(table: bytes, index: int) -> tuple[int, int, int]:
+    return _ROW.unpack_from(table, index * _ROW.size)
 
 
 class Store:
-    """The runs of one kind. `extent` gives how many characters a value covers, or more."""
+    """The runs of one kind. A value starts with a table whose rows end in an offset and a length."""
 
-    def __init__(self, name: str, extent: Callable[[Any], int]) -> None:
-        self._name, self._extent = f"spacy_morphs.{name}", extent
+    def __init__(self, name: str) -> None:
+        self._name = _NAMESPACE + name
 
     def write(self, doc: Doc, prefix: str, value: Any, part: str = "") -> None:
         """Replaces the earlier runs of this `prefix` and `part`."""
         data: Any = doc.user_data
         name = f"{self._name}:{prefix}:{part}"
-        for key in [key for key in data if type(key) is tuple and key[1:2] == (name,)]:
-            del data[key]
+        if data and (earlier := kernels.token_table.runs_named(data, name)):
+            for shift, _ in earlier:
+                data.pop(("._.", name, shift, None), None)
             _indexes.pop(doc, None)
         data["._.", name, 0, None] = value
 
-    def unshifted(self, doc: Doc, prefix: str) -> Any:
-        """The value that starts where `doc` does, or None."""
-        data: Any = doc.user_data
-        return data.get(("._.", f"{self._name}:{prefix}:", 0, None))
-
     def runs(self, doc: Doc, prefix: str) -> list[Run]:
-        data: Any = doc.user_data
-        return [(key[2], data[key]) for key in self._keys(data, prefix)]
+        """The latest in the text comes first."""
+        return kernels.token_table.runs_named(doc.user_data, f"{self._name}:{prefix}:")
 
-    def runs_over(self, doc: Doc, prefix: str, start: int, end: int) -> Iterator[Run]:
-        """At least those that lie over any of these characters, the latest first."""
-        data: Any = doc.user_data
+    def runs_over(self, doc: Doc, prefix: str, start: int, end: int) -> list[Run]:
+        """At least those that lie over any of these characters, in the order of `runs`."""
+        data = doc.user_data
         if len(data) <= _FEW_KEYS:
-            yield from reversed(self.runs(doc, prefix))
-            return
-        keys, shifts, reaches = self._index(doc, prefix)
-        at = bisect_left(shifts, end) - 1
-        while at >= 0 and reaches[at] > start:
-            if keys[at] in data:
-                yield shifts[at], data[keys[at]]
-            at -= 1
+            return self.runs(doc, prefix)
+        if (index := _indexes.get(doc)) is None or not index.catch_up(data):
+            index = _indexes[doc] = _Index(data)
+        if (self, prefix) not in index.shelves:
+            index.shelves[self, prefix] = _Shelf(self.runs(doc, prefix))
+        return index.shelves[self, prefix].over(start, end)
 
-    def _keys(self, data: Iterable[Any], prefix: str) -> list[Any]:
-        start = f"{self._name}:{prefix}:"
-        keys = [k for k in data if type(k) is tuple and len(k) == 4 and str(k[1]).startswith(start)]
-        return sorted(keys, key=lambda key: key[2])
 
-    def _index(self, doc: Doc, prefix: str) -> _Index:
-        data: Any = doc.user_data
-        state, name = (len(data), next(reversed(data))), f"{self._name}:{prefix}"
-        if (known := _indexes.get(doc)) is None or known[0] != state:
-            known = _indexes[doc] = state, {}
-        if name not in known[1]:
-            keys = self._keys(data, prefix)
-            reaches = accumulate((key[2] + self._extent(data[key]) for key in keys), max)
-            known[1][name] = _Index(keys, [key[2] for key in keys], list(reaches))
-        return known[1][name]
+class _Shelf:
+    """Runs by their place in the text."""
+
+    def __init__(self, runs: list[Run]) -> None:
+        self._runs = runs[::-1]
+        self._shifts = [shift for shift, _ in self._runs]
+        ends = (shift + sum(memoryview(value[0]).cast("q")[-2:]) for shift, value in self._runs)
+        self._reaches = list(accumulate(ends, max))
+
+    def over(self, start: int, end: int) -> list[Run]:
+        first = bisect_left(self._reaches, start + 1)
+        return self._runs[first : bisect_left(self._shifts, end)][::-1]
+
+
+class _Index:
+    """For a `user_data` with many keys, as long as no run comes or goes."""
+
+    def __init__(self, data: dict[Any, Any]) -> None:
+        self.shelves: dict[tuple[Store, str], _Shelf] = {}
+        self._size, self._last = len(data), next(reversed(data))
+
+    def catch_up(self, data: dict[Any, Any]) -> bool:
+        """Whether it still holds. A loop that reads ours may add a key of its own for each token."""
+        last = next(reversed(data))
+        if len(data) <= self._size:
+            return len(data) == self._size and last is self._last
+        *added, before = islice(reversed(data), len(data) - self._size + 1)
+        if before is not self._last:
+            return False
+        self._size, self._last = len(data), last
+        return not kernels.token_table.runs_named(dict.fromkeys(added), _NAMESPACE)
+
+
+_indexes: "WeakKeyDictionary[Doc, _Index]" = WeakKeyDictionary()
 
 
 def register(extensions: Iterable[Extension], prefix: str = "", force: bool = True) -> None:

@@ -1,26 +1,26 @@
 """The getters that lead from a morph token back to its word."""
 
-from bisect import bisect_right
-
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
-from .doc_morphs import offsets, record_extent
-from .doc_store import Extension, Store
+from . import kernels
+from .doc_store import Extension, Store, table_row
 
-WORDS = Store("words", record_extent)
+WORDS = Store("words")
+"""A run holds only the token table of the words."""
 
 
 def get_word(token: Token, prefix: str = "") -> Span:
     """The tokens of its word. A token that is within no whole word is its own."""
     doc, start, end = token.doc, token.idx, token.idx + len(token)
-    for shift, (packed, records) in WORDS.runs_over(doc, prefix, start, end):
-        starts = offsets(packed)
-        if (index := bisect_right(starts, start - shift) - 1) < 0:
+    for shift, (table,) in WORDS.runs_over(doc, prefix, start, end):
+        if (row := kernels.token_table.row_at(table, start - shift)) < 0:
             continue
-        first, word = starts[index] + shift, records[index][0]
-        if first >= 0 and end <= first + len(word):
-            span = doc.char_span(first, first + len(word))
-            if span is not None and span.text == word:
+        key, first, length = table_row(table, row)
+        first += shift
+        if first >= 0 and end <= first + length:
+            span = doc.char_span(first, first + length)
+            if span is not None and get_string_id(span.text) == key:
                 return span
     return doc[token.i : token.i + 1]
 

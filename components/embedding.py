@@ -8,9 +8,10 @@ from spacy.util import registry
 from thinc.api import Maxout, Model, chain, ragged2list, with_array
 from thinc.types import Floats2d, Ragged
 
+from spacy_morphs._core.word_features import GROUP_SIZE, N_GROUPS
 from spacy_morphs.errors import OptionError
 
-from .embedding_features import GROUP_SIZE, N_GROUPS, Features
+from .embedding_features import Features
 from .learning import WordSources
 
 

@@ -1,9 +1,6 @@
 """Which rows of its table `MorphEmbed` adds up for a word."""
 
-from itertools import pairwise
-from struct import Struct
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +9,13 @@ from spacy.tokens import Doc
 from thinc.api import deserialize_attr, serialize_attr
 
 import spacy_morphs as sm
+from spacy_morphs._core.records import cut
+from spacy_morphs._core.word_cache import WordCache
+from spacy_morphs._core.word_features import feature_rows
 from spacy_morphs.errors import NotTrainedError
 
+from .doc_store import token_table
 from .learning import WordSources, obtain_segmenter
-from .word_cache import WordCache
-
-N_GROUPS, GROUP_SIZE = 4, 6
-_ROWS = Struct(f"{N_GROUPS * GROUP_SIZE}i")
 
 
 class Features:
@@ -32,7 +29,7 @@ class Features:
 
     def use(self, model: Any) -> None:
         self.model = model
-        self._cache: WordCache[bytes] = WordCache()
+        self._cache = WordCache()
 
     def initialize(self) -> None:
         # A layer is initialized again by each component that shares it.
@@ -45,40 +42,20 @@ class Features:
     def __call__(self, docs: list[Doc]) -> NDArray[np.int32]:
         if self.model is None:
             raise NotTrainedError("MorphEmbed has no model yet. Call nlp.initialize first")
-        rows = [b"".join(self._cache.records(doc, self._rows)) for doc in docs]
+        rows: list[bytes] = []
+        for doc in docs:
+            rows += self._cache.look_up(token_table(doc), doc.vocab.strings, self._rows)
         return np.frombuffer(bytearray().join(rows), np.int32)
 
     def _rows(self, word: str) -> bytes:
-        modulus = self.rows - 1
-        return _ROWS.pack(
-            *[
-                crc32(feature.encode(), slot) % modulus + 1 if feature else 0
-                for slot, feature in enumerate(self._features(word))
-            ]
-        )
-
-    def _features(self, word: str) -> tuple[str, ...]:
-        """Four groups: the word and its stem, its start and looks, its morphs, its end."""
         model = self.model
         if model.kind == "analyzer":
             ends, _, stem = model.read(word)
             categories = model.categories(word, ends)
         else:
             (ends, categories), stem = model.ends_and_categories(word), None
-        fold = model.rules.shaper.fold
-        morphs = [fold(word[start:end]) for start, end in pairwise((0, *ends))]
-        last = len(morphs) - 1
-        while last and categories[last] != "stem":
-            last -= 1
-        folded, root, ending = "".join(morphs), morphs[last], "".join(morphs[last + 1 :])
-        stem = stem or "".join(morphs[: last + 1])
-        shape, pattern = word_shape(word), " ".join(categories)
-        return (
-            *(folded, f"{folded} ", stem, root, f"{root} ", morphs[0]),
-            *(shape, f"{shape} ", word[:1], folded[:3], folded[:5], pattern),
-            *(ending or " ", " ".join(morphs[-2:]), *morphs[:0:-1], "", "", "", "")[:GROUP_SIZE],
-            *(folded[-1:], folded[-2:], folded[-3:], folded[-4:], folded[-5:], folded[-6:]),
-        )
+        morphs = list(map(model.rules.shaper.fold, cut(word, ends)))
+        return feature_rows(word, morphs, categories, stem, word_shape(word), self.rows)
 
 
 @serialize_attr.register(Features)

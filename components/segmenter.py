@@ -8,12 +8,12 @@ from spacy.tokens import Doc
 
 import spacy_morphs as sm
 
+from . import kernels
 from .base import ModelPipe
-from .doc_morphs import EXTENSIONS, MORPHS, Record, token_offsets
-from .doc_store import register
+from .doc_morphs import EXTENSIONS, MORPHS
+from .doc_store import register, token_table
 from .learning import Corpus, GetExamples, WordSources
 from .scorers import Scorer
-from .word_cache import WordCache
 
 # On import too, so that a saved `Doc` can be read without a pipeline.
 register(EXTENSIONS, force=False)
@@ -76,9 +76,7 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
         resolve_options(method, {k: v for k, v in self.options.items() if k not in words})
 
     def __call__(self, doc: Doc) -> Doc:
-        self._require_model()
-        records = self._cache.records(doc, self._record)
-        MORPHS.write(doc, self.prefix, (token_offsets(doc), records))
+        MORPHS.write(doc, self.prefix, self._run(doc))
         return doc
 
     def initialize(
@@ -107,7 +105,14 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
             self._learned_here = True
 
     def _model_changed(self) -> None:
-        self._cache: WordCache[Record] = WordCache()
+        if self.model is not None:
+            self._record("a")  # builds the tagger now, for forked workers and the first request
 
-    def _record(self, word: str) -> Record:
-        return word, *self._require_model().ends_and_categories(word)
+    def _run(self, doc: Doc) -> tuple[bytes, list[bytes]]:
+        self._require_model()
+        table = token_table(doc)
+        return table, self._words.look_up(table, doc.vocab.strings, self._record)
+
+    def _record(self, word: str) -> bytes:
+        ends, categories = self._require_model().ends_and_categories(word)
+        return kernels.records.pack(kernels.records.cut(word, ends), categories)

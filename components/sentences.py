@@ -20,7 +20,7 @@ WORD, FINAL, CLOSING, SPACE, LINE_BREAK = range(5)
 def given_starts(doc: Doc) -> "NDArray[np.bool_] | None":
     """Which tokens start a sentence, if `doc` says so of any token but its first."""
     given = np.asarray(doc.to_array(SENT_START))
-    return np.equal(given, 1) if given[1:].any() else None
+    return np.equal(given, 1) if np.count_nonzero(given[1:]) else None
 
 
 def role(text: str) -> int:
@@ -31,9 +31,10 @@ def role(text: str) -> int:
     return CLOSING if text in _CLOSING_MARKS else WORD
 
 
-def guessed_starts(roles: "NDArray[np.int8]") -> "NDArray[np.bool_]":
-    """After a line break, and at the first word after final punctuation."""
+def guessed_starts(roles: "NDArray[np.int8]", firsts: list[int]) -> "NDArray[np.bool_]":
+    """At the `firsts` of documents, a line break, and the first word after final punctuation."""
     opens: NDArray[np.bool_] = roles == LINE_BREAK
+    opens[firsts] = True
     telling = np.flatnonzero((roles <= FINAL) | opens)
     opens[telling[1:]] |= (roles[telling[1:]] == WORD) & (roles[telling[:-1]] == FINAL)
     return opens

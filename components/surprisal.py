@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import compress, islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,12 +12,12 @@ from spacy.tokens import Doc
 
 import spacy_morphs as sm
 
+from . import kernels
 from .base import ModelPipe
-from .doc_store import register
-from .doc_surprisal import EXTENSIONS, store, token_table
+from .doc_store import register, token_table
+from .doc_surprisal import EXTENSIONS, SURPRISAL
 from .learning import Corpus, GetExamples, WordSources
-from .sentences import SPACE, WORD, given_starts, guessed_starts, role
-from .word_cache import WordCache
+from .sentences import SPACE, given_starts, guessed_starts, role
 
 if TYPE_CHECKING:  # every start of spaCy imports this module
     from numpy.typing import NDArray
@@ -75,10 +75,14 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         # A cache lasts for one text, so it must not see two documents as one.
-        alone = getattr(self._require_model(), "cache", 0)
+        alone = getattr(self.model, "cache", 0)
         for docs in _batches(stream, 1 if alone else min(batch_size, _DOCS_AT_ONCE)):
-            self._annotate(docs)
-            yield from docs
+            try:
+                self._annotate(docs)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
 
     def initialize(
         self,
@@ -94,7 +98,7 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
     ) -> None:
         """Load `model_path`, or learn from `raw` and `corpus`, or else from the examples.
 
-        Morphs come from `segmenter_path`, or the pipeline's segmenter, or one that is learned here.
+        Morphs come from `segmenter_path`, or an earlier segmenter, or one that is learned here.
         With no source named, a model that was assigned or loaded is kept.
         """
         sources = WordSources(corpus, raw=raw, encoding=encoding)
@@ -103,9 +107,8 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         docs = self._training_docs(sources, get_examples, nlp)
         held_docs = WordSources(held_out).docs(nlp) if held_out else None
         segmenter = sm.load(segmenter_path, "segmenter") if segmenter_path else None
-        if segmenter is None and nlp is not None and self.options["units"] == "morphs":
-            pipes = (pipe for _, pipe in nlp.pipeline if isinstance(pipe, ModelPipe))
-            segmenter = next((pipe.model for pipe in pipes if pipe.kind == "segmenter"), None)
+        if segmenter is None and self.options["units"] == "morphs":
+            segmenter = self._earlier_segmenter(nlp)
         defaults: dict[str, Any] = {"marker": "none"}
         if nlp is not None and segmenter is None:
             defaults["lang"] = nlp.lang
@@ -124,37 +127,36 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         bits[scored] = model.score(sentences).surprisals
         start = 0
         for doc, table in zip(docs, tables, strict=True):
-            store(doc, self.prefix, table, bits[start : (start := start + len(doc))])
+            own = bits[start : (start := start + len(doc))]
+            SURPRISAL.write(doc, self.prefix, (table, own.tobytes()))
 
     def _all_sentences(self, docs: Iterable[Doc]) -> Iterator[list[str]]:
         for batch in _batches(docs, _DOCS_AT_ONCE):
             yield from self._read(batch)[1]
 
-    def _read(
-        self, docs: list[Doc]
-    ) -> tuple[list["NDArray[np.uint64]"], list[list[str]], "NDArray[np.bool_]"]:
+    def _read(self, docs: list[Doc]) -> tuple[list[bytes], list[list[str]], "NDArray[np.bool_]"]:
         """Each document's token table, all their sentences, and which tokens are in those."""
         tables = list(map(token_table, docs))
-        orths, places = np.unique(np.concatenate([t[0] for t in tables]), return_inverse=True)
-        strings: Any = docs[0].vocab.strings
-        if any(doc.vocab is not docs[0].vocab for doc in docs):
-            strings = {token.orth: token.text for doc in docs for token in doc}
-        records = self._words.look_up(orths.tolist(), strings, _record)
-        words, kinds = np.array(records, object).reshape(-1, 2).T
-        roles = kinds.astype(np.int8)[places]
-        opens, start = guessed_starts(roles), 0
-        for doc in filter(len, docs):
-            if (given := given_starts(doc)) is not None:
-                opens[start : start + len(doc)] = given
-            opens[start] = True
-            start += len(doc)
+        words: list[str] = []
+        kinds: list[int] = []
+        given = {}
+        for doc, table in zip(docs, tables, strict=True):
+            if table:
+                given[len(words)] = given_starts(doc)
+                words += self._words.look_up(table, doc.vocab.strings, _as_word)
+                kinds += self._roles.look_up(table, doc.vocab.strings, role)
+        roles = np.frombuffer(bytes(kinds), np.int8)
+        opens = guessed_starts(roles, list(given))
+        for first, starts in given.items():
+            if starts is not None:
+                opens[first + 1 : first + len(starts)] = starts[1:]
         scored = roles < SPACE
-        tokens = words[places[scored]].tolist()
+        tokens = list(compress(words, scored.tobytes()))
         bounds = np.flatnonzero(np.diff(opens.cumsum()[scored], prepend=-1, append=-1)).tolist()
         return tables, [tokens[start:stop] for start, stop in pairwise(bounds)], scored
 
     def _model_changed(self) -> None:
-        self._words: WordCache[tuple[str, int]] = WordCache()
+        self._roles = kernels.word_cache.WordCache()
         if self.model is not None and self.model.marker != "none":
             warnings.warn(
                 f"the model of {self.name!r} learned from text that was already cut into morphs, "
@@ -169,6 +171,6 @@ def _batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
     return iter(lambda: list(islice(stream, max(size, 1))), [])
 
 
-def _record(text: str) -> tuple[str, int]:
+def _as_word(text: str) -> str:
     # The model would take these two for the sentence's own frame.
-    return ("<unk>", WORD) if text in ("<s>", "</s>") else (text, role(text))
+    return "<unk>" if text in ("<s>", "</s>") else text

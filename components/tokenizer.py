@@ -1,11 +1,9 @@
 """`spacy_morphs.MorphTokenizer.v1`: a `Doc` whose tokens are morphs."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import srsly
 from spacy.attrs import SPACY
 from spacy.language import Language
@@ -16,12 +14,12 @@ from spacy.util import registry
 
 import spacy_morphs as sm
 
+from . import kernels
 from .doc_morphs import MORPHS
 from .doc_store import register
 from .doc_words import EXTENSIONS, WORDS
 from .learning import Corpus, GetExamples
 from .segmenter import MorphSegmenter
-from .word_cache import WordCache
 
 register(EXTENSIONS, force=False)
 
@@ -45,12 +43,13 @@ class _Segmenter(MorphSegmenter):
     section = "[initialize.tokenizer]"
     python_name = "nlp.tokenizer"
 
-    def morphs(self, doc: Doc) -> list[tuple[str, ...]]:
-        return self._morphs.records(doc, lambda word: tuple(self._require_model().segment(word)))
-
-    def _model_changed(self) -> None:
-        super()._model_changed()
-        self._morphs: WordCache[tuple[str, ...]] = WordCache()
+    def split(self, words: Doc) -> Doc:
+        run = table, records = self._run(words)
+        morphs, spaces = kernels.records.spread(records, 0, words.to_array(SPACY).tolist())
+        doc = Doc(words.vocab, morphs, spaces)
+        MORPHS.write(doc, self.prefix, run)
+        WORDS.write(doc, self.prefix, (table,))
+        return doc
 
 
 class MorphTokenizer:
@@ -71,18 +70,7 @@ class MorphTokenizer:
 
     def __call__(self, text: str) -> Doc:
         words: Doc = self.word_tokenizer(text)
-        if self._learning:
-            return words
-        prefix = self._segmenter.prefix
-        run = MORPHS.unshifted(self._segmenter(words), prefix)
-        morphs = self._segmenter.morphs(words)
-        ends = np.fromiter(map(len, morphs), np.int64, len(morphs)).cumsum()
-        spaces = np.zeros(ends[-1] if morphs else 0, bool)
-        spaces[ends - 1] = words.to_array(SPACY)
-        doc = Doc(self.vocab, list(chain.from_iterable(morphs)), spaces.tolist())
-        MORPHS.write(doc, prefix, run)
-        WORDS.write(doc, prefix, run)
-        return doc
+        return words if self._learning else self._segmenter.split(words)
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
         return map(self, texts)

@@ -14,6 +14,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 import spacy_morphs as sm
+from spacy_morphs._core.word_cache import WordCache
 
 LINES = ["Walkers walked home .", "green tea played .", "jumpers jumped home !"] * 20
 TEXT = "Walkers walked home. Green  tea jumped\nhome"
@@ -108,7 +109,7 @@ def test_the_matcher_can_use_it(nlp):
 
 
 def test_caches_are_bounded_and_outlive_a_memory_zone(nlp, lm, monkeypatch):
-    monkeypatch.setattr("spacy_morphs.components.word_cache.CACHED_WORDS", 20)
+    monkeypatch.setattr(nlp.get_pipe("morph_surprisal"), "_words", WordCache(20))
     monkeypatch.setattr("spacy_morphs.models.ngrams.model._CACHED_TOKENS", 20)
     for i in range(60):
         with nlp.memory_zone():
