@@ -56,9 +56,7 @@ def read_treebank(path, vocab):
         yield Example(Doc(vocab, words=list(words)), gold)
 
 
-def run_tagger(data, lang, model_path, seed):
-    """Percent of wrong tags and of wrong feature sets on dev, and words a second: cold, warm."""
-    fix_random_seed(seed)
+def make_tagger(lang, model_path):
     nlp = spacy.blank(lang)
     ours = {"@architectures": "spacy_morphs.MorphEmbed.v1", "model_path": model_path}
     embed = {**(ours if model_path else HASH_EMBED), "width": WIDTH}
@@ -66,35 +64,71 @@ def run_tagger(data, lang, model_path, seed):
     nlp.add_pipe("tok2vec", config={"model": model})
     for name in ("tagger", "morphologizer"):
         nlp.add_pipe(name, config={"model": HEAD})
+    return nlp
+
+
+def run_tagger(data, lang, model_path, seed):
+    """Percent of wrong tags and of wrong feature sets on dev."""
+    fix_random_seed(seed)
+    nlp = make_tagger(lang, model_path)
     train = list(read_treebank(data / f"treebanks/{lang}.train.conllu.gz", nlp.vocab))
     optimizer = nlp.initialize(lambda: train)
     optimizer.learn_rate = 0.005
     for _ in range(STEPS):
         nlp.update(random.sample(train, BATCH), sgd=optimizer, drop=0.1)
     dev = list(read_treebank(data / f"treebanks/{lang}.dev.conllu.gz", nlp.vocab))
-    speeds = []
-    for _ in range(2):
-        started = time.process_time()
-        docs = list(nlp.pipe((each.predicted for each in dev), batch_size=256))
-        speeds.append(sum(map(len, docs)) / (time.process_time() - started))
+    deque(nlp.pipe((each.predicted for each in dev), batch_size=256), maxlen=0)
     pairs = [pair for each in dev for pair in zip(each.predicted, each.reference, strict=True)]
     wrong_tags = mean(found.tag != gold.tag for found, gold in pairs)
     wrong_features = mean(str(found.morph) != str(gold.morph) for found, gold in pairs)
-    return 100 * wrong_tags, 100 * wrong_features, *speeds
+    return 100 * wrong_tags, 100 * wrong_features
+
+
+def embeddings(data):
+    """Each language, with the name and the model's path of both its embeddings."""
+    for lang in ("fi", "tr"):
+        with TemporaryDirectory() as folder:
+            counts = sm.read_counts(data / f"wordlists/{lang}.txt.gz")
+            sm.train_segmenter(counts, lang=lang).save(path := f"{folder}/model")
+            yield lang, {"MultiHashEmbed": None, "MorphEmbed": path}
 
 
 @case
 def spacy_tagger(data):
     rows = []
-    for lang in ("fi", "tr"):
-        with TemporaryDirectory() as folder:
-            counts = sm.read_counts(data / f"wordlists/{lang}.txt.gz")
-            sm.train_segmenter(counts, lang=lang).save(path := f"{folder}/model")
-            for name, model_path in (("MultiHashEmbed", None), ("MorphEmbed", path)):
-                runs = [run_tagger(data, lang, model_path, seed) for seed in range(3)]
-                rows.append([lang, name, *(f"{mean(x):.2f}" for x in zip(*runs, strict=True))])
-    header = ["", "Embedding", "Tag errors", "Feature errors", "Words/s, cold", "Words/s, warm"]
-    print_table("Taggers", header, rows)
+    for lang, paths in embeddings(data):
+        for name, path in paths.items():
+            runs = [run_tagger(data, lang, path, seed) for seed in range(3)]
+            rows.append([lang, name, *(f"{mean(x):.2f}" for x in zip(*runs, strict=True))])
+    print_table("Taggers", ["", "Embedding", "Tag errors", "Feature errors"], rows)
+
+
+def tagging_speeds(data, lang, paths):
+    """Words a second on dev, in two passes of a pipeline that has just been loaded."""
+    saved, runs = {}, {name: [] for name in paths}
+    for name, path in paths.items():
+        nlp = make_tagger(lang, path)
+        train = list(read_treebank(data / f"treebanks/{lang}.train.conllu.gz", nlp.vocab))
+        nlp.initialize(train.copy)  # the weights have no bearing on the speed
+        saved[name] = nlp.to_bytes()
+    del train
+    for name in [*paths] * 5:
+        nlp = make_tagger(lang, paths[name]).from_bytes(saved[name])
+        dev = read_treebank(data / f"treebanks/{lang}.dev.conllu.gz", nlp.vocab)
+        docs, speeds = [each.predicted for each in dev], []
+        for _ in range(2):
+            started = time.process_time()
+            deque(nlp.pipe(docs, batch_size=256), maxlen=0)
+            speeds.append(sum(map(len, docs)) / (time.process_time() - started))
+        runs[name].append(speeds)
+    for name, speeds in runs.items():
+        yield [lang, name, *(f"{max(each):,.0f}" for each in zip(*speeds, strict=True))]
+
+
+@case
+def spacy_tagger_speed(data):
+    rows = [row for lang, paths in embeddings(data) for row in tagging_speeds(data, lang, paths)]
+    print_table("Words tagged a second", ["", "Embedding", "First pass", "Second pass"], rows)
 
 
 PIPES = ("morph_segmenter", "allomorph_analyzer", "construction_detector")

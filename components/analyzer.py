@@ -16,12 +16,11 @@ from . import kernels
 from .base import MODEL_FILE, ModelPipe
 from .doc_analyses import ANALYSES, EXTENSIONS
 from .doc_morphs import MORPHS
-from .doc_store import register, token_table
+from .doc_store import offer, token_table
 from .learning import Corpus, GetExamples, WordSources
 from .scorers import Scorer
 
-# On import too, so that a saved `Doc` can be read without a pipeline.
-register(EXTENSIONS, force=False)
+offer(EXTENSIONS)
 
 
 @Language.factory(

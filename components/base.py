@@ -99,6 +99,7 @@ class ModelPipe(Generic[ModelT], Pipe):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
+        register(self.extensions, self.prefix)  # this may be another process
 
     def _model_changed(self) -> None:
         """Drop whatever else was derived from the previous model."""

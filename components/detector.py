@@ -17,7 +17,7 @@ from spacy_morphs.errors import InputError, OptionError, require_choice
 from .base import ModelPipe
 from .doc_analyses import ANALYSES, stems
 from .doc_constructions import CONSTRUCTIONS, EXTENSIONS
-from .doc_store import register
+from .doc_store import offer
 from .learning import Corpus, GetExamples, WordSources
 from .scorers import Scorer
 from .sentences import given_starts
@@ -27,8 +27,7 @@ ATTRS = ("LOWER", "ORTH", "LEMMA", "STEM")
 # The finder reads the first two, and the getters all but the second.
 _COLUMNS = [ORTH, SENT_START, IDX, LENGTH]
 
-# On import too, so that a saved `Doc` can be read without a pipeline.
-register(EXTENSIONS, force=False)
+offer(EXTENSIONS)
 
 
 @Language.factory(

@@ -1,6 +1,6 @@
 """The getters of base forms, labels and stems.
 
-A record's fields are the morphs, their base forms, the stem, its parts, and the labels of each morph.
+A record's fields are the morphs, their base forms, the stem, its parts, then each morph's labels.
 """
 
 from spacy.tokens import Doc, Token

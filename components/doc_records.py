@@ -1,4 +1,4 @@
-"""Runs that hold a token table and a packed record of each token, whose first field is its morphs."""
+"""Runs that hold a token table and a record of each token, whose first field is its morphs."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Token
 
 from . import kernels
-from .doc_store import Run, Store, table_row, token_table
+from .doc_store import Run, Store, sole_value, table_row, token_table
 
 
 class Piece(NamedTuple):
@@ -19,7 +19,7 @@ class Piece(NamedTuple):
 
 
 class RecordStore(Store):
-    """`compose` makes the record of a merged or split token. With no pieces, it was not analysed."""
+    """`compose` makes the record of a merged or split token. One never analysed has no pieces."""
 
     def __init__(self, name: str, compose: Callable[[list[Piece]], bytes]) -> None:
         super().__init__(name)
@@ -43,8 +43,8 @@ class RecordStore(Store):
     def seen(self, doc: Doc, prefix: str, table: bytes) -> list[bytes | None]:
         """The record of each token of `doc`, whose table this is, that a run saw as it is now."""
         runs = self.runs(doc, prefix)
-        if len(runs) == 1 and runs[0][0] == 0 and runs[0][1][0] == table:
-            return list(runs[0][1][1])
+        if value := sole_value(runs, table):
+            return list(value[1])
         return kernels.token_table.align(table, runs)
 
 

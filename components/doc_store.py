@@ -11,15 +11,19 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import accumulate, islice
 from struct import Struct
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
+import numpy as np
 from spacy.attrs import IDX, LENGTH, ORTH
 from spacy.tokens import Doc
 
 from spacy_morphs.errors import OptionError
 
 from . import kernels
+
+if TYPE_CHECKING:  # every start of spaCy imports this module
+    from numpy.typing import NDArray
 
 Run = tuple[int, Any]
 """How many characters later the text now lies, and the value that was stored."""
@@ -29,20 +33,31 @@ Extension = tuple[Any, str, Callable[..., Any]]
 _COLUMNS = [ORTH, IDX, LENGTH]
 _ROW = Struct("Qqq")
 _NAMESPACE = "spacy_morphs."
+_EVERYDAY_NAMES = ("stem", "stems", "slot")
 _FEW_KEYS = 12  # up to which going through them all is quicker than an index
 
 
 def token_table(doc: Doc) -> bytes:
     """The hash, offset and length of each token, in 64 bits each."""
-    return doc.to_array(_COLUMNS).tobytes()  # type: ignore[attr-defined, no-any-return, unused-ignore]
+    table: Any = doc.to_array(_COLUMNS)
+    return table.tobytes()  # type: ignore[no-any-return]
+
+
+def table_columns(table: bytes) -> "NDArray[np.int64]":
+    return np.frombuffer(table, np.int64).reshape(-1, len(_COLUMNS)).T.copy()
 
 
 def table_row(table: bytes, index: int) -> tuple[int, int, int]:
     return _ROW.unpack_from(table, index * _ROW.size)
 
 
+def sole_value(runs: list[Run], table: bytes) -> Any:
+    """That of the only run, if it saw exactly the tokens of this table, as is usual. Else None."""
+    return runs[0][1] if len(runs) == 1 and runs[0][0] == 0 and runs[0][1][0] == table else None
+
+
 class Store:
-    """The runs of one kind. A value starts with a table whose rows end in an offset and a length."""
+    """The runs of one kind. A value starts with a table whose rows end in offset and length."""
 
     def __init__(self, name: str) -> None:
         self._name = _NAMESPACE + name
@@ -95,7 +110,7 @@ class _Index:
         self._size, self._last = len(data), next(reversed(data))
 
     def catch_up(self, data: dict[Any, Any]) -> bool:
-        """Whether it still holds. A loop that reads ours may add a key of its own for each token."""
+        """Whether it still holds. A loop that reads ours may add its own key for each token."""
         last = next(reversed(data))
         if len(data) <= self._size:
             return len(data) == self._size and last is self._last
@@ -109,10 +124,21 @@ class _Index:
 _indexes: "WeakKeyDictionary[Doc, _Index]" = WeakKeyDictionary()
 
 
-def register(extensions: Iterable[Extension], prefix: str = "", force: bool = True) -> None:
+def register(extensions: Iterable[Extension], prefix: str = "") -> None:
     if prefix and not prefix.isidentifier():
         raise OptionError(f"extension_prefix must be able to start a Python name, not {prefix!r}")
     for owner, name, getter in extensions:
-        if force or not owner.has_extension(prefix + name):
-            # Unlike a lambda, a partial can be pickled for a spawned process.
-            owner.set_extension(prefix + name, getter=partial(getter, prefix=prefix), force=True)
+        # Unlike a lambda, a partial can be pickled for a spawned process.
+        owner.set_extension(prefix + name, getter=partial(getter, prefix=prefix), force=True)
+
+
+def offer(extensions: Iterable[Extension]) -> None:
+    """On import, so that a saved `Doc` can be read without a pipeline.
+
+    That is at every start of spaCy, so names that other code is likely to want are left free.
+    """
+    register(
+        (owner, name, getter)
+        for owner, name, getter in extensions
+        if name not in _EVERYDAY_NAMES and not owner.has_extension(name)
+    )

@@ -12,7 +12,7 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
 from . import kernels
-from .doc_store import Extension, Run, Store, table_row, token_table
+from .doc_store import Extension, Run, Store, sole_value, table_columns, table_row, token_table
 
 if TYPE_CHECKING:  # every start of spaCy imports this module
     from numpy.typing import NDArray
@@ -25,14 +25,14 @@ _BITS = Struct("f")
 def get_surprisals(doc: Doc, prefix: str = "") -> "NDArray[np.float64]":
     """The bits of every token, far faster than through `token._`."""
     own, runs = token_table(doc), SURPRISAL.runs(doc, prefix)
-    if len(runs) == 1 and runs[0][0] == 0 and runs[0][1][0] == own:
-        return np.frombuffer(runs[0][1][1], np.float32).astype(np.float64)
-    orths, starts, _ = _columns(own)
+    if value := sole_value(runs, own):
+        return np.frombuffer(value[1], np.float32).astype(np.float64)
+    orths, starts, _ = table_columns(own)
     found, streaks = np.full(len(doc), math.nan), np.zeros(len(doc), np.int64)
     for shift, (table, packed) in reversed(runs):
         if not table:
             continue
-        seen, moved, _ = _columns(table)
+        seen, moved, _ = table_columns(table)
         moved, bits = moved + shift, np.frombuffer(packed, np.float32)
         tokens = np.arange(*np.searchsorted(starts, [moved[0], moved[-1] + 1]))
         places = np.searchsorted(moved, starts[tokens])
@@ -70,10 +70,6 @@ EXTENSIONS: list[Extension] = [
     (Span, "surprisal", get_span_surprisal),
     (Doc, "surprisals", get_surprisals),
 ]
-
-
-def _columns(table: bytes) -> "NDArray[np.int64]":
-    return np.frombuffer(table, np.int64).reshape(-1, 3).T.copy()
 
 
 def _part(run: Run, text: str, start: int) -> tuple[float, int] | None:

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from spacy.tokens import Doc
 from spacy.util import registry
-from thinc.api import Maxout, Model, chain, ragged2list, with_array
-from thinc.types import Floats2d, Ragged
+from thinc.api import Maxout, Model, chain
+from thinc.types import Floats2d, Ints2d
 
 from spacy_morphs._core.word_features import GROUP_SIZE, N_GROUPS
 from spacy_morphs.errors import OptionError
@@ -33,46 +34,77 @@ def make_morph_embed(
             "from 0 to under 1"
         )
     sources = WordSources(raw=raw, word_list=word_list, annotations=annotations)
-    lookup: Model[list[Doc], Ragged] = Model(
+    lookup: Model[Ints2d, Floats2d] = Model(
         "morph_lookup",
-        _forward,
-        init=_init,
+        _look_up,
+        init=_init_lookup,
         dims={"nO": width * N_GROUPS, "nV": rows},
         params={"E": None},
-        attrs={
-            "features": Features(rows, model_path, sources, lang),
-            "feature_dropout": feature_dropout,
-        },
+        attrs={"feature_dropout": feature_dropout},
     )
-    mix: Any = with_array(Maxout(width, width * N_GROUPS, nP=3, dropout=0.0, normalize=True))
-    return chain(lookup, mix, ragged2list())
+    mix = Maxout(width, width * N_GROUPS, nP=3, dropout=0.0, normalize=True)
+    return Model(
+        "morph_embed",
+        _embed,
+        init=_init,
+        layers=[chain(lookup, mix)],
+        dims={"nO": width},
+        attrs={"features": Features(rows, model_path, sources, lang)},
+    )
 
 
-def _init(model: Model[list[Doc], Ragged], X: Any = None, Y: Any = None) -> None:
+def _init(model: Model[list[Doc], list[Floats2d]], X: Any = None, Y: Any = None) -> None:
     model.attrs["features"].initialize()
+    model.layers[0].initialize()
+
+
+def _embed(
+    model: Model[list[Doc], list[Floats2d]], docs: list[Doc], is_train: bool
+) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
+    ops: Any = model.ops
+    words, rows = model.attrs["features"](docs)
+    if not len(words):  # Thinc's kernels take no empty arrays
+        return [ops.alloc2f(0, model.get_dim("nO")) for _ in docs], lambda _: []
+    places: Any = slice(None)
+    if not is_train:  # then nothing is dropped out, and a word has one vector wherever it stands
+        _, firsts, places = np.unique(words, return_index=True, return_inverse=True)
+        rows = rows[firsts]
+    vectors, backprop_rows = model.layers[0](ops.asarray(rows), is_train)
+
+    def backprop(d_outputs: list[Floats2d]) -> list[Doc]:
+        d_vectors = ops.flatten(d_outputs)
+        if not is_train:
+            d_tokens, d_vectors = d_vectors, ops.alloc2f(*vectors.shape)
+            ops.scatter_add(d_vectors, ops.asarray1i(places), d_tokens)
+        backprop_rows(d_vectors)
+        return []
+
+    return ops.unflatten(vectors[places], ops.asarray1i([len(doc) for doc in docs])), backprop
+
+
+def _init_lookup(model: Model[Ints2d, Floats2d], X: Any = None, Y: Any = None) -> None:
     shape = model.get_dim("nV"), model.get_dim("nO") // N_GROUPS
     # Small, so that a feature that training never saw adds little noise.
     table = model.ops.xp.random.uniform(-0.01, 0.01, shape)
     model.set_param("E", model.ops.asarray2f(table))
 
 
-def _forward(
-    model: Model[list[Doc], Ragged], docs: list[Doc], is_train: bool
-) -> tuple[Ragged, Callable[[Ragged], list[Doc]]]:
+def _look_up(
+    model: Model[Ints2d, Floats2d], rows: Ints2d, is_train: bool
+) -> tuple[Floats2d, Callable[[Floats2d], None]]:
     ops: Any = model.ops
-    keys = ops.asarray(model.attrs["features"](docs)).reshape(-1, GROUP_SIZE)
+    keys = ops.reshape2i(rows, -1, GROUP_SIZE)
     table: Any = model.get_param("E")
     if is_train:
         # Row 0 stands for no feature. Hiding some teaches the rest to cope with new words.
         keys = keys * (ops.xp.random.random(keys.shape) >= model.attrs["feature_dropout"])
     vectors = ops.gather_add(table, keys).reshape(-1, model.get_dim("nO"))
 
-    def backprop(d_output: Any) -> list[Doc]:
-        d_groups = ops.as_contig(d_output.data.reshape(-1, table.shape[1]))
+    def backprop(d_output: Any) -> None:
+        d_groups = ops.as_contig(d_output.reshape(-1, table.shape[1]))
         d_table = ops.alloc2f(*table.shape)
         for column in keys.T:
             ops.scatter_add(d_table, ops.as_contig(column), d_groups)
         model.inc_grad("E", d_table)
-        return []
 
-    return Ragged(vectors, ops.asarray1i([len(doc) for doc in docs])), backprop
+    return vectors, backprop

@@ -11,12 +11,11 @@ import spacy_morphs as sm
 from . import kernels
 from .base import ModelPipe
 from .doc_morphs import EXTENSIONS, MORPHS
-from .doc_store import register, token_table
+from .doc_store import offer, token_table
 from .learning import Corpus, GetExamples, WordSources
 from .scorers import Scorer
 
-# On import too, so that a saved `Doc` can be read without a pipeline.
-register(EXTENSIONS, force=False)
+offer(EXTENSIONS)
 
 
 @Language.factory(

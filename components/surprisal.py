@@ -14,7 +14,7 @@ import spacy_morphs as sm
 
 from . import kernels
 from .base import ModelPipe
-from .doc_store import register, token_table
+from .doc_store import token_table
 from .doc_surprisal import EXTENSIONS, SURPRISAL
 from .learning import Corpus, GetExamples, WordSources
 from .sentences import SPACE, given_starts, guessed_starts, role
@@ -23,9 +23,6 @@ if TYPE_CHECKING:  # every start of spaCy imports this module
     from numpy.typing import NDArray
 
 _DOCS_AT_ONCE = 256
-
-# On import too, so that a saved `Doc` can be read without a pipeline.
-register(EXTENSIONS, force=False)
 
 
 @Language.factory(

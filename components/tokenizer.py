@@ -16,12 +16,9 @@ import spacy_morphs as sm
 
 from . import kernels
 from .doc_morphs import MORPHS
-from .doc_store import register
 from .doc_words import EXTENSIONS, WORDS
 from .learning import Corpus, GetExamples
 from .segmenter import MorphSegmenter
-
-register(EXTENSIONS, force=False)
 
 
 @registry.tokenizers("spacy_morphs.MorphTokenizer.v1")
@@ -42,6 +39,7 @@ def make_morph_tokenizer(
 class _Segmenter(MorphSegmenter):
     section = "[initialize.tokenizer]"
     python_name = "nlp.tokenizer"
+    extensions = MorphSegmenter.extensions + EXTENSIONS
 
     def split(self, words: Doc) -> Doc:
         run = table, records = self._run(words)
@@ -58,7 +56,6 @@ class MorphTokenizer:
     def __init__(self, word_tokenizer: Any, segmenter: _Segmenter) -> None:
         self.word_tokenizer, self.vocab = word_tokenizer, word_tokenizer.vocab
         self._segmenter, self._learning = segmenter, False
-        register(EXTENSIONS, segmenter.prefix)
 
     @property
     def model(self) -> "sm.Segmenter | None":

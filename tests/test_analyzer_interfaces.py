@@ -109,6 +109,27 @@ def test_it_keeps_the_cuts_of_an_earlier_segmenter(any_analyzer, shredder):
     with nlp.select_pipes(disable="morph_segmenter"):
         assert len(nlp("walks")[0]._.base_forms) == 2
     assert len(nlp("walks")[0]._.base_forms) == 5
+    with nlp.select_pipes(disable="morph_segmenter"):
+        assert len(nlp("walks")[0]._.base_forms) == 2
+
+
+def test_it_keeps_those_cuts_when_other_tokens_were_merged(analyzer, shredder):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("morph_segmenter").model = shredder()
+    doc = nlp("new york walks")
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    nlp.add_pipe("allomorph_analyzer").model = analyzer
+    assert len(nlp.get_pipe("allomorph_analyzer")(doc)[1]._.base_forms) == 5
+
+
+def test_it_learns_from_the_segmenter_whose_cuts_it_keeps(saved, analyzer, shredder):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("morph_segmenter").model = analyzer.segmenter
+    nlp.add_pipe("morph_segmenter", "fine", config={"extension_prefix": "fine_"}).model = shredder()
+    pipe = nlp.add_pipe("allomorph_analyzer")
+    pipe.initialize(nlp=nlp, word_list=saved / "words")
+    assert pipe.model.segmenter is analyzer.segmenter
 
 
 def test_a_pipeline_trains_and_stores_its_segmenter_once(saved):

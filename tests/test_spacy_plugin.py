@@ -7,7 +7,7 @@ import sys
 import pytest
 import spacy
 from spacy.matcher import Matcher
-from spacy.tokens import Doc, DocBin, Span
+from spacy.tokens import Doc, DocBin, Span, Token
 from spacy_morphs.components.display import render_constructions, render_morphs
 from spacy_morphs.components.doc_morphs import MORPHS
 from spacy_morphs.components.readers import read_raw
@@ -68,6 +68,27 @@ def test_a_getter_reads_only_its_own_run_of_many(nlp):
     assert nlp(joined)._.morphs == [each for doc in docs for each in doc._.morphs]
 
 
+def test_a_loop_that_sets_its_own_extension_does_not_search_all_keys_each_time(nlp, monkeypatch):
+    doc, searches, search = nlp("walked " * 200), [], MORPHS.runs
+    monkeypatch.setattr(MORPHS, "runs", lambda *given: searches.append(1) or search(*given))
+    Token.set_extension("copied", default=None, force=True)
+    for token in doc:
+        token._.copied = token._.morphs
+    assert [token._.copied for token in doc] == [["walk", "ed"]] * 200
+    assert len(searches) < 20
+
+
+def test_getters_notice_new_runs_among_many_keys(nlp, baseline):
+    doc = nlp.make_doc("walked")
+    doc.user_data.update(dict.fromkeys(range(50)))
+    assert doc[0]._.morphs == []
+    assert nlp(doc)[0]._.morphs == ["walk", "ed"]
+    nlp.get_pipe("morph_segmenter").model = baseline.with_overrides(protected=["walked"])
+    assert nlp(doc)[0]._.morphs == ["walked"]
+    doc.user_data = dict.fromkeys(range(len(doc.user_data)))
+    assert doc[0]._.morphs == []
+
+
 def test_a_prefix_keeps_two_segmenters_apart(nlp, shredder):
     nlp.add_pipe("morph_segmenter", "fine", config={"extension_prefix": "fine_"}).model = shredder()
     token = nlp("walked")[0]
@@ -92,8 +113,31 @@ def test_other_processes_give_the_same(start, cutter, analyzer, tmp_path):
         "print([(doc._.my_stems, [t._.word_text for t in doc]) for doc in docs])"
     )
     doc = cutter(TEXT)
-    found = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
-    assert found.strip() == str([(doc._.my_stems, [t._.word_text for t in doc])] * 2)
+    found = in_a_new_process(code, tmp_path)
+    assert found == str([(doc._.my_stems, [t._.word_text for t in doc])] * 2)
+
+
+def in_a_new_process(code, folder):
+    return subprocess.check_output([sys.executable, "-c", code], cwd=folder, text=True).strip()
+
+
+def test_a_pickled_pipeline_brings_its_extensions(cutter, analyzer, tmp_path):
+    cutter.add_pipe("allomorph_analyzer", config={"extension_prefix": "my_"}).model = analyzer
+    (tmp_path / "nlp").write_bytes(pickle.dumps(cutter))
+    code = "import pickle; t = pickle.load(open('nlp', 'rb'))('walked')[0]._;"
+    assert in_a_new_process(code + "print(t.word_text, t.my_stem)", tmp_path) == "walked walk"
+
+
+def test_being_installed_reads_saved_morphs_and_leaves_everyday_names_free(nlp, tmp_path):
+    nlp("walked").to_disk(tmp_path / "doc")
+    code = (
+        "import spacy; from spacy.tokens import Doc, Span, Token;"
+        "doc = Doc(spacy.blank('xx').vocab).from_disk('doc');"
+        "names = 'stem stems word words slot surprisal'.split();"
+        "[each.set_extension(name, default=1) for each in (Doc, Span, Token) for name in names];"
+        "print(doc[0]._.morphs, doc[0]._.stem)"
+    )
+    assert in_a_new_process(code, tmp_path) == "['walk', 'ed'] 1"
 
 
 def test_morph_tokens_outlive_a_memory_zone(cutter):

@@ -63,6 +63,19 @@ def test_pipe_agrees_with_a_call(nlp, lm, cache, n_process):
     assert list(map(bits, docs)) == [bits(nlp(text)) for text in texts]
 
 
+def test_a_sentence_end_does_not_reach_into_the_next_document(nlp):
+    texts = ["green tea.", '"Walkers walked', "tea!", " home"]
+    assert list(map(bits, nlp.pipe(texts))) == [bits(nlp(text)) for text in texts]
+
+
+def test_pipe_uses_the_error_handler():
+    nlp, failed = spacy.blank("en"), []
+    nlp.add_pipe("morph_surprisal")
+    nlp.set_error_handler(lambda name, pipe, docs, error: failed.append((len(docs), type(error))))
+    assert list(nlp.pipe(["tea", "home"])) == []
+    assert failed == [(2, sm.NotTrainedError)]
+
+
 def test_tokens_that_look_like_the_models_own_marks(nlp):
     found = bits(nlp(Doc(nlp.vocab, ["<s>", "<w>", "<unk>", "</s>"])))
     assert len(found) == 4 and min(found) > 0
