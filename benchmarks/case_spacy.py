@@ -199,7 +199,7 @@ def spacy_start(_):
                 float(subprocess.check_output([sys.executable, "-c", _BLANK, state], env=env))
                 for state in ("hidden", "installed")
             ]
-            for _ in range(9)
+            for _ in range(25)
         ]
     without, with_us = map(min, zip(*runs, strict=True))
     cells = [f"{1000 * without:.1f} ms", f"{1000 * with_us:.1f} ms", f"{with_us / without - 1:.1%}"]

@@ -85,6 +85,8 @@ def _pipeline(names, workload):
 
 
 def run_pipe(names, stopwatch, workload):
+    if names == ["pystemmer"] and workload.lang != "fi":  # Snowball has no Georgian
+        return
     nlp, texts = _pipeline(names, workload), _texts(workload)
     with stopwatch:
         deque(nlp.pipe(texts), maxlen=0)
@@ -109,7 +111,7 @@ def _piping(title, names, peer="Bare tokenizer", theirs=()):
 
 
 def _reading(title, name, read):
-    stored = partial(run_reader, "pystemmer", partial(_by_token, "theirs"))
+    stored = partial(run_reader, "sentencepiece", partial(_by_token, "theirs"))
     return Row(title, partial(run_reader, name, read), "A stored `token._`", stored)
 
 

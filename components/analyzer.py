@@ -14,11 +14,10 @@ import spacy_morphs as sm
 
 from . import kernels
 from .base import MODEL_FILE, ModelPipe
+from .callables import Corpus, GetExamples, Scorer
 from .doc_analyses import ANALYSES, EXTENSIONS
 from .doc_morphs import MORPHS
 from .doc_store import offer, token_table
-from .learning import Corpus, GetExamples, WordSources
-from .scorers import Scorer
 
 offer(EXTENSIONS)
 
@@ -109,6 +108,8 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
         encoding: str = "utf-8",
     ) -> None:
         """As the segmenter does. It builds on the model of an earlier `morph_segmenter`."""
+        from .learning import WordSources
+
         sources = WordSources(corpus, word_list, wordfreq, annotations, encoding, raw)
         if not self._must_learn(model_path, sources):
             return

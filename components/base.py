@@ -1,9 +1,12 @@
-"""What every component shares: holding a model, and saving it with the pipeline."""
+"""What every component shares: holding a model, and saving it with the pipeline.
+
+Every start of spaCy imports the components, so they import what only learning needs on demand.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
@@ -11,12 +14,13 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 import spacy_morphs as sm
-from spacy_morphs.errors import InputError, NotTrainedError, OptionError
 
 from . import kernels
+from .callables import GetExamples, Scorer
 from .doc_store import Extension, register
-from .learning import GetExamples, WordSources, example_docs
-from .scorers import Scorer
+
+if TYPE_CHECKING:
+    from .learning import WordSources
 
 ModelT = TypeVar("ModelT", bound="sm.Model")
 
@@ -52,7 +56,7 @@ class ModelPipe(Generic[ModelT], Pipe):
     @model.setter
     def model(self, model: ModelT | None) -> None:
         if model is not None and not (isinstance(model, sm.Model) and model.kind == self.kind):
-            raise InputError(
+            raise sm.InputError(
                 f"the model of {self.name!r} must come from spacy_morphs.load or "
                 f"train_{self.kind}, and cannot be a {type(model).__name__}"
             )
@@ -106,7 +110,7 @@ class ModelPipe(Generic[ModelT], Pipe):
 
     def _require_model(self) -> ModelT:
         if self._model is None:
-            raise NotTrainedError(
+            raise sm.NotTrainedError(
                 f"the component {self.name!r} has no model. Train it with "
                 "nlp.initialize(get_examples), load one with model_path under "
                 f"{self.section}, or assign one: "
@@ -126,19 +130,19 @@ class ModelPipe(Generic[ModelT], Pipe):
         return chosen.model if chosen else None
 
     def _must_learn(
-        self, model_path: str | Path | None, sources: WordSources, more: bool = False
+        self, model_path: str | Path | None, sources: "WordSources", more: bool = False
     ) -> bool:
         """Loads `model_path`. With no source named, a model that was assigned or loaded is kept."""
         named = sources.is_named or more
         if model_path:
             if named:
-                raise OptionError("give model_path or text to learn from, not both")
+                raise sm.OptionError("give model_path or text to learn from, not both")
             self.model = sm.load(model_path, self.kind)
             return False
         return self.model is None or named or self._learned_here
 
     def _read_words(
-        self, sources: WordSources, get_examples: GetExamples | None, nlp: Language | None
+        self, sources: "WordSources", get_examples: GetExamples | None, nlp: Language | None
     ) -> tuple[dict[str, int], "sm.Annotations | None"]:
         lists_suffice = sources.has_words and not sources.has_text
         return sources.read(
@@ -146,8 +150,10 @@ class ModelPipe(Generic[ModelT], Pipe):
         )
 
     def _training_docs(
-        self, sources: WordSources, get_examples: GetExamples | None, nlp: Language | None
+        self, sources: "WordSources", get_examples: GetExamples | None, nlp: Language | None
     ) -> Iterator[Doc]:
+        from .learning import example_docs
+
         if sources.has_text:
             return sources.docs(nlp)
         advice = f"Set {self.sources} under {self.section}"

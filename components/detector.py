@@ -12,14 +12,12 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 import spacy_morphs as sm
-from spacy_morphs.errors import InputError, OptionError, require_choice
 
 from .base import ModelPipe
+from .callables import Corpus, GetExamples, Scorer
 from .doc_analyses import ANALYSES, stems
 from .doc_constructions import CONSTRUCTIONS, EXTENSIONS
 from .doc_store import offer
-from .learning import Corpus, GetExamples, WordSources
-from .scorers import Scorer
 from .sentences import given_starts
 
 ATTRS = ("LOWER", "ORTH", "LEMMA", "STEM")
@@ -86,13 +84,14 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         extension_prefix: str = "",
         scorer: Scorer | None = None,
     ) -> None:
+        from spacy_morphs.errors import require_choice
         from spacy_morphs.models.constructions.options import ConstructionOptions
 
         super().__init__(name, extension_prefix, scorer)
         self.attr = attr.upper()
         require_choice("attr", self.attr, ATTRS)
         if merge and overlapping:
-            raise OptionError("overlapping matches cannot be merged: choose one of the two")
+            raise sm.OptionError("overlapping matches cannot be merged: choose one of the two")
         self.spans_key, self.overlapping, self.merge = spans_key, overlapping, merge
         self.options = {"fold_case": self.attr != "ORTH", **(options or {})}
         ConstructionOptions.checked(self.options, repr(name))
@@ -136,6 +135,8 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
 
         With none named, a model that was assigned or loaded is kept.
         """
+        from .learning import WordSources
+
         sources = WordSources(corpus, raw=raw, encoding=encoding)
         if self._must_learn(model_path, sources):
             docs = self._training_docs(sources, get_examples, nlp)
@@ -183,7 +184,9 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         words = _stems(doc, self.prefix) if self.attr == "STEM" else _lemmas(doc)
         if len(doc) and not any(words):
             source = "an allomorph_analyzer" if self.attr == "STEM" else "a lemmatizer"
-            raise InputError(f"{self.name!r} works on {self.attr}, so {source} must come before it")
+            raise sm.InputError(
+                f"{self.name!r} works on {self.attr}, so {source} must come before it"
+            )
         return [word or doc[i].text for i, word in enumerate(words)]
 
     def _sentences(self, doc: Doc) -> list[list[str]]:

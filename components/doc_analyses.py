@@ -14,7 +14,7 @@ _MORPHS, _BASE_FORMS, _STEM, _PARTS, _FIRST_LABELS = range(5)
 
 def _compose(pieces: list[Piece]) -> bytes:
     """Whole words give their stems. What is left of a morph or a word stands only for itself."""
-    texts = [piece.text for piece in pieces]
+    texts = [text for text, _, _ in pieces]
     bases, labels, stem, covered = [], [], "", 0
     for i, (text, fields, morph) in enumerate(pieces):
         whole = fields and fields[_MORPHS][morph] == text

@@ -15,7 +15,7 @@ _MORPHS, _CATEGORIES = range(2)
 
 def _compose(pieces: list[Piece]) -> bytes:
     kinds = [fields[_CATEGORIES][morph] if fields else "other" for _, fields, morph in pieces]
-    return kernels.records.pack([piece.text for piece in pieces], kinds)
+    return kernels.records.pack([text for text, _, _ in pieces], kinds)
 
 
 MORPHS = RecordStore("segments", _compose)

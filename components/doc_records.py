@@ -1,21 +1,16 @@
 """Runs that hold a token table and a record of each token, whose first field is its morphs."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from spacy.tokens import Doc, Token
 
 from . import kernels
 from .doc_store import Run, Store, sole_value, table_row, token_table
 
+Piece = tuple[str, list[list[str]], int]
+"""As much of a morph as lies within a token, the fields of its word, and its index there."""
 
-class Piece(NamedTuple):
-    """As much of a morph as lies within a token. A space between two words has no fields."""
-
-    text: str
-    fields: list[list[str]]
-    """Of the word that it came from."""
-    morph: int
+_SPACE: Piece = " ", [], 0  # between two words
 
 
 class RecordStore(Store):
@@ -61,7 +56,7 @@ def _find_pieces(text: str, start: int, runs: list[Run]) -> list[Piece]:
             return []
         for piece in more or [_SPACE]:
             pieces.append(piece)
-            at += len(piece.text)
+            at += len(piece[0])
     return pieces
 
 
@@ -82,10 +77,7 @@ def _read(table: bytes, records: list[bytes], text: str, offset: int, at: int) -
         for index, morph in enumerate(fields[0]):
             end = min(end + len(morph), len(text))
             if end > at:
-                pieces.append(Piece(text[at:end], fields, index))
+                pieces.append((text[at:end], fields, index))
                 at = end
         row += 1
     return pieces
-
-
-_SPACE = Piece(" ", [], 0)

@@ -18,7 +18,7 @@ import numpy as np
 from spacy.attrs import IDX, LENGTH, ORTH
 from spacy.tokens import Doc
 
-from spacy_morphs.errors import OptionError
+import spacy_morphs as sm
 
 from . import kernels
 
@@ -126,7 +126,9 @@ _indexes: "WeakKeyDictionary[Doc, _Index]" = WeakKeyDictionary()
 
 def register(extensions: Iterable[Extension], prefix: str = "") -> None:
     if prefix and not prefix.isidentifier():
-        raise OptionError(f"extension_prefix must be able to start a Python name, not {prefix!r}")
+        raise sm.OptionError(
+            f"extension_prefix must be able to start a Python name, not {prefix!r}"
+        )
     for owner, name, getter in extensions:
         # Unlike a lambda, a partial can be pickled for a spawned process.
         owner.set_extension(prefix + name, getter=partial(getter, prefix=prefix), force=True)

@@ -1,7 +1,7 @@
 """Getting the text to learn from: all of it, and never a stand-in or a sample of spaCy's."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,10 +15,8 @@ from spacy.util import get_lang_class
 import spacy_morphs as sm
 from spacy_morphs.errors import InputError, OptionError
 
+from .callables import Corpus, GetExamples
 from .readers import read_raw
-
-Corpus = Callable[[Language], Iterable[Example | Doc | str]]
-GetExamples = Callable[[], Iterable[Example]]
 
 _DUMMY_TEXT = ["x", "y", "z"]  # what spaCy initializes with when it has no data
 

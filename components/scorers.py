@@ -1,7 +1,7 @@
 """Scores for the training table and `spacy evaluate`. Without gold data, a score is None."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from spacy.training import Example
@@ -9,12 +9,9 @@ from spacy.util import registry
 
 import spacy_morphs as sm
 
+from .callables import Scorer, Scores
 from .doc_analyses import stems
 from .doc_morphs import morphs
-
-Scores = dict[str, float | None]
-Scorer = Callable[..., Scores]
-"""Takes examples, and the component as `pipe`."""
 
 
 class BoundaryScorer:

@@ -10,10 +10,9 @@ import spacy_morphs as sm
 
 from . import kernels
 from .base import ModelPipe
+from .callables import Corpus, GetExamples, Scorer
 from .doc_morphs import EXTENSIONS, MORPHS
 from .doc_store import offer, token_table
-from .learning import Corpus, GetExamples, WordSources
-from .scorers import Scorer
 
 offer(EXTENSIONS)
 
@@ -95,6 +94,8 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
 
         With no source named, a model that was assigned or loaded is kept.
         """
+        from .learning import WordSources
+
         sources = WordSources(corpus, word_list, wordfreq, annotations, encoding, raw)
         if self._must_learn(model_path, sources):
             counts, labelled = self._read_words(sources, get_examples, nlp)

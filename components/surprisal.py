@@ -14,9 +14,9 @@ import spacy_morphs as sm
 
 from . import kernels
 from .base import ModelPipe
+from .callables import Corpus, GetExamples
 from .doc_store import token_table
 from .doc_surprisal import EXTENSIONS, SURPRISAL
-from .learning import Corpus, GetExamples, WordSources
 from .sentences import SPACE, given_starts, guessed_starts, role
 
 if TYPE_CHECKING:  # every start of spaCy imports this module
@@ -98,6 +98,8 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         Morphs come from `segmenter_path`, or an earlier segmenter, or one that is learned here.
         With no source named, a model that was assigned or loaded is kept.
         """
+        from .learning import WordSources
+
         sources = WordSources(corpus, raw=raw, encoding=encoding)
         if not self._must_learn(model_path, sources, bool(held_out or segmenter_path)):
             return

@@ -15,9 +15,9 @@ from spacy.util import registry
 import spacy_morphs as sm
 
 from . import kernels
+from .callables import Corpus, GetExamples
 from .doc_morphs import MORPHS
 from .doc_words import EXTENSIONS, WORDS
-from .learning import Corpus, GetExamples
 from .segmenter import MorphSegmenter
 
 

@@ -227,6 +227,7 @@ def test_importing_the_component_loads_no_kernel():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "spacy_morphs.components.detector" in modules
     assert not [name for name in modules if name.startswith("spacy_morphs._core")]
+    assert "spacy_morphs.components.learning" not in modules
 
 
 def test_corpus_text_stays_text_in_displacy_labels():
