@@ -1,7 +1,7 @@
 """The `construction_detector` component."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +12,12 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 import spacy_morphs as sm
-from spacy_morphs.errors import InputError, OptionError, require_choice
 
 from .base import ModelPipe
+from .callables import Corpus, GetExamples, Scorer
 from .doc_analyses import ANALYSES, stems
 from .doc_constructions import CONSTRUCTIONS, EXTENSIONS
-from .doc_store import register
-from .learning import Corpus, GetExamples, WordSources
-from .scorers import Scorer
+from .doc_store import offer
 from .sentences import given_starts
 
 ATTRS = ("LOWER", "ORTH", "LEMMA", "STEM")
@@ -27,8 +25,7 @@ ATTRS = ("LOWER", "ORTH", "LEMMA", "STEM")
 # The finder reads the first two, and the getters all but the second.
 _COLUMNS = [ORTH, SENT_START, IDX, LENGTH]
 
-# On import too, so that a saved `Doc` can be read without a pipeline.
-register(EXTENSIONS, force=False)
+offer(EXTENSIONS)
 
 
 @Language.factory(
@@ -87,13 +84,14 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         extension_prefix: str = "",
         scorer: Scorer | None = None,
     ) -> None:
+        from spacy_morphs.errors import require_choice
         from spacy_morphs.models.constructions.options import ConstructionOptions
 
         super().__init__(name, extension_prefix, scorer)
         self.attr = attr.upper()
         require_choice("attr", self.attr, ATTRS)
         if merge and overlapping:
-            raise OptionError("overlapping matches cannot be merged: choose one of the two")
+            raise sm.OptionError("overlapping matches cannot be merged: choose one of the two")
         self.spans_key, self.overlapping, self.merge = spans_key, overlapping, merge
         self.options = {"fold_case": self.attr != "ORTH", **(options or {})}
         ConstructionOptions.checked(self.options, repr(name))
@@ -104,7 +102,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         as_written = tokens.tobytes()
         strings: Any = doc.vocab.strings
         if self.attr in ("LEMMA", "STEM"):
-            words = self._words(doc)
+            words = self._texts(doc)
             tokens[:, 0] = keys = list(map(get_string_id, words))
             strings = dict(zip(keys, words, strict=True))
         matches = model.finder.find_keys(tokens, strings, self.overlapping)
@@ -137,6 +135,8 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
 
         With none named, a model that was assigned or loaded is kept.
         """
+        from .learning import WordSources
+
         sources = WordSources(corpus, raw=raw, encoding=encoding)
         if self._must_learn(model_path, sources):
             docs = self._training_docs(sources, get_examples, nlp)
@@ -178,17 +178,19 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
             if row.level == 1
         }
 
-    def _words(self, doc: Doc) -> list[str]:
+    def _texts(self, doc: Doc) -> list[str]:
         if self.attr in ("LOWER", "ORTH"):
             return [token.text for token in doc]
         words = _stems(doc, self.prefix) if self.attr == "STEM" else _lemmas(doc)
         if len(doc) and not any(words):
             source = "an allomorph_analyzer" if self.attr == "STEM" else "a lemmatizer"
-            raise InputError(f"{self.name!r} works on {self.attr}, so {source} must come before it")
+            raise sm.InputError(
+                f"{self.name!r} works on {self.attr}, so {source} must come before it"
+            )
         return [word or doc[i].text for i, word in enumerate(words)]
 
     def _sentences(self, doc: Doc) -> list[list[str]]:
-        words = self._words(doc)
+        words = self._texts(doc)
         given = given_starts(doc)
         starts = [] if given is None else (np.flatnonzero(given[1:]) + 1).tolist()
         if starts:  # then a line break is only white space, as it is to the finder
@@ -197,7 +199,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
 
     def _annotated(self, docs: Iterable[Doc], nlp: Language) -> Iterator[Doc]:
         """spaCy does not run the earlier components before it initializes this one."""
-        earlier = [pipe for _, pipe in takewhile(lambda pair: pair[1] is not self, nlp.pipeline)]
+        earlier = self._earlier_pipes(nlp)
         for doc in docs:
             doc = doc.copy()
             for pipe in earlier:
