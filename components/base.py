@@ -55,6 +55,10 @@ class ModelPipe(Generic[ModelT], Pipe):
 
     @model.setter
     def model(self, model: ModelT | None) -> None:
+        if self.kind == "segmenter":
+            from spacy_morphs.models.model import segmenter_of
+
+            model = segmenter_of(model)
         if model is not None and not (isinstance(model, sm.Model) and model.kind == self.kind):
             raise sm.InputError(
                 f"the model of {self.name!r} must come from spacy_morphs.load or "
@@ -156,5 +160,5 @@ class ModelPipe(Generic[ModelT], Pipe):
 
         if sources.has_text:
             return sources.docs(nlp)
-        advice = f"Set {self.sources} under {self.section}"
+        advice = f"Set {self.sources} under {self.section}. With a ready config, give --paths.raw"
         return example_docs(self.name, get_examples, nlp, advice, not sources.annotations)

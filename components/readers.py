@@ -1,8 +1,7 @@
 """Reading plain text, JSONL and `.spacy` files for training."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from spacy.language import Language
@@ -49,18 +48,17 @@ def _required(path: str | Path | None) -> str | Path:
 
 
 def _items(path: str | Path | None, nlp: Language, encoding: str) -> Iterator[str | Doc]:
-    from spacy_morphs.corpus.sources import list_files, text_blocks
+    from spacy_morphs.corpus.json_lines import is_json_lines, json_text
+    from spacy_morphs.corpus.sources import checked_blocks, list_files
     from spacy_morphs.files import split_lines
 
     for file in list_files([_required(path)]):
-        name = Path(file).name.lower()
-        if name.endswith(".spacy"):
+        if Path(file).name.lower().endswith(".spacy"):
             yield from _saved_docs(file, nlp)
             continue
-        is_json = not {".jsonl", ".ndjson"}.isdisjoint(Path(name).suffixes[-2:])
-        lines = (line for block in text_blocks(file, encoding, None) for line in split_lines(block))
-        for number, line in enumerate(lines, 1):
-            text = _json_text(line, str(file), number) if is_json and line.strip() else line
+        is_json, blocks = is_json_lines(file), checked_blocks(file, encoding, None)
+        for number, line in enumerate(chain.from_iterable(map(split_lines, blocks)), 1):
+            text = json_text(line, str(file), number) if is_json else line
             if len(text) > nlp.max_length:
                 cause = f"it has over {nlp.max_length:,} characters, which is nlp.max_length"
                 raise line_error(str(file), number, cause)
@@ -76,12 +74,3 @@ def _saved_docs(file: object, nlp: Language) -> Iterator[Doc]:
         yield from DocBin().from_bytes(data).get_docs(nlp.vocab)
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{file} is not a whole DocBin: {error}") from None
-
-
-def _json_text(line: str, source: str, number: int) -> str:
-    try:
-        text = json.loads(line)["text"]
-        text.encode()  # refuses all but strings, and half of a surrogate pair
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise line_error(source, number, 'expected a JSON object with a string "text"') from None
-    return str(text)

@@ -226,3 +226,7 @@ def test_initialize_learns_from_annotations_alone(tmp_path):
     nlp = spacy.blank("en")
     nlp.add_pipe("morph_segmenter").initialize(list, nlp=nlp, annotations=tmp_path / "labels.tsv")
     assert nlp("replay")[0]._.morphs == ["re", "play"]
+
+
+def test_an_analyzer_can_be_the_model(analyzer):
+    assert pipeline(analyzer).get_pipe(NAME).model is analyzer.segmenter

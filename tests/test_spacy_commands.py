@@ -17,7 +17,7 @@ from spacy.tokens import Doc, DocBin
 from typer.testing import CliRunner
 
 import spacy_morphs as sm
-from spacy_morphs.cli import app as our_app
+from spacy_morphs.cli.program import build_app
 
 UNSUPERVISED = {
     "segmenter": lambda doc: doc[0]._.morphs == ["walk", "ed"],
@@ -39,7 +39,7 @@ def run(*arguments):
 
 def config(name, folder):
     path = folder / f"{name}.cfg"
-    path.write_bytes(CliRunner().invoke(our_app, ["config", name]).stdout_bytes)
+    path.write_bytes(CliRunner().invoke(build_app(), ["config", name]).stdout_bytes)
     return path
 
 

@@ -123,11 +123,11 @@ def test_the_matcher_can_use_it(nlp):
 
 def test_caches_are_bounded_and_outlive_a_memory_zone(nlp, lm, monkeypatch):
     monkeypatch.setattr(nlp.get_pipe("morph_surprisal"), "_words", WordCache(20))
-    monkeypatch.setattr("spacy_morphs.models.ngrams.model._CACHED_TOKENS", 20)
+    monkeypatch.setattr("spacy_morphs.models.ngrams.token_units._CACHED_TOKENS", 20)
     for i in range(60):
         with nlp.memory_zone():
             assert bits(nlp(f"zonal word{i}")) == lm.surprisals(f"zonal word{i}")
-    assert len(nlp.get_pipe("morph_surprisal")._words) < 25 and len(lm._entries) < 25
+    assert len(nlp.get_pipe("morph_surprisal")._words) < 25 and len(lm._token_scorer._entries) < 25
 
 
 def test_a_saved_pipeline_holds_its_model(nlp, lm, tmp_path):
