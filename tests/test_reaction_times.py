@@ -106,3 +106,8 @@ def test_command(cli, tmp_path, times, counts, baseline, baseline_path):
     report = json.loads(cli(*arguments, "--counts", "counts", "--json").stdout)
     assert [row["r"] for row in report["results"]] == pytest.approx(expected)
     assert f"{expected[-1]:+.4f} [" in cli(*arguments).stdout.decode()
+
+
+def test_the_times_are_told_from_their_statistics(tmp_path):
+    (tmp_path / "times").write_text("string,blp.rt.zscore,blp.rt\nwalk,0.5,600\n")
+    assert sm.read_reaction_times(tmp_path / "times") == {"walk": 600}

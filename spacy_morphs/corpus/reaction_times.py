@@ -13,7 +13,7 @@ _SAMPLED_LINES = 20
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "#null!", "none", "-", "."}
 # Patterns for the heading of a column, the surest first.
 _WORD_NAMES = ("words?", "spelling|string|stimulus")
-_TIME_NAMES = ("rt", r"(.*[\W_])?(rt|times?|latency)([\W_].*)?")
+_TIME_NAMES = ("rt", r".*[\W_]rt", r"(.*[\W_])?(rt|times?|latency)([\W_].*)?")
 _DECIMAL_COMMA = re.compile(r"(?!\d{1,3},\d{3}$)-?\d+,\d+")
 
 _Rows = list[tuple[int, list[str]]]
