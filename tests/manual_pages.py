@@ -103,12 +103,13 @@ class Reader:
 
     def _shell(self, step: Step) -> str:
         path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+        spacys_own = "ignore:The parameter -R is used more than once"  # `package`, in 3.8.2
         result = subprocess.run(
             ["bash", "-e", "-o", "pipefail", "-c", step.code],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
-            env=os.environ | {"PATH": path},
+            env=os.environ | {"PATH": path, "PYTHONWARNINGS": spacys_own},
         )
         message = f"{step.place}\n{step.code}\n{result.stdout}{result.stderr}"
         assert result.returncode == 0 and "Warning:" not in result.stderr, message

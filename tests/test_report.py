@@ -156,7 +156,8 @@ def test_search_in_a_browser(hostile_page, tmp_path):
     def searched(query):
         address = f"{(tmp_path / 'page.html').as_uri()}#q={query}"
         command = [BROWSER, *flags.split(), f"--user-data-dir={tmp_path / 'profile'}", address]
-        return Page(subprocess.check_output(command, timeout=120).decode())
+        unsanitized = os.environ | {"LD_PRELOAD": ""}
+        return Page(subprocess.check_output(command, timeout=120, env=unsanitized).decode())
 
     page = searched("WALKED")
     assert [row[0] for row in page.rows("Words")] == ["walk·ed"]
