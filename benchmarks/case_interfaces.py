@@ -1,14 +1,18 @@
 """The default segmenter and analyzer through Python and the command line, on every workload."""
 
 import re
+import tempfile
 from collections import Counter
 from functools import partial
+from pathlib import Path
 
 import spacy_morphs as sm
+from spacy_morphs.files import read_lines
 
-from .harness import Stopwatch, case
+from .harness import Stopwatch, case, measure, print_table
 from .matrix import Row, print_matrix, run_command, run_python
 from .peers import train_sentencepiece
+from .workloads import make_workloads
 
 PIECES = 15_000
 DRAWN_WORDS = 50_000
@@ -60,6 +64,29 @@ def interfaces(data):
         beside("`Counter` and `re`", "`count_words`", _count),
     ]
     print_matrix("Segmenter and analyzer", data, _prepare, rows)
+
+
+@case
+def file_to_file(data):
+    with tempfile.TemporaryDirectory() as name:
+        finnish, *_ = make_workloads(data, Path(name))
+        _prepare(finnish.folder, finnish.lang)
+        statutes = list(read_lines(data / "text" / "fi.statutes.txt.gz"))
+
+        def row(n_lines):
+            text = "".join(line + "\n" for line in statutes[:n_lines])
+            finnish.text.write_text(text, "utf-8")
+            ours, theirs = (
+                measure(_segment_command, finnish, each, repeats=5).cpu for each in (True, False)
+            )
+            times = f"{ours:.2f} s", f"{theirs:.2f} s", f"{theirs / ours:.1f}x"
+            return [f"{len(text.split()):,}", *times]
+
+        print_table(
+            "`segment` on the statutes, start-up included (CPU time)",
+            ["Words", "Time", "A SentencePiece script", "Ratio"],
+            map(row, [50_000, 150_000, None]),
+        )
 
 
 @case

@@ -186,3 +186,15 @@ def test_an_analyzer_stands_for_its_segmenter(cli, analyzer, tmp_path):
     (tmp_path / "text").write_text("walks")
     cli("apply", "model", "text", "-o", "out", "--marker", "both")
     assert (tmp_path / "out" / "text.seg").read_text() == "walk+ +s"
+
+
+def test_a_command_is_the_same_with_and_without_options(cli, baseline_path):
+    for file, status in [("missing", 1), (baseline_path, 1), (os.devnull, 0), (None, 0)]:
+        plain = ["segment", baseline_path, *filter(None, [file])]
+        first, second = (
+            cli(*plain, *options, stdin=b"walked", status=status)
+            for options in ([], ["--marker", "suffix"])
+        )
+        assert (first.stdout, first.stderr) == (second.stdout, second.stderr)
+    for arguments in (["segment"], ["join", "one", "two"]):
+        assert b"Usage:" in cli(*arguments, status=2).stderr

@@ -9,19 +9,22 @@ from ..errors import MorphsError, MorphsWarning
 
 
 def main(arguments: list[str] | None = None, name: str = "spacy-morphs") -> None:
-    from .program import build_app
+    from .program import run_program
 
     # Starting a pool of BLAS threads takes longer than many a whole command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     warnings.simplefilter("always", MorphsWarning)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
-        build_app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name=name)
+        run_program(sys.argv[1:] if arguments is None else arguments, name)
     except MorphsError as error:
         sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
     except BrokenPipeError:
         # Without this, Python fails again when it flushes the closed pipe on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
 
 
 def run() -> None:
