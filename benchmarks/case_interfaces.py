@@ -34,8 +34,9 @@ sentencepiece.SentencePieceTrainer.train(
 """
 SNOWBALL_SCRIPT = """
 import re, sys, Stemmer
-stem, split = Stemmer.Stemmer(sys.argv[1]).stemWords, re.compile(r"\\w+|\\S").findall
-with open(sys.argv[2], encoding="utf-8") as file:
+stem = Stemmer.Stemmer(sys.argv[1], int(sys.argv[2])).stemWords
+split = re.compile(r"\\w+|\\S").findall
+with open(sys.argv[3], encoding="utf-8") as file:
     for line in file:
         sys.stdout.write(" ".join(stem(split(line.lower()))) + "\\n")
 """
@@ -190,8 +191,15 @@ def _stemmers(workload, ours):
         return analyzer.stem, analyzer.stem_batch
     import Stemmer
 
-    stemmer = workload.lang in SNOWBALL and Stemmer.Stemmer(SNOWBALL[workload.lang])
-    return (stemmer.stemWord, stemmer.stemWords) if stemmer else None
+    if workload.lang not in SNOWBALL:
+        return None
+    stemmer = Stemmer.Stemmer(SNOWBALL[workload.lang], _snowball_cache(workload))
+    return stemmer.stemWord, stemmer.stemWords
+
+
+def _snowball_cache(workload):
+    """It is quickest with room for every word, or with none where no word comes twice."""
+    return 0 if workload.name == "New words" else 1 << 20
 
 
 def _plain_words(text):
@@ -214,7 +222,8 @@ def _stems_command(stopwatch, workload, ours):
         model = workload.folder / "analyzer"
         run_command(stopwatch, "analyze", model, workload.text, "--to", "stems")
     elif workload.lang in SNOWBALL:
-        run_python(stopwatch, "-c", SNOWBALL_SCRIPT, SNOWBALL[workload.lang], workload.text)
+        settings = SNOWBALL[workload.lang], _snowball_cache(workload)
+        run_python(stopwatch, "-c", SNOWBALL_SCRIPT, *settings, workload.text)
 
 
 def _analyze(stopwatch, workload):
