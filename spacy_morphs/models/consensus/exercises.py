@@ -47,6 +47,7 @@ class Exercises:
 def _add_rows(
     words: WordArrays, targets: Floats, ranks: Indices, seed: int
 ) -> tuple[WordArrays, Floats]:
+    """The words, then rows that are cut at their joints, then names that are not cut at all."""
     fits = (words.lengths >= _SHORTEST_IN_ROW) & (words.lengths <= _LONGEST_IN_ROW)
     pool = np.flatnonzero(fits & (ranks < _ROW_RANK))
     n_rows = min(int(_ROW_SHARE * len(words)), len(pool) ** 2)
@@ -57,6 +58,7 @@ def _add_rows(
     row_starts, name_starts = np.split(joined.offsets[len(words) : -1], [n_in_rows])
     row_joints = row_starts.reshape(-1, _ROW_WORDS)[:, 1:].ravel()
     joints = np.append(row_joints, name_starts.reshape(-1, _NAME_WORDS)[:, 1:])
+    # The names are one stretch of the arrays, so they are turned round together.
     names = np.s_[joined.offsets[len(words) + n_in_rows] :]
     joined.atoms[names], joined.gaps[names][1:-1] = joined.atoms[names][::-1].copy(), FREE
     joined.gaps[name_starts] = FORCED
