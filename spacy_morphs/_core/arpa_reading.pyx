@@ -182,6 +182,15 @@ cdef double _any_number(str field) except? -1:
     raise ValueError(f"{excerpt(field)} is not a number")
 
 
+cdef inline uint64_t _key_at(
+    Table table, const int32_t[::1] parents, const int32_t[:] units, Py_ssize_t i
+) noexcept:
+    """It also asks for the bucket of a later key."""
+    cdef Py_ssize_t later = min(i + AHEAD, parents.shape[0] - 1)
+    prefetch(table.buckets + home(table, pair(1 + parents[later], units[later])))
+    return pair(1 + parents[i], units[i])
+
+
 @cython.final
 cdef class NodeIndex:
     cdef Table table
@@ -189,15 +198,12 @@ cdef class NodeIndex:
     cdef readonly Py_ssize_t repeated
 
     def __cinit__(self, const int32_t[::1] parents not None, const int32_t[:] units not None):
-        cdef Py_ssize_t i, later, size = parents.shape[0]
+        cdef Py_ssize_t i, size = parents.shape[0]
         cdef uint64_t key
         cdef uint32_t bucket
         self.memory, self.repeated = allocate(&self.table, size), -1
         for i in range(size):
-            later = min(i + AHEAD, size - 1)
-            key = pair(1 + parents[later], units[later])
-            prefetch(self.table.buckets + home(self.table, key))
-            key = pair(1 + parents[i], units[i])
+            key = _key_at(self.table, parents, units, i)
             bucket = home(self.table, key)
             if find(self.table, &bucket, key):
                 self.repeated = i
@@ -205,16 +211,13 @@ cdef class NodeIndex:
             (<int32_t*>value_of(self.table, bucket, claim(self.table, bucket, key)))[0] = i
 
     def find(self, const int32_t[::1] parents not None, const int32_t[:] units not None):
-        cdef Py_ssize_t i, later, size = parents.shape[0]
+        cdef Py_ssize_t i, size = parents.shape[0]
         cdef int32_t[::1] places = np.empty(size, np.int32)
         cdef uint64_t key
         cdef uint32_t bucket
         cdef int found
         for i in range(size):
-            later = min(i + AHEAD, size - 1)
-            key = pair(1 + parents[later], units[later])
-            prefetch(self.table.buckets + home(self.table, key))
-            key = pair(1 + parents[i], units[i])
+            key = _key_at(self.table, parents, units, i)
             bucket = home(self.table, key)
             found = find(self.table, &bucket, key)
             places[i] = (<int32_t*>value_of(self.table, bucket, found))[0] if found else -1

@@ -13,8 +13,6 @@ Tokenized = Annotated[
     bool, typer.Option("--tokenized", help="The text already has white space between its tokens.")
 ]
 Seed = Annotated[int | None, option("Orders words of equal counts. Default 0.")]
-FoldCase = Annotated[bool | None, option("Treat A and a alike. Default: yes.")]
-Normalize = Annotated[bool | None, option("Treat NFC and NFD alike. Default: yes.")]
 
 
 def run(params: dict[str, Any], train: Callable[..., Any], option_names: list[str]) -> None:

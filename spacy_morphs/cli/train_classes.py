@@ -6,7 +6,7 @@ import typer
 
 from . import common, sentence_training
 from .common import option
-from .sentence_training import FoldCase, Normalize, Seed, Tokenized
+from .sentence_training import Seed, Tokenized
 
 
 def classes(
@@ -23,8 +23,8 @@ def classes(
     ] = None,
     seed: Seed = None,
     lang: common.Lang = None,
-    fold_case: FoldCase = None,
-    normalize: Normalize = None,
+    fold_case: common.FoldCase = None,
+    normalize: common.Normalize = None,
     quiet: common.Quiet = False,
 ) -> None:
     """Group words by their contexts. `export` writes the classes as Brown clusters."""

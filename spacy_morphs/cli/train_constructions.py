@@ -6,7 +6,7 @@ import typer
 
 from . import common, sentence_training
 from .common import option
-from .sentence_training import FoldCase, Normalize, Seed, Tokenized
+from .sentence_training import Seed, Tokenized
 
 
 def constructions(
@@ -42,8 +42,8 @@ def constructions(
     max_epochs: Annotated[int | None, option("Rounds of trials. Default 3.")] = None,
     seed: Seed = None,
     lang: common.Lang = None,
-    fold_case: FoldCase = None,
-    normalize: Normalize = None,
+    fold_case: common.FoldCase = None,
+    normalize: common.Normalize = None,
     quiet: common.Quiet = False,
 ) -> None:
     """Learn phrases with open slots from running text."""
