@@ -2,13 +2,14 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
-from itertools import compress, islice, pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import minibatch
 
 import spacy_morphs as sm
 
@@ -73,7 +74,8 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         # A cache lasts for one text, so it must not see two documents as one.
         alone = getattr(self.model, "cache", 0)
-        for docs in _batches(stream, 1 if alone else min(batch_size, _DOCS_AT_ONCE)):
+        size = 1 if alone else min(max(batch_size, 1), _DOCS_AT_ONCE)
+        for docs in minibatch(stream, size):  # type: ignore[no-untyped-call]
             try:
                 self._annotate(docs)
             except Exception as error:
@@ -130,7 +132,7 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
             SURPRISAL.write(doc, self.prefix, (table, own.tobytes()))
 
     def _all_sentences(self, docs: Iterable[Doc]) -> Iterator[list[str]]:
-        for batch in _batches(docs, _DOCS_AT_ONCE):
+        for batch in minibatch(docs, _DOCS_AT_ONCE):  # type: ignore[no-untyped-call]
             yield from self._read(batch)[1]
 
     def _read(self, docs: list[Doc]) -> tuple[list[bytes], list[list[str]], "NDArray[np.bool_]"]:
@@ -163,11 +165,6 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
                 sm.MorphsWarning,
                 stacklevel=3,
             )
-
-
-def _batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
-    stream = iter(docs)
-    return iter(lambda: list(islice(stream, max(size, 1))), [])
 
 
 def _as_word(text: str) -> str:

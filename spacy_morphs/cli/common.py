@@ -94,11 +94,11 @@ class Converter(NamedTuple):
         write_blocks(self.convert(read_blocks(file, encoding, self.whole_lines)), self.encoding)
 
 
-def given_options(context: typer.Context, names: Collection[str]) -> dict[str, Any]:
+def given_options(params: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
     """Those left out keep the library's defaults."""
     return {
         name: value
-        for name, value in context.params.items()
+        for name, value in params.items()
         if name in names and value not in (None, (), [])
     }
 

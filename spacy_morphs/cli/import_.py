@@ -47,8 +47,8 @@ def import_(
     common.check_output(output, [file])
     if format == "auto":
         format = "arpa" if looks_like_arpa(file) else "morfessor"
-    names = (name for names in _OPTIONS.values() for name in names)
-    options = {name: context.params[name] for name in names if context.params[name] is not None}
+    names = [name for names in _OPTIONS.values() for name in names]
+    options = common.given_options(context.params, names)
     if foreign := sorted(options.keys() - _OPTIONS[format]):
         raise OptionError(f"--{foreign[0].replace('_', '-')} does not apply to the format {format}")
     if format == "arpa":

@@ -22,7 +22,7 @@ def run(params: dict[str, Any], train: Callable[..., Any], option_names: list[st
     reading = {key: params[key] for key in ("encoding", "tokenized", "documents") if key in params}
     text = read_sentences(params["inputs"], **reading)
     common.check_output(output, text.files)
-    options = {name: params[name] for name in option_names if params[name] is not None}
+    options = common.given_options(params, option_names)
     with common.progress_bar(params["quiet"]) as progress:
         model = train(text, progress=progress, **options)
     model.save(output)

@@ -52,7 +52,7 @@ def analyzer(
 
     started = time.perf_counter()
     common.require_words(inputs or wordfreq or annotations)
-    options = common.given_options(context, [*_OPTIONS, *TextOptions.names()])
+    options = common.given_options(context.params, [*_OPTIONS, *TextOptions.names()])
     built_on = load(segmenter, "segmenter") if segmenter else None
     if wordfreq and not built_on:
         options.setdefault("lang", wordfreq)

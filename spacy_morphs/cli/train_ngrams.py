@@ -73,7 +73,7 @@ def ngrams(
             held_out=read_sentence_lines(held_files, encoding, format) if held_out else None,
             segmenter=load(segmenter, "segmenter") if segmenter else None,
             progress=progress,
-            **{name: value for name, value in context.params.items() if name in OPTION_NAMES},
+            **common.given_options(context.params, OPTION_NAMES),
         )
     model.save(output)
     if not quiet:

@@ -70,7 +70,7 @@ def segmenter(
 
     started = time.perf_counter()
     common.require_words(inputs or wordfreq or annotations)
-    options = common.given_options(context, OPTION_NAMES)
+    options = common.given_options(context.params, OPTION_NAMES)
     earlier = load(continue_from, "segmenter") if continue_from else None
     if wordfreq and not earlier:
         options.setdefault("lang", wordfreq)
