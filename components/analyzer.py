@@ -1,6 +1,5 @@
 """The `allomorph_analyzer` component."""
 
-from collections.abc import Iterable
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -13,13 +12,13 @@ from spacy.tokens import Doc
 import spacy_morphs as sm
 
 from . import kernels
-from .base import MODEL_FILE, ModelPipe
+from .attributes import is_assigned
+from .base import ModelPipe
 from .callables import Corpus, GetExamples, Scorer
-from .doc_analyses import ANALYSES, EXTENSIONS
-from .doc_morphs import MORPHS
-from .doc_store import offer, token_table
-
-offer(EXTENSIONS)
+from .doc_analyses import ANALYSES, ATTRIBUTES
+from .doc_morphs import MORPHS, morphs
+from .doc_store import token_table
+from .pipe_meta import describe_pipe
 
 
 @Language.factory(
@@ -43,6 +42,8 @@ def make_allomorph_analyzer(
     extension_prefix: str,
     scorer: Scorer | None,
 ) -> "AllomorphAnalyzer":
+    lemma = ("token.lemma",) if set_lemma else ()
+    describe_pipe(nlp, name, "allomorph_analyzer", extension_prefix, lemma)
     return AllomorphAnalyzer(
         name,
         method=method,
@@ -58,7 +59,7 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
     """Gives each token its base forms and stem. `method` and `options` are `train_analyzer`'s."""
 
     kind = "analyzer"
-    extensions = EXTENSIONS
+    attributes = ATTRIBUTES
 
     def __init__(
         self,
@@ -85,6 +86,9 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
         table, strings = token_table(doc), doc.vocab.strings
         # An earlier segmenter's cuts stand, whichever model made them.
         cuts = MORPHS.seen(doc, self.prefix, table)
+        if is_assigned(doc, self.prefix, morphs.name):
+            given = morphs.get_all(doc, self.prefix)
+            cuts = [kernels.records.pack(each, ()) if each else None for each in given]
         records = self._words.look_up(table, strings, self._record, cuts)
         ANALYSES.write(doc, self.prefix, (table, records))
         if self.set_lemma and len(doc):
@@ -106,11 +110,12 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
         wordfreq: str | None = None,
         annotations: str | Path | None = None,
         encoding: str = "utf-8",
+        format: str = "auto",
     ) -> None:
         """As the segmenter does. It builds on the model of an earlier `morph_segmenter`."""
         from .learning import WordSources
 
-        sources = WordSources(corpus, word_list, wordfreq, annotations, encoding, raw)
+        sources = WordSources(corpus, word_list, wordfreq, annotations, encoding, raw, format)
         if not self._must_learn(model_path, sources):
             return
         counts, labelled = self._read_words(sources, get_examples, nlp)
@@ -120,29 +125,6 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
             counts, method=self.method, annotations=labelled, segmenter=segmenter, **options
         )
         self._learned_here = True
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """A segmenter that the pipeline has just saved in a folder beside this one is left out."""
-        if self.model is None or self.model.segmenter is None:
-            return super().to_disk(path)
-        file, own = self.model.to_file(), self.model.segmenter.to_bytes()
-        for other in sorted(Path(path).absolute().parent.glob(f"*/{MODEL_FILE}")):
-            if other.stat().st_size == len(own) and other.read_bytes() == own:
-                file.refer_to_part("segmenter", other.parent.name, own)
-                break
-        return self._write(path, file.to_bytes())
-
-    def _parse(self, data: bytes, file: Path) -> "sm.Analyzer":
-        from spacy_morphs.files import read_bytes
-        from spacy_morphs.model_file import ModelFile
-        from spacy_morphs.models.loading import from_file
-
-        content = ModelFile.from_bytes(data, str(file))
-        if folder := content.reference("segmenter"):
-            other = file.absolute().parent.parent / Path(folder).name / MODEL_FILE
-            content.restore_part("segmenter", read_bytes(other), str(other))
-        model: sm.Analyzer = from_file(content, self.kind)
-        return model
 
     def _model_changed(self) -> None:
         self._lemmas = kernels.word_cache.WordCache()
@@ -154,12 +136,12 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
 
     def _record(self, word: str, cuts: bytes | None) -> bytes:
         model, records, ends = self._require_model(), kernels.records, None
-        if cuts:
-            morphs, categories = records.unpack(cuts)
-            ends = tuple(accumulate(map(len, morphs)))
+        texts, categories = records.unpack(cuts) if cuts else ([], [])
+        if texts:
+            ends = tuple(accumulate(map(len, texts)))
         reading = found, bases, stem = model.read(word, ends)
-        if found != ends:
-            morphs, categories = records.cut(word, found), list(model.categories(word, found))
-        parts = model.parts(morphs, reading, categories)
-        labels = model.labels_by_morph(morphs, reading, categories)
-        return records.pack(morphs, bases, (stem,), parts, *labels)
+        if found != ends or not categories:
+            texts, categories = records.cut(word, found), list(model.categories(word, found))
+        parts = model.parts(texts, reading, categories)
+        labels = model.labels_by_morph(texts, reading, categories)
+        return records.pack(texts, bases, (stem,), parts, *labels)

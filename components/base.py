@@ -3,7 +3,7 @@
 Every start of spaCy imports the components, so they import what only learning needs on demand.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
@@ -16,8 +16,8 @@ from spacy.training import Example
 import spacy_morphs as sm
 
 from . import kernels
+from .attributes import Attribute, register
 from .callables import GetExamples, Scorer
-from .doc_store import Extension, register
 
 if TYPE_CHECKING:
     from .learning import WordSources
@@ -32,12 +32,13 @@ _UNTRAINED = b"This component has no model yet.\n"
 class ModelPipe(Generic[ModelT], Pipe):
     kind: ClassVar[str]
     """Of the models that it takes."""
-    extensions: ClassVar[list[Extension]]
+    attributes: ClassVar[Sequence[Attribute]]
+    options: dict[str, Any]
     sources: ClassVar[str] = "raw, corpus, word_list, wordfreq or model_path"
     """The settings of `initialize` that give it a model."""
 
     def __init__(self, name: str, extension_prefix: str, scorer: Scorer | None = None) -> None:
-        register(self.extensions, extension_prefix)
+        register(self.attributes, extension_prefix)
         self.name, self.prefix, self.scorer = name, extension_prefix, scorer
         self.model = None
 
@@ -80,34 +81,26 @@ class ModelPipe(Generic[ModelT], Pipe):
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self._write(path, self.to_bytes())
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ModelPipe[ModelT]":
-        from spacy_morphs.files import read_bytes
-
-        file = Path(path) / MODEL_FILE
-        data = read_bytes(file)
-        self.model = None if data == _UNTRAINED else self._parse(data, file)
-        return self
-
-    def _write(self, path: str | Path, data: bytes) -> None:
-        from spacy_morphs.files import write_atomically
+        from spacy_morphs.outputs import write_atomically
 
         Path(path).mkdir(parents=True, exist_ok=True)
         # The file is there with or without a model, so that its loss is noticed.
         with write_atomically(Path(path) / MODEL_FILE) as file:
-            file.write(data or _UNTRAINED)
+            file.write(self.to_bytes() or _UNTRAINED)
 
-    def _parse(self, data: bytes, file: Path) -> ModelT:
-        model: ModelT = sm.from_bytes(data, str(file), self.kind)
-        return model
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ModelPipe[ModelT]":
+        file = Path(path) / MODEL_FILE
+        is_short = file.is_file() and file.stat().st_size == len(_UNTRAINED)
+        is_untrained = is_short and file.read_bytes() == _UNTRAINED
+        self.model = None if is_untrained else sm.load(file, self.kind)
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).__new__, (type(self),), self.__dict__
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
-        register(self.extensions, self.prefix)  # this may be another process
+        register(self.attributes, self.prefix)  # this may be another process
 
     def _model_changed(self) -> None:
         """Drop whatever else was derived from the previous model."""
@@ -148,17 +141,22 @@ class ModelPipe(Generic[ModelT], Pipe):
     def _read_words(
         self, sources: "WordSources", get_examples: GetExamples | None, nlp: Language | None
     ) -> tuple[dict[str, int], "sm.Annotations | None"]:
+        from .vocabulary import scratch_vocabulary
+
         lists_suffice = sources.has_words and not sources.has_text
-        return sources.read(
-            () if lists_suffice else self._training_docs(sources, get_examples, nlp)
-        )
+        with scratch_vocabulary(nlp):
+            docs = () if lists_suffice else self._training_docs(sources, get_examples, nlp)
+            return sources.read(docs)
 
     def _training_docs(
         self, sources: "WordSources", get_examples: GetExamples | None, nlp: Language | None
     ) -> Iterator[Doc]:
-        from .learning import example_docs
+        """Read them within `scratch_vocabulary`."""
+        from .learning import example_docs, with_rare_codes_whole
 
-        if sources.has_text:
-            return sources.docs(nlp)
         advice = f"Set {self.sources} under {self.section}. With a ready config, give --paths.raw"
-        return example_docs(self.name, get_examples, nlp, advice, not sources.annotations)
+        if sources.has_text:
+            docs = sources.docs(nlp)
+        else:
+            docs = example_docs(self.name, get_examples, nlp, advice, not sources.annotations)
+        return docs if self.options.get("keep_private") else with_rare_codes_whole(docs)

@@ -1,6 +1,7 @@
 """The `construction_detector` component."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -10,22 +11,22 @@ from spacy.attrs import IDX, LEMMA, LENGTH, ORTH, SENT_START
 from spacy.language import Language
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, SpanGroup, Token
+from spacy.util import minibatch
 
 import spacy_morphs as sm
 
 from .base import ModelPipe
 from .callables import Corpus, GetExamples, Scorer
-from .doc_analyses import ANALYSES, stems
-from .doc_constructions import CONSTRUCTIONS, EXTENSIONS
-from .doc_store import offer
+from .doc_analyses import ANALYSES, stem
+from .doc_constructions import ATTRIBUTES, CONSTRUCTIONS
+from .pipe_meta import describe_pipe
 from .sentences import given_starts
 
 ATTRS = ("LOWER", "ORTH", "LEMMA", "STEM")
 
 # The finder reads the first two, and the getters all but the second.
 _COLUMNS = [ORTH, SENT_START, IDX, LENGTH]
-
-offer(EXTENSIONS)
+_DOCS_AT_ONCE = 256
 
 
 @Language.factory(
@@ -53,6 +54,15 @@ def make_construction_detector(
     extension_prefix: str,
     scorer: Scorer | None,
 ) -> "ConstructionDetector":
+    needs = {"LEMMA": ["token.lemma"], "STEM": [f"token._.{extension_prefix}stem"]}
+    describe_pipe(
+        nlp,
+        name,
+        "construction_detector",
+        extension_prefix,
+        requires=needs.get(attr.upper(), []),
+        retokenizes=merge,
+    )
     return ConstructionDetector(
         name,
         attr=attr,
@@ -69,7 +79,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
     """Marks constructions as spans. `options` are those of `train_constructions`."""
 
     kind = "constructions"
-    extensions = EXTENSIONS
+    attributes = ATTRIBUTES
     sources = "raw, corpus or model_path"
 
     def __init__(
@@ -130,21 +140,26 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         corpus: Corpus | None = None,
         raw: str | Path | None = None,
         encoding: str = "utf-8",
+        format: str = "auto",
     ) -> None:
         """Load `model_path`, or learn from `raw` and `corpus`, or else from the examples.
 
         With none named, a model that was assigned or loaded is kept.
         """
         from .learning import WordSources
+        from .vocabulary import scratch_vocabulary
 
-        sources = WordSources(corpus, raw=raw, encoding=encoding)
-        if self._must_learn(model_path, sources):
+        sources = WordSources(corpus, raw=raw, encoding=encoding, format=format)
+        if not self._must_learn(model_path, sources):
+            return
+        vocab = nlp.vocab if nlp and self.attr in ("LEMMA", "STEM") else None
+        with scratch_vocabulary(nlp):
             docs = self._training_docs(sources, get_examples, nlp)
-            if nlp is not None and self.attr in ("LEMMA", "STEM"):
-                docs = self._annotated(docs, nlp)
-            documents = map(self._sentences, docs)
+            documents: Iterable[list[list[str]]] = map(self._sentences, docs)
+            if vocab is not None:
+                documents = self._annotated_sentences(docs, vocab, self._earlier_pipes(nlp))
             self.model = sm.train_constructions(documents, by_document=True, **self.options)
-            self._learned_here = True
+        self._learned_here = True
 
     def matcher_patterns(
         self, *, any_filler: bool = False
@@ -197,20 +212,28 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
             words = [" " if word.isspace() else word for word in words]
         return [words[start:end] for start, end in pairwise([0, *starts, len(words)])]
 
-    def _annotated(self, docs: Iterable[Doc], nlp: Language) -> Iterator[Doc]:
-        """spaCy does not run the earlier components before it initializes this one."""
-        earlier = self._earlier_pipes(nlp)
-        for doc in docs:
-            doc = doc.copy()
-            for pipe in earlier:
-                doc = pipe(doc)
-            yield doc
+    def _annotated_sentences(
+        self, docs: Iterable[Doc], vocab: Any, earlier: list[Any]
+    ) -> Iterator[list[list[str]]]:
+        """spaCy does not run the earlier components before it initializes this one.
+
+        They need documents of their own vocabulary, which a memory zone then cleans.
+        """
+        for batch in minibatch(docs, _DOCS_AT_ONCE):  # type: ignore[no-untyped-call]
+            found = []
+            with nullcontext() if vocab.in_memory_zone else vocab.memory_zone():
+                for given in batch:
+                    doc = Doc(vocab).from_bytes(given.to_bytes(exclude=["tensor"]))
+                    for pipe in earlier:
+                        doc = pipe(doc)
+                    found.append(self._sentences(doc))
+            yield from found
 
 
 def _stems(doc: Doc, prefix: str) -> list[str]:
     """An analyzer's, or else those of a `token._.stem` that the user has set up."""
     if ANALYSES.runs(doc, prefix) or not Token.has_extension(name := f"{prefix}stem"):
-        return stems(doc, prefix)
+        return stem.get_all(doc, prefix)
     return [token._.get(name) for token in doc]
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from html import escape
+from itertools import chain, repeat
 from typing import Any
 
 from spacy import displacy
 from spacy.tokens import Doc, Span, Token
 
-from .doc_morphs import get_morph_categories, get_morph_offsets
+from .doc_morphs import categories, offsets
 
 _COLORS = {"prefix": "#ffd9a0", "stem": "#bfe3ff", "suffix": "#c9f0c2"}
 
@@ -56,7 +57,9 @@ def render_constructions(docs: Shown, *, spans_key: str = "constructions", **set
 
 
 def _morphs(token: Token, prefix: str) -> Iterable[tuple[tuple[int, int], str]]:
-    return zip(get_morph_offsets(token, prefix), get_morph_categories(token, prefix), strict=True)
+    """Morphs that were assigned may have no categories, and are then drawn as stems."""
+    kinds = chain(categories.get(token, prefix), repeat("stem"))
+    return zip(offsets.get(token, prefix), kinds, strict=False)
 
 
 def _spans(docs: Shown) -> list[Span]:

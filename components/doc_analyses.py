@@ -6,8 +6,8 @@ A record's fields are the morphs, their base forms, the stem, its parts, then ea
 from spacy.tokens import Doc, Token
 
 from . import kernels
+from .attributes import Attribute, TokenAttribute, need_string, need_strings
 from .doc_records import Piece, RecordStore
-from .doc_store import Extension
 
 _MORPHS, _BASE_FORMS, _STEM, _PARTS, _FIRST_LABELS = range(5)
 
@@ -30,38 +30,37 @@ def _compose(pieces: list[Piece]) -> bytes:
 ANALYSES = RecordStore("analyses", _compose)
 
 
-def get_base_forms(token: Token, prefix: str = "") -> list[str]:
+def _base_forms(token: Token, prefix: str) -> list[str]:
     return kernels.records.field(ANALYSES.record(token, prefix), _BASE_FORMS)
 
 
-def get_morph_labels(token: Token, prefix: str = "") -> list[str]:
+def _labels(token: Token, prefix: str) -> list[str]:
     fields = kernels.records.unpack(ANALYSES.record(token, prefix))
     return [label for labels in fields[_FIRST_LABELS:] for label in labels]
 
 
-def get_stem(token: Token, prefix: str = "") -> str:
+def _stem(token: Token, prefix: str) -> str:
     """Empty if the token was not analysed. Of a merged token, its words' stems."""
     return kernels.records.field(ANALYSES.record(token, prefix), _STEM)[0]
 
 
-def get_stem_parts(token: Token, prefix: str = "") -> list[str]:
+def _parts(token: Token, prefix: str) -> list[str]:
     return kernels.records.field(ANALYSES.record(token, prefix), _PARTS)
 
 
-def stems(doc: Doc, prefix: str = "") -> list[str]:
-    """The stem of each token, much sooner than through `token._`."""
+def _all_stems(doc: Doc, prefix: str) -> list[str]:
     return kernels.records.joined_column(ANALYSES.records(doc, prefix), _STEM)
 
 
-def base_forms(doc: Doc, prefix: str = "") -> list[list[str]]:
+def _all_base_forms(doc: Doc, prefix: str) -> list[list[str]]:
     return kernels.records.column(ANALYSES.records(doc, prefix), _BASE_FORMS)
 
 
-EXTENSIONS: list[Extension] = [
-    (Token, "base_forms", get_base_forms),
-    (Token, "morph_labels", get_morph_labels),
-    (Token, "stem", get_stem),
-    (Token, "stem_parts", get_stem_parts),
-    (Doc, "base_forms", base_forms),
-    (Doc, "stems", stems),
+stem = TokenAttribute(Token, "stem", _stem, need_string, _all_stems, "stems")
+
+ATTRIBUTES: list[Attribute] = [
+    TokenAttribute(Token, "base_forms", _base_forms, need_strings, _all_base_forms, "base_forms"),
+    TokenAttribute(Token, "morph_labels", _labels, need_strings),
+    stem,
+    TokenAttribute(Token, "stem_parts", _parts, need_strings),
 ]

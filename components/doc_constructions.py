@@ -13,7 +13,8 @@ import numpy as np
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
-from .doc_store import Extension, Store
+from .attributes import Attribute
+from .doc_store import Store
 
 _TOKEN_COLUMNS = 4
 _MATCH_COLUMNS = 5  # as the finder gives them
@@ -54,10 +55,10 @@ def get_construction_score(span: Span, prefix: str = "") -> float | None:
     return match.score if match else None
 
 
-EXTENSIONS: list[Extension] = [
-    (Doc, "constructions", get_constructions),
-    (Span, "slot", get_slot),
-    (Span, "construction_score", get_construction_score),
+ATTRIBUTES = [
+    Attribute(Doc, "constructions", get_constructions),
+    Attribute(Span, "slot", get_slot),
+    Attribute(Span, "construction_score", get_construction_score),
 ]
 
 

@@ -1,14 +1,15 @@
 """The getters of morphs. A record has two fields: the morphs, and their categories."""
 
 from itertools import accumulate, pairwise
+from typing import Any
 
 from spacy.tokens import Doc, Token
 
 from spacy_morphs.compounds import compound_parts
 
 from . import kernels
+from .attributes import Attribute, TokenAttribute, is_assigned_to, need_strings
 from .doc_records import Piece, RecordStore
-from .doc_store import Extension
 
 _MORPHS, _CATEGORIES = range(2)
 
@@ -21,37 +22,56 @@ def _compose(pieces: list[Piece]) -> bytes:
 MORPHS = RecordStore("segments", _compose)
 
 
-def morphs(doc: Doc, prefix: str = "") -> list[list[str]]:
-    """Those of each token, much sooner than through `token._`."""
-    return kernels.records.column(MORPHS.records(doc, prefix), _MORPHS)
-
-
-def categories(doc: Doc, prefix: str = "") -> list[list[str]]:
-    return kernels.records.column(MORPHS.records(doc, prefix), _CATEGORIES)
-
-
-def get_morphs(token: Token, prefix: str = "") -> list[str]:
+def _found_morphs(token: Token, prefix: str) -> list[str]:
     return kernels.records.field(MORPHS.record(token, prefix), _MORPHS)
 
 
-def get_morph_offsets(token: Token, prefix: str = "") -> list[tuple[int, int]]:
-    return list(pairwise(accumulate(map(len, get_morphs(token, prefix)), initial=0)))
+def _all_morphs(doc: Doc, prefix: str) -> list[list[str]]:
+    return kernels.records.column(MORPHS.records(doc, prefix), _MORPHS)
 
 
-def get_morph_categories(token: Token, prefix: str = "") -> list[str]:
-    return kernels.records.field(MORPHS.record(token, prefix), _CATEGORIES)
-
-
-def get_compound_parts(token: Token, prefix: str = "") -> list[str]:
+def _found_categories(token: Token, prefix: str) -> list[str]:
+    """Those of the segmenter's cuts say nothing of other ones."""
     texts, kinds = kernels.records.unpack(MORPHS.record(token, prefix))
+    is_overruled = is_assigned_to(token, prefix, "morphs") and texts != morphs.get(token, prefix)
+    return [] if is_overruled else kinds
+
+
+def _all_categories(doc: Doc, prefix: str) -> list[list[str]]:
+    return kernels.records.column(MORPHS.records(doc, prefix), _CATEGORIES)
+
+
+def _offsets(token: Token, prefix: str) -> list[tuple[int, int]]:
+    return list(pairwise(accumulate(map(len, morphs.get(token, prefix)), initial=0)))
+
+
+def _parts(token: Token, prefix: str) -> list[str]:
+    texts, kinds = morphs.get(token, prefix), categories.get(token, prefix)
+    if len(texts) != len(kinds):
+        return [token.text]
     return compound_parts(token.text, list(accumulate(map(len, texts))), kinds)
 
 
-EXTENSIONS: list[Extension] = [
-    (Token, "morphs", get_morphs),
-    (Token, "morph_offsets", get_morph_offsets),
-    (Token, "morph_categories", get_morph_categories),
-    (Token, "compound_parts", get_compound_parts),
-    (Doc, "morphs", morphs),
-    (Doc, "morph_categories", categories),
+def _need_spelling(token: Token, value: Any) -> str | None:
+    is_right = not need_strings(token, value) and all(value) and "".join(value) in ("", token.text)
+    return None if is_right else "a list of strings that spell it"
+
+
+morphs = TokenAttribute(Token, "morphs", _found_morphs, _need_spelling, _all_morphs, "morphs")
+categories = TokenAttribute(
+    Token,
+    "morph_categories",
+    _found_categories,
+    need_strings,
+    _all_categories,
+    "morph_categories",
+    follows=["morphs"],
+)
+offsets = TokenAttribute(Token, "morph_offsets", _offsets)
+
+ATTRIBUTES: list[Attribute] = [
+    morphs,
+    offsets,
+    categories,
+    TokenAttribute(Token, "compound_parts", _parts, need_strings),
 ]

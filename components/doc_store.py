@@ -1,4 +1,4 @@
-"""How results live in a `Doc`, and how their getters are registered.
+"""How results live in a `Doc`.
 
 A run of a component leaves one value of plain data in `doc.user_data`, so it is saved with the
 `Doc`. Its key has the form of an extension's, whose offset spaCy shifts in `Doc.from_docs` and
@@ -7,8 +7,6 @@ merged or split. They keep no state of a pipeline's, so pipelines in one process
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
-from functools import partial
 from itertools import accumulate, islice
 from struct import Struct
 from typing import TYPE_CHECKING, Any
@@ -18,8 +16,6 @@ import numpy as np
 from spacy.attrs import IDX, LENGTH, ORTH
 from spacy.tokens import Doc
 
-import spacy_morphs as sm
-
 from . import kernels
 
 if TYPE_CHECKING:  # every start of spaCy imports this module
@@ -27,13 +23,10 @@ if TYPE_CHECKING:  # every start of spaCy imports this module
 
 Run = tuple[int, Any]
 """How many characters later the text now lies, and the value that was stored."""
-Extension = tuple[Any, str, Callable[..., Any]]
-"""`Doc`, `Span` or `Token`, a name, and a getter that takes `prefix`."""
 
 _COLUMNS = [ORTH, IDX, LENGTH]
 _ROW = Struct("Qqq")
 _NAMESPACE = "spacy_morphs."
-_EVERYDAY_NAMES = ("stem", "stems", "slot")
 _FEW_KEYS = 12  # up to which going through them all is quicker than an index
 
 
@@ -122,25 +115,3 @@ class _Index:
 
 
 _indexes: "WeakKeyDictionary[Doc, _Index]" = WeakKeyDictionary()
-
-
-def register(extensions: Iterable[Extension], prefix: str = "") -> None:
-    if prefix and not prefix.isidentifier():
-        raise sm.OptionError(
-            f"extension_prefix must be able to start a Python name, not {prefix!r}"
-        )
-    for owner, name, getter in extensions:
-        # Unlike a lambda, a partial can be pickled for a spawned process.
-        owner.set_extension(prefix + name, getter=partial(getter, prefix=prefix), force=True)
-
-
-def offer(extensions: Iterable[Extension]) -> None:
-    """On import, so that a saved `Doc` can be read without a pipeline.
-
-    That is at every start of spaCy, so names that other code is likely to want are left free.
-    """
-    register(
-        (owner, name, getter)
-        for owner, name, getter in extensions
-        if name not in _EVERYDAY_NAMES and not owner.has_extension(name)
-    )

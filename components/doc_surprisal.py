@@ -4,6 +4,8 @@ A merged token has the sum of its parts. A part of a split token was never score
 """
 
 import math
+from collections.abc import Iterator
+from numbers import Real
 from struct import Struct
 from typing import TYPE_CHECKING
 
@@ -12,7 +14,8 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
 from . import kernels
-from .doc_store import Extension, Run, Store, sole_value, table_columns, table_row, token_table
+from .attributes import Attribute, Extension, TokenAttribute, is_assigned
+from .doc_store import Run, Store, sole_value, table_columns, table_row, token_table
 
 if TYPE_CHECKING:  # every start of spaCy imports this module
     from numpy.typing import NDArray
@@ -61,15 +64,35 @@ def get_surprisal(token: Token, prefix: str = "") -> float:
     return _sum_of_parts(token.text, start, runs) if found is None else found
 
 
+class _Surprisal(TokenAttribute):
+    """`doc._.surprisals` is an array. For JSON, `doc._.surprisal` is a list with None for NaN."""
+
+    def get_array(self, doc: Doc, prefix: str = "") -> "NDArray[np.float64]":
+        if is_assigned(doc, prefix, self.name):
+            return np.array(self.get_all(doc, prefix), np.float64)
+        return get_surprisals(doc, prefix)
+
+    def get_list(self, doc: Doc, prefix: str = "") -> list[float | None]:
+        return [None if math.isnan(bits) else bits for bits in self.get_array(doc, prefix).tolist()]
+
+    def extensions(self) -> Iterator[Extension]:
+        yield Extension(Token, self.name, self.get, self.set)
+        yield Extension(Doc, self.plural, self.get_array, self.set_all)
+        yield Extension(Doc, self.name, self.get_list, self.set_all, is_needed=False)
+
+
+def _need_number(_: object, value: object) -> str | None:
+    return None if isinstance(value, Real) else "a number"
+
+
+_surprisal = _Surprisal(Token, "surprisal", get_surprisal, _need_number, plural="surprisals")
+
+
 def get_span_surprisal(span: Span, prefix: str = "") -> float:
-    return math.fsum(get_surprisal(token, prefix) for token in span)
+    return math.fsum(_surprisal.get(token, prefix) for token in span)
 
 
-EXTENSIONS: list[Extension] = [
-    (Token, "surprisal", get_surprisal),
-    (Span, "surprisal", get_span_surprisal),
-    (Doc, "surprisals", get_surprisals),
-]
+ATTRIBUTES = [_surprisal, Attribute(Span, "surprisal", get_span_surprisal, _need_number)]
 
 
 def _part(run: Run, text: str, start: int) -> tuple[float, int] | None:

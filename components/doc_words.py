@@ -4,7 +4,8 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
 from . import kernels
-from .doc_store import Extension, Store, table_row
+from .attributes import Attribute, TokenAttribute, need_string
+from .doc_store import Store, table_row
 
 WORDS = Store("words")
 """A run holds only the token table of the words."""
@@ -36,8 +37,8 @@ def get_words(doc: Doc, prefix: str = "") -> list[Span]:
     return words
 
 
-EXTENSIONS: list[Extension] = [
-    (Token, "word", get_word),
-    (Token, "word_text", get_word_text),
-    (Doc, "words", get_words),
+ATTRIBUTES = [
+    Attribute(Token, "word", get_word),
+    TokenAttribute(Token, "word_text", get_word_text, need_string),
+    Attribute(Doc, "words", get_words),
 ]

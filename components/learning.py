@@ -10,10 +10,12 @@ from spacy.attrs import ORTH
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import get_lang_class
+from spacy.util import filter_spans, get_lang_class
 
 import spacy_morphs as sm
+from spacy_morphs.corpus.running_text import WordCounts
 from spacy_morphs.errors import InputError, OptionError
+from spacy_morphs.privacy import LEAST_PUBLIC_COUNT, sensitive_spans
 
 from .callables import Corpus, GetExamples
 from .readers import read_raw
@@ -28,6 +30,8 @@ class WordSources(NamedTuple):
     annotations: str | Path | None = None
     encoding: str = "utf-8"
     raw: str | Path | None = None
+    format: str = "auto"
+    """Of `raw`."""
 
     @property
     def has_text(self) -> bool:
@@ -46,19 +50,21 @@ class WordSources(NamedTuple):
             raise InputError("reading a corpus needs the pipeline: pass nlp=")
         items = chain(
             self.corpus(nlp) if self.corpus else (),
-            read_raw(self.raw, nlp, self.encoding) if self.raw else (),
+            read_raw(self.raw, nlp, self.encoding, self.format) if self.raw else (),
         )
         return (nlp.make_doc(each) if isinstance(each, str) else _doc(each) for each in items)
 
-    def read(self, docs: Iterable[Doc]) -> tuple[Counter[str], "sm.Annotations | None"]:
+    def read(self, docs: Iterable[Doc]) -> tuple[WordCounts, "sm.Annotations | None"]:
         """The words of the lists and of `docs`, and the annotations."""
-        counts: Counter[str] = Counter()
+        counts, tokens = WordCounts(), Counter[str]()
         if self.word_list:
-            counts.update(sm.read_counts(self.word_list, self.encoding))
+            counts.add(sm.read_counts(self.word_list, self.encoding))
         if self.wordfreq:
-            counts.update(sm.wordfreq_counts(self.wordfreq))
+            counts.add(sm.wordfreq_counts(self.wordfreq))
         for doc in docs:
-            counts.update(map(doc.vocab.strings.__getitem__, doc.to_array(ORTH).tolist()))
+            tokens.update(map(doc.vocab.strings.__getitem__, doc.to_array(ORTH).tolist()))
+        if tokens:
+            counts.add(WordCounts.of_text(tokens))
         if not self.annotations:
             return counts, None
         return counts, sm.read_annotations(self.annotations, encoding=self.encoding)
@@ -85,6 +91,27 @@ def example_docs(
     return map(_doc, chain(first, examples))
 
 
+def with_rare_codes_whole(docs: Iterable[Doc]) -> Iterator[Doc]:
+    """A tokenizer can break an address or a code into pieces that do not look private.
+
+    So each is made one token, until it has been seen often enough not to be private.
+    """
+    seen: Counter[str] = Counter()
+    for doc in docs:
+        split = []
+        for start, end in sensitive_spans(text := doc.text):
+            span = doc.char_span(start, end, alignment_mode="expand")
+            if span is not None and len(span) > 1:
+                seen[key := text[start:end].casefold()] += 1
+                split += [span] * (seen[key] < LEAST_PUBLIC_COUNT)
+        if split:
+            doc = doc.copy()
+            with doc.retokenize() as retokenizer:
+                for span in filter_spans(split):
+                    retokenizer.merge(doc[span.start : span.end])
+        yield doc
+
+
 def obtain_segmenter(
     name: str,
     model_path: str | Path | None,
@@ -101,7 +128,7 @@ def obtain_segmenter(
     if not sources.is_named:
         raise InputError(f"{name} has nothing to learn from. Set raw, word_list or model_path")
     docs = sources.docs(get_lang_class(lang or "xx")()) if sources.has_text else ()
-    counts, labelled = sources.read(docs)
+    counts, labelled = sources.read(with_rare_codes_whole(docs))
     return sm.train_segmenter(counts, annotations=labelled, lang=lang)
 
 

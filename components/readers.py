@@ -1,7 +1,7 @@
 """Reading plain text, JSONL and `.spacy` files for training."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from spacy.language import Language
@@ -9,25 +9,27 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.util import registry
 
-from spacy_morphs.errors import InputError, OptionError, line_error
+from spacy_morphs.errors import InputError, OptionError, line_error, require_choice
 
 
-def read_raw(path: str | Path, nlp: Language, encoding: str = "utf-8") -> Iterator[Doc]:
+def read_raw(
+    path: str | Path, nlp: Language, encoding: str = "utf-8", format: str = "auto"
+) -> Iterator[Doc]:
     """The documents of a file or folder, tokenized by `nlp`."""
-    for item in _items(path, nlp, encoding):
+    for item in _items(path, nlp, encoding, format):
         yield nlp.make_doc(item if isinstance(item, str) else item.text)
 
 
 @registry.readers("spacy_morphs.Corpus.v1")
 def make_corpus(
-    path: str | None, encoding: str = "utf-8", limit: int = 0
+    path: str | None, encoding: str = "utf-8", limit: int = 0, format: str = "auto"
 ) -> Callable[[Language], Iterable[Example]]:
     """Examples, for `[corpora]`. A `.spacy` file keeps its annotation as the reference."""
     if limit < 0:
         raise OptionError(f"limit must be 0 (for none) or more, not {limit}")
 
     def examples(nlp: Language) -> Iterator[Example]:
-        for item in islice(_items(path, nlp, encoding), limit or None):
+        for item in islice(_items(path, nlp, encoding, format), limit or None):
             doc = nlp.make_doc(item if isinstance(item, str) else item.text)
             # Not `doc.copy()`, which takes several times as long as tokenizing again.
             yield Example(doc, nlp.make_doc(item) if isinstance(item, str) else item)
@@ -36,9 +38,11 @@ def make_corpus(
 
 
 @registry.readers("spacy_morphs.RawText.v1")
-def make_raw_text(path: str | None, encoding: str = "utf-8") -> Callable[[Language], Iterable[Doc]]:
+def make_raw_text(
+    path: str | None, encoding: str = "utf-8", format: str = "auto"
+) -> Callable[[Language], Iterable[Doc]]:
     """Bare documents, for the `corpus` of a component."""
-    return lambda nlp: read_raw(_required(path), nlp, encoding)
+    return lambda nlp: read_raw(_required(path), nlp, encoding, format)
 
 
 def _required(path: str | Path | None) -> str | Path:
@@ -47,18 +51,23 @@ def _required(path: str | Path | None) -> str | Path:
     return path
 
 
-def _items(path: str | Path | None, nlp: Language, encoding: str) -> Iterator[str | Doc]:
-    from spacy_morphs.corpus.json_lines import is_json_lines, json_text
-    from spacy_morphs.corpus.sources import checked_blocks, list_files
-    from spacy_morphs.files import split_lines
+def _items(
+    path: str | Path | None, nlp: Language, encoding: str, format: str
+) -> Iterator[str | Doc]:
+    from spacy_morphs.corpus.json_lines import json_text
+    from spacy_morphs.corpus.sources import TEXT_FORMATS, as_text, lines_of, list_files, open_source
+    from spacy_morphs.corpus.text_kinds import Kind
 
+    require_choice("format", format, TEXT_FORMATS)
     for file in list_files([_required(path)]):
         if Path(file).name.lower().endswith(".spacy"):
             yield from _saved_docs(file, nlp)
             continue
-        is_json, blocks = is_json_lines(file), checked_blocks(file, encoding, None)
-        for number, line in enumerate(chain.from_iterable(map(split_lines, blocks)), 1):
-            text = json_text(line, str(file), number) if is_json else line
+        kind, blocks = open_source(file, format, encoding, None)
+        if kind not in (Kind.JSON_LINES, Kind.WORDS):  # a segmenter can learn from bare words
+            blocks = as_text(file, kind, blocks)
+        for number, line in enumerate(lines_of(blocks), 1):
+            text = json_text(line, str(file), number) if kind is Kind.JSON_LINES else line
             if len(text) > nlp.max_length:
                 cause = f"it has over {nlp.max_length:,} characters, which is nlp.max_length"
                 raise line_error(str(file), number, cause)

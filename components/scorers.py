@@ -9,8 +9,9 @@ from spacy.util import registry
 
 import spacy_morphs as sm
 
+from .attributes import is_assigned_to
 from .callables import Scorer, Scores
-from .doc_analyses import stems
+from .doc_analyses import stem
 from .doc_morphs import morphs
 
 
@@ -26,7 +27,7 @@ class BoundaryScorer:
             gold = sm.read_annotations(self.annotations, encoding=self.encoding)
         else:
             for example in examples:
-                for cuts in filter(None, morphs(example.reference, pipe.prefix)):
+                for cuts in filter(None, morphs.get_all(example.reference, pipe.prefix)):
                     if cuts not in gold[word := "".join(cuts)] and word.split() == [word]:
                         gold[word].append(cuts)
             gold = {word: analyses for word, analyses in gold.items() if analyses}
@@ -37,20 +38,22 @@ class BoundaryScorer:
 
 
 def score_stems(examples: Iterable[Example], *, pipe: Any, **_: Any) -> Scores:
-    """Pairs of distinct words that share a stem, against those that share a gold lemma."""
+    """Pairs of distinct words that share a stem, against those that share a gold stem or lemma."""
     votes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     for example in examples:
-        found = zip(example.predicted, stems(example.predicted, pipe.prefix), strict=True)
-        by_place = {(token.idx, token.text): stem for token, stem in found}
+        found = zip(example.predicted, stem.get_all(example.predicted, pipe.prefix), strict=True)
+        by_place = {(token.idx, token.text): own for token, own in found}
         for token in example.reference:
-            stem = by_place.get((token.idx, token.text))
-            if stem and token.is_alpha and token.lemma_ not in ("", "_"):
-                votes[token.lower_][stem, token.lemma_.lower()] += 1
+            own, lemma = by_place.get((token.idx, token.text)), token.lemma_
+            if is_assigned_to(token, pipe.prefix, stem.name):
+                lemma = stem.get(token, pipe.prefix)
+            if own and token.is_alpha and lemma not in ("", "_"):
+                votes[token.lower_][own, lemma.lower()] += 1
     words = [counts.most_common(1)[0][0] for counts in votes.values()]
     right, gold = _pairs(words), _pairs(lemma for _, lemma in words)
     if not gold:
         return _named("stem", None, None, None)
-    made = _pairs(stem for stem, _ in words)
+    made = _pairs(own for own, _ in words)
     return _named("stem", right / made if made else 0.0, right / gold, 2 * right / (made + gold))
 
 

@@ -11,10 +11,9 @@ import spacy_morphs as sm
 from . import kernels
 from .base import ModelPipe
 from .callables import Corpus, GetExamples, Scorer
-from .doc_morphs import EXTENSIONS, MORPHS
-from .doc_store import offer, token_table
-
-offer(EXTENSIONS)
+from .doc_morphs import ATTRIBUTES, MORPHS
+from .doc_store import token_table
+from .pipe_meta import describe_pipe
 
 
 @Language.factory(
@@ -41,6 +40,7 @@ def make_morph_segmenter(
     extension_prefix: str,
     scorer: Scorer | None,
 ) -> "MorphSegmenter":
+    describe_pipe(nlp, name, "morph_segmenter", extension_prefix)
     return MorphSegmenter(
         name,
         method=method,
@@ -54,7 +54,7 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
     """Gives each token its morphs. `method` and `options` are those of `train_segmenter`."""
 
     kind = "segmenter"
-    extensions = EXTENSIONS
+    attributes = ATTRIBUTES
 
     def __init__(
         self,
@@ -89,6 +89,7 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
         wordfreq: str | None = None,
         annotations: str | Path | None = None,
         encoding: str = "utf-8",
+        format: str = "auto",
     ) -> None:
         """Load `model_path`, or learn from the sources named, or else from the examples.
 
@@ -96,7 +97,7 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
         """
         from .learning import WordSources
 
-        sources = WordSources(corpus, word_list, wordfreq, annotations, encoding, raw)
+        sources = WordSources(corpus, word_list, wordfreq, annotations, encoding, raw, format)
         if self._must_learn(model_path, sources):
             counts, labelled = self._read_words(sources, get_examples, nlp)
             self.model = sm.train_segmenter(

@@ -17,7 +17,8 @@ from . import kernels
 from .base import ModelPipe
 from .callables import Corpus, GetExamples
 from .doc_store import token_table
-from .doc_surprisal import EXTENSIONS, SURPRISAL
+from .doc_surprisal import ATTRIBUTES, SURPRISAL
+from .pipe_meta import describe_pipe
 from .sentences import SPACE, given_starts, guessed_starts, role
 
 if TYPE_CHECKING:  # every start of spaCy imports this module
@@ -40,6 +41,7 @@ def make_morph_surprisal(
     options: dict[str, Any],
     extension_prefix: str,
 ) -> "MorphSurprisal":
+    describe_pipe(nlp, name, "morph_surprisal", extension_prefix)
     return MorphSurprisal(
         name,
         options=options,
@@ -51,7 +53,7 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
     """Gives each token its surprisal in bits. `options` are those of `train_ngrams`."""
 
     kind = "ngrams"
-    extensions = EXTENSIONS
+    attributes = ATTRIBUTES
     sources = "raw, corpus or model_path"
 
     def __init__(
@@ -94,6 +96,7 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         held_out: Corpus | None = None,
         segmenter_path: str | Path | None = None,
         encoding: str = "utf-8",
+        format: str = "auto",
     ) -> None:
         """Load `model_path`, or learn from `raw` and `corpus`, or else from the examples.
 
@@ -101,24 +104,25 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         With no source named, a model that was assigned or loaded is kept.
         """
         from .learning import WordSources
+        from .vocabulary import scratch_vocabulary
 
-        sources = WordSources(corpus, raw=raw, encoding=encoding)
+        sources = WordSources(corpus, raw=raw, encoding=encoding, format=format)
         if not self._must_learn(model_path, sources, bool(held_out or segmenter_path)):
             return
-        docs = self._training_docs(sources, get_examples, nlp)
-        held_docs = WordSources(held_out).docs(nlp) if held_out else None
         segmenter = sm.load(segmenter_path, "segmenter") if segmenter_path else None
         if segmenter is None and self.options["units"] == "morphs":
             segmenter = self._earlier_segmenter(nlp)
         defaults: dict[str, Any] = {"marker": "none"}
         if nlp is not None and segmenter is None:
             defaults["lang"] = nlp.lang
-        self.model = sm.train_ngrams(
-            self._all_sentences(docs),
-            held_out=None if held_docs is None else self._all_sentences(held_docs),
-            segmenter=segmenter,
-            **(defaults | self.options),
-        )
+        with scratch_vocabulary(nlp):
+            held_docs = WordSources(held_out).docs(nlp) if held_out else None
+            self.model = sm.train_ngrams(
+                self._all_sentences(self._training_docs(sources, get_examples, nlp)),
+                held_out=None if held_docs is None else self._all_sentences(held_docs),
+                segmenter=segmenter,
+                **(defaults | self.options),
+            )
         self._learned_here = True
 
     def _annotate(self, docs: list[Doc]) -> None:

@@ -1,5 +1,6 @@
 """`spacy_morphs.MorphTokenizer.v1`: a `Doc` whose tokens are morphs."""
 
+import shutil
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -7,18 +8,36 @@ from typing import Any
 import srsly
 from spacy.attrs import SPACY
 from spacy.language import Language
+from spacy.schemas import validate_init_settings
 from spacy.scorer import Scorer
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
 import spacy_morphs as sm
+from spacy_morphs.files import read_bytes
+from spacy_morphs.outputs import write_atomically
 
 from . import kernels
+from .base import MODEL_FILE
 from .callables import Corpus, GetExamples
 from .doc_morphs import MORPHS
-from .doc_words import EXTENSIONS, WORDS
+from .doc_words import ATTRIBUTES, WORDS
 from .segmenter import MorphSegmenter
+
+_WORDS = "words"
+
+
+@registry.tokenizers("spacy_morphs.LanguageTokenizer.v1")
+def make_language_tokenizer() -> Callable[[Language], Any]:
+    """The language's own. A whole config must name a tokenizer, and this lets `lang` choose it."""
+
+    def create(nlp: Language) -> Any:
+        own = registry.resolve({"tokenizer": nlp.default_config["nlp"]["tokenizer"]})["tokenizer"]
+        return own(nlp)
+
+    return create
 
 
 @registry.tokenizers("spacy_morphs.MorphTokenizer.v1")
@@ -26,12 +45,11 @@ def make_morph_tokenizer(
     method: str | None = None, options: dict[str, Any] | None = None, extension_prefix: str = ""
 ) -> Callable[[Language], "MorphTokenizer"]:
     def create(nlp: Language) -> MorphTokenizer:
-        own = registry.resolve({"tokenizer": nlp.default_config["nlp"]["tokenizer"]})["tokenizer"]
         settings = {"lang": nlp.lang, **(options or {})}
         segmenter = _Segmenter(
             "tokenizer", method=method, options=settings, extension_prefix=extension_prefix
         )
-        return MorphTokenizer(own(nlp), segmenter)
+        return MorphTokenizer(make_language_tokenizer()(nlp), segmenter)
 
     return create
 
@@ -39,7 +57,7 @@ def make_morph_tokenizer(
 class _Segmenter(MorphSegmenter):
     section = "[initialize.tokenizer]"
     python_name = "nlp.tokenizer"
-    extensions = MorphSegmenter.extensions + EXTENSIONS
+    attributes = MorphSegmenter.attributes + ATTRIBUTES
 
     def split(self, words: Doc) -> Doc:
         run = table, records = self._run(words)
@@ -84,8 +102,15 @@ class MorphTokenizer:
         wordfreq: str | None = None,
         annotations: str | Path | None = None,
         encoding: str = "utf-8",
+        format: str = "auto",
+        **word_settings: Any,
     ) -> None:
-        """As `morph_segmenter` does."""
+        """As `morph_segmenter` does. Other settings are the word tokenizer's."""
+        start = getattr(self.word_tokenizer, "initialize", lambda get_examples, nlp: None)
+        checked = validate_init_settings(
+            start, word_settings, section="tokenizer", name="tokenizer"
+        )
+        start(get_examples, nlp=nlp, **checked)
         # Readers tokenize with the pipeline, and must get whole words while we learn from them.
         self._learning = True
         try:
@@ -99,6 +124,7 @@ class MorphTokenizer:
                 wordfreq=wordfreq,
                 annotations=annotations,
                 encoding=encoding,
+                format=format,
             )
         finally:
             self._learning = False
@@ -111,18 +137,32 @@ class MorphTokenizer:
         return bytes(srsly.msgpack_dumps(parts))
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "MorphTokenizer":
-        words, model = srsly.msgpack_loads(data)
+        try:
+            words, model = srsly.msgpack_loads(data)
+        except (ValueError, TypeError):
+            raise sm.ModelFileError("the morph tokenizer is incomplete or damaged") from None
         self.word_tokenizer.from_bytes(words, exclude=exclude)
         self._segmenter.from_bytes(model)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        if Path(path).is_file():  # of a pipeline that was saved here with spaCy's own tokenizer
-            Path(path).unlink()
-        self._segmenter.to_disk(path)
-        self.word_tokenizer.to_disk(Path(path) / "words", exclude=exclude)
+        """A file or a folder, as the word tokenizer is, so that either can replace the other."""
+        path = Path(path)
+        if not isinstance(self.word_tokenizer, Tokenizer):
+            if path.is_file():
+                path.unlink()
+            self._segmenter.to_disk(path)
+            self.word_tokenizer.to_disk(path / _WORDS, exclude=exclude)
+            return
+        data = self.to_bytes(exclude=exclude)
+        if path.is_dir() and {each.name for each in path.iterdir()} <= {MODEL_FILE, _WORDS}:
+            shutil.rmtree(path)
+        with write_atomically(path) as file:
+            file.write(data)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "MorphTokenizer":
+        if not Path(path).is_dir():
+            return self.from_bytes(read_bytes(path), exclude=exclude)
         self._segmenter.from_disk(path)
-        self.word_tokenizer.from_disk(Path(path) / "words", exclude=exclude)
+        self.word_tokenizer.from_disk(Path(path) / _WORDS, exclude=exclude)
         return self

@@ -10,11 +10,13 @@ from .about import __version__ as __version__
 
 if TYPE_CHECKING:
     from .annotations import Annotations as Annotations
+    from .components.extensions import register_extensions as register_extensions
     from .corpus.annotations import read_annotations as read_annotations
     from .corpus.reaction_times import read_reaction_times as read_reaction_times
     from .corpus.running_text import count_words as count_words
     from .corpus.sentences import read_sentences as read_sentences
     from .corpus.sentences import split_sentences as split_sentences
+    from .corpus.stems import read_stems as read_stems
     from .corpus.word_lists import read_counts as read_counts
     from .corpus.wordfreq_lists import wordfreq_counts as wordfreq_counts
     from .errors import FileError as FileError
@@ -55,9 +57,11 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "annotations": "Annotations",
+    "components.extensions": "register_extensions",
     "corpus.annotations": "read_annotations",
     "corpus.running_text": "count_words",
     "corpus.sentences": "read_sentences split_sentences",
+    "corpus.stems": "read_stems",
     "corpus.word_lists": "read_counts",
     "corpus.wordfreq_lists": "wordfreq_counts",
     "errors": "FileError InputError ModelFileError MorphsError MorphsWarning NotTrainedError "

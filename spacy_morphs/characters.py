@@ -28,11 +28,12 @@ _CONTEXTUAL = regex.compile(
 )
 _LETTER = regex.compile(r"[\p{L}--\p{Extended_Pictographic}]", regex.VERSION1)
 
+# Each kind starts only where a run of its characters does, or a long run would take quadratic time.
 _ADDRESS = re.compile(
     r"""
     (?<![\w.+-])
     (?: (?: [a-z][a-z0-9+.-]*:// | www\. ) \S+               # URL
-      | (?: mailto: )? [\w.%+'-]+ @ [\w-]+ (?: \.[\w-]+ )+     # e-mail
+      | (?: mailto: | (?<![%']) ) [\w.%+'-]+ @ [\w-]+ (?: \.[\w-]+ )+  # e-mail
       | (?: [\w-]+ \. )+ [a-z]{2,6} / \S*                     # host and path
       | (?: [\w-]+ \. )+ [a-z]{2,4} (?![\w-]) (?: :\d\S* )?   # bare host, or file name
     )""",

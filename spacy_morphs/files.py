@@ -1,24 +1,26 @@
-"""The one place where files become text, and where results become files."""
+"""The one place where files become text."""
 
 import codecs
 import contextlib
 import io
 import os
 import re
-import shutil
 import sys
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import cast
 
-from .errors import FileError, OptionError, line_error
+from .errors import FileError, InputError, OptionError, line_error
+from .file_kinds import binary_kind, is_binary_text
 
 PathLike = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
 _BLOCK_BYTES = 1 << 18
 MAX_LINE_LENGTH = 1 << 25
+_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_NAME_THE_ENCODING = "its encoding with --encoding (in Python, encoding=)"
 _WORD_GAP = re.compile(r"(?<=[^\W_])[ \t](?=[^\W_])")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
@@ -65,52 +67,7 @@ def read_bytes(path: PathLike) -> bytes:
     try:
         return sys.stdin.buffer.read() if path == STANDARD_STREAM else Path(path).read_bytes()
     except OSError as error:
-        raise _file_error("read", path, error) from None
-
-
-def check_writable(path: PathLike) -> None:
-    """Fail now rather than after a long job."""
-    target = Path(path)
-    if os.path.isdir(target):
-        raise FileError(f"cannot write {target}: it is a folder")
-    if not os.path.isdir(target.parent):
-        raise FileError(f"cannot write {target}: there is no folder {target.parent}")
-    # Replacing a file needs only the folder's permission, but a read-only file is meant to stay.
-    needed = [target] if _is_stream(target) else [target, target.parent]
-    if any(os.path.exists(each) and not os.access(each, os.W_OK) for each in needed):
-        raise FileError(f"cannot write {target}: permission denied")
-
-
-@contextlib.contextmanager
-def write_atomically(path: PathLike) -> Iterator[BinaryIO]:
-    """Give a binary file that takes the place of `path` only once it is whole."""
-    check_writable(path)
-    try:
-        if _is_stream(Path(path)):
-            with open(path, "wb") as file:
-                yield file
-            return
-        target = Path(path).resolve()
-        draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
-        try:
-            with open(draft, "xb") as file:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(draft, target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except FileError:
-        raise
-    except OSError as error:
-        raise _file_error("write", path, error) from None
-
-
-def _is_stream(path: Path) -> bool:
-    """Devices and pipes are written to, never replaced."""
-    return os.path.exists(path) and not os.path.isfile(path)
+        raise file_error("read", path, error) from None
 
 
 def _decode(path: PathLike, encoding: str) -> Iterator[tuple[int, str]]:
@@ -122,6 +79,8 @@ def _decode(path: PathLike, encoding: str) -> Iterator[tuple[int, str]]:
         raise OptionError(f"{encoding!r} is not a text encoding that Python knows") from None
     line_number, previous = 1, ""
     for data in read_chunks(path):
+        if not previous and (kind := binary_kind(data)):
+            raise InputError(f"{source_name(path)} is {kind}, and plain text is needed here")
         state = decoder.getstate()
         try:
             text = decoder.decode(data, final=not data)
@@ -132,8 +91,13 @@ def _decode(path: PathLike, encoding: str) -> Iterator[tuple[int, str]]:
                 source_name(path),
                 line_number + _count_line_ends(previous, good),
                 f"the bytes are not {encoding} ({getattr(error, 'reason', error)}). "
-                "Name the file's encoding with --encoding (in Python, encoding=)",
+                f"If the file is text, name {_NAME_THE_ENCODING}",
             ) from None
+        if not previous and is_binary_text(text):
+            raise InputError(
+                f"{source_name(path)} is full of NUL or other control characters, so it is binary "
+                f"data and not {encoding} text. If it is UTF-16, name {_NAME_THE_ENCODING}"
+            )
         if text:
             yield line_number, text if previous else text.removeprefix("\ufeff")
             line_number += _count_line_ends(previous, text)
@@ -159,15 +123,16 @@ def read_chunks(path: PathLike) -> Iterator[bytes]:
 
     try:
         standard_input = contextlib.nullcontext(sys.stdin.buffer)
-        with standard_input if path == STANDARD_STREAM else open(path, "rb") as raw:
+        # Opened by number it has no name, so xopen goes by its content and not by its suffix.
+        with standard_input if path == STANDARD_STREAM else open(os.open(path, _READ), "rb") as raw:
             file = cast(io.BufferedReader, xopen(raw, "rb", threads=0))
             while data := file.read1(_BLOCK_BYTES):
                 yield data
     except Exception as error:  # each decompressor has an error class of its own
-        raise _file_error("read", path, error) from None
+        raise file_error("read", path, error) from None
     yield b""
 
 
-def _file_error(action: str, path: PathLike, error: Exception) -> FileError:
+def file_error(action: str, path: PathLike, error: Exception) -> FileError:
     cause = getattr(error, "strerror", None) or error
     return FileError(f"cannot {action} {source_name(path)}: {cause}")

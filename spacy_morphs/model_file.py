@@ -3,37 +3,59 @@
 Its libraries are imported on first use, as they take memory that training has no use for.
 """
 
+import contextlib
 import json
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._core.strings import StringTable
-from .errors import ModelFileError
-from .files import PathLike
+from .errors import FileError, ModelFileError
+from .file_kinds import MODEL_MAGIC, starts_like_model
+from .files import PathLike, read_chunks, source_name
+from .migrations import from_format_1
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _KEY = "spacy_morphs"
-_MAGIC = b'{"__metadata__":{"spacy_morphs":'  # follows the 8 bytes of the header's length
+_MAGIC_END = 8 + len(MODEL_MAGIC)
 _LARGEST_REAL = 1e30
 
 T = TypeVar("T")
 
 
 def is_model_file(path: PathLike) -> bool:
+    """Whether this is a model, compressed or not. Looking into a pipe would use it up."""
     try:
-        if not Path(path).is_file():  # looking into a pipe would use up its bytes
-            return False
-        with open(path, "rb") as file:
-            return file.read(8 + len(_MAGIC))[8:] == _MAGIC
-    except OSError:
+        return os.path.isfile(path) and starts_like_model(next(read_chunks(path)))
+    except FileError:
         return False
+
+
+def read_model_bytes(path: PathLike) -> bytes:
+    """After decompression. Of a file that is no model, only the start."""
+    with contextlib.suppress(OSError):  # most are plain files, and need no decompressor imported
+        if os.path.isfile(path):
+            with open(path, "rb", buffering=0) as file:
+                if starts_like_model(file.read(_MAGIC_END)):
+                    file.seek(0)
+                    return file.readall()
+    chunks, data = read_chunks(path), bytearray()
+    try:
+        for chunk in chunks:
+            data += chunk
+            if len(data) >= _MAGIC_END and not starts_like_model(bytes(data[:_MAGIC_END])):
+                break
+    except FileError as error:
+        if not data:
+            raise
+        raise ModelFileError(f"{source_name(path)} is incomplete or damaged ({error})") from None
+    return bytes(data)
 
 
 @dataclass
@@ -56,12 +78,12 @@ class ModelFile:
     def from_bytes(cls, data: bytes, source: str = "the model") -> "ModelFile":
         import safetensors.numpy
 
-        if not _MAGIC.startswith(data[8 : 8 + len(_MAGIC)]):
+        if not MODEL_MAGIC.startswith(data[8:_MAGIC_END]):
             raise ModelFileError(f"{source} is not a spacy-morphs model")
         file = cls({}, source=source)
         body = 8 + int.from_bytes(data[:8], "little")
         incomplete = f"{source} is incomplete: it ends after {len(data):,} bytes"
-        if len(data) < max(body, 8 + len(_MAGIC)):
+        if len(data) < max(body, _MAGIC_END):
             raise ModelFileError(incomplete)
         try:
             layout = json.loads(data[8:body])
@@ -86,6 +108,8 @@ class ModelFile:
         expected = file.header.pop("checksum", None)
         if not is_verbatim or expected != _checksum(file.header, file.arrays):
             raise file.damaged("its checksum does not match")
+        if version == 1:
+            from_format_1(file.header, file.arrays)
         return file
 
     def damaged(self, cause: str) -> ModelFileError:
@@ -118,21 +142,6 @@ class ModelFile:
             if key.startswith(prefix)
         }
         return ModelFile(header, arrays, self.source)
-
-    def refer_to_part(self, name: str, place: str, data: bytes) -> None:
-        """Drop a part, because the same model is kept as `data` in this place."""
-        del self.header["parts"][name]
-        self.arrays = {key: x for key, x in self.arrays.items() if not key.startswith(f"{name}/")}
-        self.header[f"{name}.place"], self.header[f"{name}.digest"] = place, _digest(data)
-
-    def reference(self, name: str) -> str | None:
-        return self.value(f"{name}.place", str) if f"{name}.place" in self.header else None
-
-    def restore_part(self, name: str, data: bytes, source: str) -> None:
-        if _digest(data) != self.value(f"{name}.digest", str):
-            raise ModelFileError(f"{self.source} was saved with another {name} than {source}")
-        self.value("parts", dict)
-        self.put_part(name, ModelFile.from_bytes(data, source))
 
     def put_integers(self, name: str, values: NDArray[np.integer[Any]] | Sequence[int]) -> None:
         """Store numbers from 0 up, in as few bytes each as the largest needs."""
@@ -198,13 +207,6 @@ class ModelFile:
 
 def unpack_strings(text: str, lengths: NDArray[np.int64]) -> list[str]:
     return [text[start:end] for start, end in pairwise([0, *np.cumsum(lengths).tolist()])]
-
-
-def _digest(data: bytes) -> str:
-    """The header holds the checksum of all the rest."""
-    import hashlib
-
-    return hashlib.sha256(data[: 8 + int.from_bytes(data[:8], "little")]).hexdigest()
 
 
 def _checksum(header: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> str:

@@ -88,20 +88,29 @@ class Analysis(NamedTuple):
 class Analyses(Sequence[Analysis]):
     """The analyses of many words, made into objects only when they are read."""
 
-    __slots__ = ("_analyze", "_records", "words")
+    __slots__ = ("_analyze", "_base_forms", "_records", "words")
 
     def __init__(
-        self, words: list[str], records: list[Record], analyze: Callable[[str], Analysis]
+        self,
+        words: list[str],
+        records: list[Record],
+        analyze: Callable[[str], Analysis],
+        base_forms: Callable[[str, Record], Sequence[str]],
     ) -> None:
         self.words, self._records, self._analyze = words, records, analyze
+        self._base_forms = base_forms
 
     @property
     def stems(self) -> list[str]:
         return list(map(itemgetter(2), self._records))
 
     @property
-    def base_forms(self) -> list[tuple[str, ...]]:
-        return list(map(itemgetter(1), self._records))
+    def base_forms(self) -> list[list[str]]:
+        # A word's own spelling, such as ß, matters only outside ASCII.
+        return [
+            [*(record[1] if word.isascii() else self._base_forms(word, record))]
+            for word, record in zip(self.words, self._records, strict=True)
+        ]
 
     def __len__(self) -> int:
         return len(self.words)

@@ -132,7 +132,7 @@ def test_it_learns_from_the_segmenter_whose_cuts_it_keeps(saved, analyzer, shred
     assert pipe.model.segmenter is analyzer.segmenter
 
 
-def test_a_pipeline_trains_and_stores_its_segmenter_once(saved):
+def test_a_pipeline_trains_one_segmenter_and_its_analyzer_loads_alone(saved):
     nlp = spacy.blank("en")
     segmenter, analyzer = nlp.add_pipe("morph_segmenter"), nlp.add_pipe("allomorph_analyzer")
     source = {"word_list": str(saved / "words")}
@@ -140,15 +140,10 @@ def test_a_pipeline_trains_and_stores_its_segmenter_once(saved):
     nlp.initialize()
     assert analyzer.model.segmenter is segmenter.model
     nlp.to_disk(saved / "nlp")
-    own = saved / "nlp" / "allomorph_analyzer" / "model.morphs"
-    assert b"segmenter/" not in own.read_bytes()
     expected = _values(nlp(TEXT))
     assert _values(spacy.load(saved / "nlp")(TEXT)) == expected
     alone = spacy.load(saved / "nlp", exclude=["morph_segmenter"])
     alone.to_disk(saved / "alone")
     assert _values(spacy.load(saved / "alone")(TEXT)) == expected
-    with pytest.raises(sm.ModelFileError, match="shares the segmenter"):
-        sm.load(own)
-    sm.train_segmenter(["other"]).save(saved / "nlp" / "morph_segmenter" / "model.morphs")
-    with pytest.raises(sm.ModelFileError, match="saved with another segmenter"):
-        spacy.load(saved / "nlp")
+    own = sm.load(saved / "nlp" / "allomorph_analyzer" / "model.morphs")
+    assert own.to_bytes() == analyzer.model.to_bytes()

@@ -117,7 +117,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_loses_nothing(command, tmp_path):
     screen, terminal = os.openpty()
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
     with subprocess.Popen(
-        [*command, *TRAIN, "text", "-o", "model", "--tolerance", "0"],
+        [*command, *TRAIN, "text", "-o", "model", "--force", "--tolerance", "0"],
         cwd=tmp_path,
         stderr=terminal,
         # A background job inherits an order to ignore Ctrl-C.

@@ -182,7 +182,7 @@ def test_held_out_text_costs_less_than_without_constructions(con):
 def test_the_table_equals_a_recount(con):
     documents = [SENTENCES[i : i + 40] for i in range(0, 2000, 40)] + [SENTENCES[2000:]]
     documents[0] = [*documents[0], ["as", "Seldom", "as"]]
-    model = sm.train_constructions(documents, by_document=True)
+    model = sm.train_constructions(documents, by_document=True, keep_private=True)
     uses = [
         (match.pattern, number, None if match.slot is None else sentence[match.slot].lower())
         for number, document in enumerate(documents)

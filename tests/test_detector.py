@@ -24,7 +24,7 @@ EXPECTED = [
 
 @pytest.fixture(scope="module")
 def con():
-    return sm.train_constructions(SENTENCES)
+    return sm.train_constructions(SENTENCES, keep_private=True)  # number10 looks like a code
 
 
 @pytest.fixture(scope="module")

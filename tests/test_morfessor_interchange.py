@@ -281,7 +281,7 @@ def test_what_morfessor_cannot_spell_is_reported(tmp_path):
 
 @pytest.mark.parametrize(
     "name, to, cause",
-    [("m.bin", None, "--to"), ("m.segm.xz", None, ".gz"), ("m.segm", "arpa", "one of")],
+    [("m.bin", None, "--to"), ("m.segm.zip", None, ".gz"), ("m.segm", "arpa", "one of")],
 )
 def test_unknown_formats(import_bytes, tmp_path, name, to, cause):
     with pytest.raises(sm.OptionError, match=cause):

@@ -128,18 +128,6 @@ def test_a_pickled_pipeline_brings_its_extensions(cutter, analyzer, tmp_path):
     assert in_a_new_process(code + "print(t.word_text, t.my_stem)", tmp_path) == "walked walk"
 
 
-def test_being_installed_reads_saved_morphs_and_leaves_everyday_names_free(nlp, tmp_path):
-    nlp("walked").to_disk(tmp_path / "doc")
-    code = (
-        "import spacy; from spacy.tokens import Doc, Span, Token;"
-        "doc = Doc(spacy.blank('xx').vocab).from_disk('doc');"
-        "names = 'stem stems word words slot surprisal'.split();"
-        "[each.set_extension(name, default=1) for each in (Doc, Span, Token) for name in names];"
-        "print(doc[0]._.morphs, doc[0]._.stem)"
-    )
-    assert in_a_new_process(code, tmp_path) == "['walk', 'ed'] 1"
-
-
 def test_morph_tokens_outlive_a_memory_zone(cutter):
     for _ in range(2):
         with cutter.memory_zone():

@@ -76,6 +76,8 @@ def test_unusual_words_are_kept(saved, text, expected):
         ("replay re play\nwalk\ntalk\n", "line 1: .* annotation"),
         ("walk 5\n\ntalk -4\njump 3\n", "line 3: .* whole number"),
         ("walk 2.5\ntalk 4\njump 3\n", "line 1: .* whole number"),
+        ("jump,NaN\n" + rows("{word},{count}"), "line 1: .* whole number"),
+        ("5 ice cream\n" + rows("{count} {word}"), "line 1: expected a count, a space and a word"),
         ("walk 5\ntalk 1.25e1\n", "line 2: .* whole number"),
         ("walk;1,5\ntalk;2,5\n", "line 1: .* whole number"),
         ("1,5 walk\n2,5 talk\n", "line 1: .* whole number"),
@@ -97,8 +99,7 @@ def test_what_cannot_be_read_names_its_line(saved, text, message):
     ("text", "message", "expected"),
     [
         ("sana;määrä\n" + rows("{word};{count}"), "line 1: took 'sana;määrä'", COUNTS),
-        ("jump,NaN\n" + rows("{word},{count}"), "line 1: took 'jump,NaN'", COUNTS),
-        ("5 ice cream\n" + rows("{count} {word}"), "line 1: took '5 ice cream'", COUNTS),
+        ("jump\n" + rows("{word},{count}"), "line 1: took 'jump' for a word", COUNTS | {"jump": 1}),
         (rows("{word},{count}") + "Total,1255\n", "left out 'Total'", COUNTS),
         ("a\t4.250\nb\t3.125\n", "line 1: took 4.250 for 4250", {"a": 4250, "b": 3125}),
         (

@@ -15,9 +15,10 @@ from spacy_morphs.models.consensus.evidence import Evidence
 from spacy_morphs.models.labelled_words import LabelledWords
 from spacy_morphs.models.network import Network
 from spacy_morphs.models.options import TextOptions
+from spacy_morphs.models.rare_words import RareWords
 from spacy_morphs.models.text_rules import TextRules
 from spacy_morphs.models.training_words import Job
-from spacy_morphs.models.word_arrays import FREE
+from spacy_morphs.models.word_arrays import FREE, WordArrays
 
 from .common_words import common_words
 from .gold_sets import LANGUAGES, fitting_words, word_counts
@@ -71,7 +72,17 @@ def _lesson(lang, weight, counts, gold):
     rules = TextRules(TextOptions(lang=lang))
     # Only listed words are ever judged, so the labelled ones join the list.
     words = WordList(rules.shaper, counts.items(), 1, 0, gold)
-    labelled = LabelledWords.of(Job(words, rules, Annotations(gold), Annotations(), None, None))
+    labelled = LabelledWords.of(
+        Job(
+            words,
+            rules,
+            Annotations(gold),
+            Annotations(),
+            None,
+            None,
+            RareWords.none_of(WordArrays.of(words)),
+        )
+    )
     return Lesson(lang, weight, Evidence.gather(words, labelled.indices, 0), labelled.mean_cuts())
 
 

@@ -8,7 +8,7 @@ from .codelength cimport counts_cost, lexicon_cost, n_log_n, sequences_cost
 from .lattice cimport FORCED, FREE
 from .random cimport next_below
 from .shaping cimport MAX_LENGTH, Shaper, Word
-from .strings cimport HASH_BASE, append_text, extend_hash, prefetch
+from .strings cimport HASH_BASE, append_text, extend_hash, plain_text, prefetch
 
 
 cdef enum:
@@ -206,7 +206,7 @@ cdef class BaselineTrainer:
         indices = np.full(len(morphs), -1, np.int32)
         for position, morph in enumerate(morphs):
             token.clear()
-            append_text(token, <str?>morph)
+            append_text(token, plain_text(morph))
             if token.empty() or not shaper.shape(token.data(), token.size(), word):
                 continue
             for i in range(1, word.length):

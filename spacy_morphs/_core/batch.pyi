@@ -38,3 +38,12 @@ def best_matches(
 
     `scores` has a row for each string. A string that is the whole word does not count.
     """
+
+def count_occurrences(
+    trie: Trie,
+    atoms: NDArray[np.uint32],
+    offsets: NDArray[np.int64],
+    weights: NDArray[np.int64],
+    totals: NDArray[np.int64],
+) -> None:
+    """Add each word's weight, once, to the total of every string that lies within it."""

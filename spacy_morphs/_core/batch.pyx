@@ -4,6 +4,7 @@
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
+from libcpp.vector cimport vector
 
 import numpy as np
 
@@ -122,6 +123,29 @@ def best_matches(
                         for i in range(start + 1, start + length):
                             best[i, 2, k] = max(best[i, 2, k], score)
     return result
+
+
+def count_occurrences(
+    Trie trie not None,
+    const atom_t[::1] atoms not None,
+    const int64_t[::1] offsets not None,
+    const int64_t[::1] weights not None,
+    int64_t[::1] totals not None,
+):
+    cdef Py_ssize_t word, size, length, start
+    cdef Matches matches = Matches()
+    cdef int32_t index
+    cdef vector[int64_t] last_words = vector[int64_t](trie.n_strings, -1)
+    with nogil:
+        for word in range(offsets.shape[0] - 1):
+            size = offsets[word + 1] - offsets[word]
+            trie.find_all(&atoms[offsets[word]], size, matches)
+            for length in range(1, min(matches.longest, size) + 1):
+                for start in range(size - length + 1):
+                    index = matches.of_length(length)[start]
+                    if index >= 0 and last_words[index] != word:
+                        last_words[index] = word
+                        totals[index] += weights[word]
 
 
 def number_pairs(

@@ -8,7 +8,7 @@ from ..errors import InputError
 
 from .lattice cimport FORBIDDEN, FORCED, Path
 from .shaping cimport MAX_LENGTH
-from .strings cimport append_text, hash_atoms, prefetch, to_array
+from .strings cimport append_text, hash_atoms, plain_text, prefetch, to_array
 
 
 cdef enum:
@@ -187,7 +187,7 @@ def slice_words(
     for i in range(offsets.shape[0] - 1):
         if not 0 <= offsets[i] <= offsets[i + 1] <= ends.shape[0]:
             raise ValueError("the offsets are out of range")
-        yield _slice(<str?>words[i], &ends[offsets[i]], offsets[i + 1] - offsets[i])
+        yield _slice(plain_text(words[i]), &ends[offsets[i]], offsets[i + 1] - offsets[i])
 
 
 @cython.final

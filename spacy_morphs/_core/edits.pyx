@@ -1,4 +1,4 @@
-from .strings cimport append_text, to_text
+from .strings cimport append_text, plain_text, to_text
 
 
 NO_LETTER_ATOM = NO_LETTER
@@ -77,21 +77,21 @@ cdef Py_ssize_t apply_edits(
     return at
 
 
-def edit_text(edits, str text not None):
+def edit_text(edits, text):
     cdef vector[atom_t] atoms, flat
     flat = [atom for nth, old, new in edits for atom in (nth, _atom(old), _atom(new))]
-    append_text(atoms, text)
+    append_text(atoms, plain_text(text))
     if apply_edits(flat.data(), flat.size(), atoms) < 0:
         return None
     return to_text(atoms.data(), atoms.size())
 
 
-def shortest_edits(str source not None, str target not None, bint may_insert):
+def shortest_edits(source, target, bint may_insert):
     cdef vector[atom_t] atoms, edits
     cdef vector[int32_t] table
     cdef Py_ssize_t n = len(source)
     cdef size_t i
-    append_text(atoms, source + target)
+    append_text(atoms, plain_text(source + target))
     if not find_edits(atoms.data(), n, atoms.data() + n, len(target), may_insert, table, edits):
         return None
     return [

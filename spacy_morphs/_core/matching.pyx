@@ -17,7 +17,7 @@ from libcpp.vector cimport vector
 from .lattice cimport Lattice
 from .numbering cimport BREAK, MAX_WORDS, SLOT, Numberer, Role, as_tokens
 from .shaping cimport Shaper
-from .strings cimport HASH_BASE, StringTable, atom_t, prefetch, to_array
+from .strings cimport HASH_BASE, StringTable, atom_t, plain_text, prefetch, to_array
 from .trie cimport Cell, Trie
 
 
@@ -335,19 +335,20 @@ cdef class Finder:
         self.idle.append(worker)
         return matches
 
-    def join(self, tokens, str delimiter not None):
+    def join(self, tokens, delimiter):
         cdef Worker worker = self._borrow()
         cdef Py_ssize_t done = 0
         cdef Match match
         cdef list words = list(as_tokens(tokens))
         cdef list joined = []
+        cdef str between = plain_text(delimiter)
         worker.numberer.add_tokens(words)
         self._run(worker, False)
         self._translate(worker)
         for match in worker.found:
             if match.slot_start < 0:
                 joined += words[done:match.start]
-                joined.append(delimiter.join(words[match.start:match.end]))
+                joined.append(between.join(words[match.start:match.end]))
                 done = match.end
         self.idle.append(worker)
         if done:
@@ -367,9 +368,9 @@ cdef class Finder:
         self.idle.append(worker)
         return to_array(offsets.data(), offsets.size(), "int64"), _rows(found)
 
-    def find_text(self, str text not None, bint tokenized, bint overlapping):
+    def find_text(self, text, bint tokenized, bint overlapping):
         cdef Worker worker = self._borrow()
-        worker.numberer.add_text(text, tokenized)
+        worker.numberer.add_text(plain_text(text), tokenized)
         with nogil:
             self._run(worker, overlapping)
             self._translate(worker)

@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
 from .ngram_vocabulary cimport PADDING, widen
-from .strings cimport StringTable, append_text, prefetch, to_array
+from .strings cimport StringTable, append_text, plain_text, prefetch, to_array
 
 from collections.abc import Iterable, Mapping, Set
 
@@ -188,9 +188,9 @@ cdef class Speller:
             found[i] = self.spell(strings.get(i), strings.length(i))
         return np.asarray(found)
 
-    def log_prob(self, str text not None):
+    def log_prob(self, text):
         cdef vector[atom_t] atoms
-        append_text(atoms, text)
+        append_text(atoms, plain_text(text))
         return self.spell(atoms.data(), atoms.size())
 
     cdef double spell(self, const atom_t* atoms, Py_ssize_t length) noexcept nogil:

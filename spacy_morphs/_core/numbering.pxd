@@ -61,6 +61,7 @@ cdef class Numberer:
     cdef Word word
     cdef readonly StringTable words
     cdef bint learns
+    cdef bint joins_codes
     cdef vector[uint8_t] is_punctuation  # by word, when learning
 
     cdef StringTable spellings

@@ -17,8 +17,10 @@ class Role(IntEnum):
 
 @final
 class Numberer:
-    def __init__(self, shaper: Shaper, words: StringTable | None = None) -> None:
-        """Without `words`, it learns them."""
+    def __init__(
+        self, shaper: Shaper, words: StringTable | None = None, joins_codes: bool = False
+    ) -> None:
+        """Without `words`, it learns them. shaping.pxd says what a code is."""
     @property
     def words(self) -> StringTable: ...
     @property

@@ -9,8 +9,8 @@ from cpython.unicode cimport (
 from libc.stdint cimport uint32_t
 from libc.string cimport memcpy
 
-from .shaping cimport MAX_LENGTH, Trait
-from .strings cimport HASH_BASE, append_text, hash_atoms, to_array, to_text
+from .shaping cimport MAX_LENGTH, Trait, join_code
+from .strings cimport HASH_BASE, append_text, hash_atoms, plain_text, to_array, to_text
 
 from collections.abc import Iterable, Mapping, Set
 
@@ -45,8 +45,8 @@ cdef object as_tokens(object tokens):
 
 @cython.final
 cdef class Numberer:
-    def __cinit__(self, Shaper shaper not None, StringTable words=None):
-        self.shaper, self.word = shaper, Word()
+    def __cinit__(self, Shaper shaper not None, StringTable words=None, bint joins_codes=False):
+        self.shaper, self.word, self.joins_codes = shaper, Word(), joins_codes
         self.learns = words is None
         self.words = StringTable([""]) if self.learns else words
         self.is_punctuation.push_back(True)
@@ -82,15 +82,15 @@ cdef class Numberer:
             ],
         )
 
-    def split(self, str text not None, bint tokenized):
+    def split(self, text, bint tokenized):
         self.restart()
-        self.add_text(text, tokenized)
+        self.add_text(plain_text(text), tokenized)
         return to_array(self.origins.data(), 2 * self.origins.size(), "int64").reshape(-1, 2)
 
-    def tokens(self, str text not None):
+    def tokens(self, text):
         cdef Origin origin
         self.restart()
-        self.add_text(text, False)
+        self.add_text(plain_text(text), False)
         return [
             PyUnicode_Substring(text, origin.start, origin.end)
             for origin in self.origins
@@ -274,6 +274,8 @@ cdef class Numberer:
         cdef int32_t done = 0
         cdef size_t i
         self.shaper.find_words(run, length, self.word, bounds)
+        if self.joins_codes and bounds.size() and self.word.learnable and not self.word.plain:
+            join_code(run, length, bounds)
         for i in range(0, bounds.size(), 2):
             self._split_gap(run, done, bounds[i])
             self._add_piece(run, bounds[i], bounds[i + 1])

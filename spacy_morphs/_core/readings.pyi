@@ -19,6 +19,8 @@ class Reader:
         fixed: dict[str, _Record],
     ) -> None:
         """Both mappings are by folded word. The ends of a fixed record are in that word too."""
+    def spell(self, text: str) -> str:
+        """As it would be spelled if it were a stem."""
     def stem(self, word: str) -> str: ...
     def read(self, word: str, ends: Sequence[int] | None = None) -> _Record:
         """Where the token's morphs end, their base forms, and its stem."""

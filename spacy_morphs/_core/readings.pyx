@@ -6,7 +6,7 @@ from ..errors import InputError
 
 from .decoder cimport EdgeModel
 from .shaping cimport Shaper
-from .strings cimport StringTable, append_text, extend, prefetch, same_atoms, to_text
+from .strings cimport StringTable, append_text, extend, plain_text, prefetch, same_atoms, to_text
 
 
 cdef enum:
@@ -61,7 +61,15 @@ cdef class Reader:
         return self._cached(word, False)
 
     def read(self, word, ends=None):
-        return self._cached(word, True) if ends is None else self._answer(word, True, ends)
+        if ends is None:
+            return self._cached(word, True)
+        return self._answer(plain_text(word), True, ends)
+
+    def spell(self, text):
+        cdef Worker worker = Worker(self.shaper, self.edges)
+        key = self.shaper.fold(text)
+        append_text(worker.text, key)
+        return self._spell(worker.text.data(), worker.text.size(), key, worker)
 
     def map(self, list words not None, bint in_full):
         cdef Py_ssize_t i
@@ -78,6 +86,7 @@ cdef class Reader:
         cdef dict cache = self.records if in_full else self.stems
         if not isinstance(word, str):
             raise InputError(f"words must be strings, not {type(word).__name__}")
+        word = plain_text(word)
         answer = cache.get(word)
         if answer is None:
             answer = self._answer(word, in_full, None)

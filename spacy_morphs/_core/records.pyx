@@ -12,13 +12,16 @@ from libcpp.string cimport string
 
 from ..errors import InputError
 
+from .strings cimport plain_text
+
 
 cdef struct Cursor:
     const uint8_t* at
     const uint8_t* end
 
 
-def cut(str word not None, ends):
+def cut(text, ends):
+    cdef str word = plain_text(text)
     cdef Py_ssize_t end, start = 0
     cdef list morphs = []
     for end in ends:

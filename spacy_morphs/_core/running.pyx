@@ -6,8 +6,17 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
 from .decoder cimport Decoder, Worker
-from .shaping cimport MAX_LENGTH, Kind, Shaper, Trait, Word
-from .strings cimport StringTable, append_text, atom_t, extend, hash_atoms, prefetch, to_text
+from .shaping cimport MAX_LENGTH, Kind, Shaper, Trait, Word, join_code
+from .strings cimport (
+    StringTable,
+    append_text,
+    atom_t,
+    extend,
+    hash_atoms,
+    plain_text,
+    prefetch,
+    to_text,
+)
 
 
 cdef extern from "Python.h":
@@ -128,6 +137,8 @@ cdef class WordCounter:
                 self.tokens.get(token), self.tokens.length(token), self.word, bounds
             ):
                 self.too_long += self.token_counts[token]
+            if bounds.size() and self.word.learnable and not self.word.plain:
+                join_code(self.tokens.get(token), self.tokens.length(token), bounds)
             for i in range(0, bounds.size(), 2):
                 index = self.words.add(
                     self.tokens.get(token) + bounds[i], bounds[i + 1] - bounds[i]
@@ -141,7 +152,7 @@ cdef class WordCounter:
 
 def mark_cuts(
     Decoder decoder not None,
-    str text not None,
+    text,
     str opener not None,
     str joiner not None,
     str closer not None,
@@ -152,7 +163,7 @@ def mark_cuts(
     append_text(before, opener)
     append_text(between, joiner)
     append_text(after, closer)
-    append_text(worker.text, text)
+    append_text(worker.text, plain_text(text))
     cdef const atom_t* atoms = worker.text.data()
     cdef bint framed = not (before.empty() and after.empty())
     marked.reserve(2 * worker.text.size())

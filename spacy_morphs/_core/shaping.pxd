@@ -13,6 +13,7 @@ from .trie cimport Matches, Trie
 
 cdef enum:
     MAX_LENGTH = 500  # characters of a token that is cut
+    LEAST_CODE_LENGTH = 8
 
 cpdef enum Kind:
     LETTER = 1
@@ -80,6 +81,11 @@ cdef class Shaper:
         self, const atom_t* key, int32_t key_length, Word word, int32_t start, int32_t end
     ) noexcept nogil
     cdef void _fix_parts(self, Word word) noexcept nogil
+
+
+# Makes one word of a code such as `sk_live_4eC39`: letters, digits and ASCII punctuation, with a
+# digit among them. Its pieces could be too short to be known as private. `bounds` is not empty.
+cdef void join_code(const atom_t* token, int64_t length, vector[int64_t]& bounds) noexcept nogil
 
 
 cdef inline bint is_letter(uint8_t kind) noexcept nogil:

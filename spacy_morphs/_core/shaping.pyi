@@ -5,6 +5,7 @@ from typing import final
 from ..characters import Characters
 
 MAX_WORD_LENGTH: int
+SHORTEST_CODE: int
 
 class Kind(IntEnum):
     LETTER = 1

@@ -6,9 +6,15 @@ import numpy as np
 from ..errors import InputError, excerpt
 
 from .lattice cimport FORBIDDEN, FORCED, FREE
-from .strings cimport append_text, to_text
+from .strings cimport append_text, plain_text, to_text
 
 MAX_WORD_LENGTH = MAX_LENGTH
+SHORTEST_CODE = LEAST_CODE_LENGTH
+
+
+cdef extern from "Python.h":
+    bint is_digit "Py_UNICODE_ISDECIMAL"(atom_t character) noexcept nogil
+    bint is_letter_or_digit "Py_UNICODE_ISALNUM"(atom_t character) noexcept nogil
 
 cdef enum:
     LONGEST_CLITIC = 2  # letters after an opening apostrophe that is not a quotation mark
@@ -63,6 +69,22 @@ cdef bint _may_hold_address(Word word) noexcept nogil:
     return False
 
 
+cdef void join_code(const atom_t* token, int64_t length, vector[int64_t]& bounds) noexcept nogil:
+    cdef int64_t i, start = 0, end = length
+    cdef bint has_digit = False
+    while start < bounds.front() and not is_letter_or_digit(token[start]):
+        start += 1
+    while end > bounds.back() and not is_letter_or_digit(token[end - 1]):
+        end -= 1
+    for i in range(start, end):
+        if token[i] > 127 and not is_letter_or_digit(token[i]):
+            return
+        has_digit |= is_digit(token[i])
+    if has_digit and end - start >= LEAST_CODE_LENGTH:
+        bounds[0], bounds[1] = start, end
+        bounds.erase(bounds.begin() + 2, bounds.end())
+
+
 @cython.final
 cdef class Word:
     def __cinit__(self):
@@ -98,8 +120,8 @@ cdef class Shaper:
         self.has_no_split = characters.no_split is not None
         self.has_rules = self.has_units or self.has_no_split or self.fixed.size() > 0
 
-    def fold(self, str text not None):
-        cdef Word word = _folded(self, text)
+    def fold(self, text):
+        cdef Word word = _folded(self, plain_text(text))
         return to_text(word.atoms.data(), word.length)
 
     def atom_cuts(self, morphs):

@@ -5,6 +5,7 @@
 # 32 bits of it. `find` and `add` then compare the atoms, so a collision never merges two strings.
 
 cimport cython
+from cpython.unicode cimport PyUnicode_FromObject
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
@@ -58,6 +59,11 @@ cdef inline bint same_atoms(const atom_t* a, const atom_t* b, Py_ssize_t length)
 cdef inline int extend(vector[atom_t]& target, const atom_t* atoms, Py_ssize_t n) except -1 nogil:
     target.insert(target.end(), atoms, atoms + n)
     return 0
+
+
+cdef inline str plain_text(object text):
+    """Cython's `str` refuses subclasses, such as NumPy's strings. This copies those."""
+    return <str>text if type(text) is str else PyUnicode_FromObject(text)
 
 
 cdef int append_text(vector[atom_t]& atoms, str text) except -1

@@ -47,7 +47,7 @@ cdef class StringTable:
         self.reserve(len(strings))
         for text in strings:
             atoms.clear()
-            append_text(atoms, <str?>text)
+            append_text(atoms, plain_text(text))
             self.add(atoms.data(), atoms.size())
 
     @staticmethod
@@ -67,9 +67,9 @@ cdef class StringTable:
     def __len__(self):
         return self.size()
 
-    def index(self, str text not None):
+    def index(self, text):
         cdef vector[atom_t] atoms
-        append_text(atoms, text)
+        append_text(atoms, plain_text(text))
         return self.find(atoms.data(), atoms.size())
 
     def texts(self):

@@ -10,20 +10,20 @@ from ..errors import MorphsError, MorphsWarning
 
 def main(arguments: list[str] | None = None, name: str = "spacy-morphs") -> None:
     from .program import run_program
+    from .standard_output import checked_standard_output
 
     # Starting a pool of BLAS threads takes longer than many a whole command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     warnings.simplefilter("always", MorphsWarning)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
-        run_program(sys.argv[1:] if arguments is None else arguments, name)
+        with checked_standard_output():
+            run_program(sys.argv[1:] if arguments is None else arguments, name)
     except MorphsError as error:
         sys.exit(f"Error: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:
-        # Without this, Python fails again when it flushes the closed pipe on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
 
 

@@ -9,6 +9,7 @@ from ..formats.tables import TABLE_FORMATS, format_table
 from . import common
 from .common import option
 from .constructions import TableFormat
+from .standard_output import write_blocks
 
 _CATEGORIES = ("prefix", "stem", "suffix")
 
@@ -46,4 +47,4 @@ def allomorphs(
         for variant in morpheme.variants
     ]
     header = ["morpheme", "category", "variant", *Variant._fields[1:]]
-    common.write_blocks(format_table(header, [rows], format))
+    write_blocks(format_table(header, [rows], format))

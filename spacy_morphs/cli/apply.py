@@ -11,9 +11,12 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 from ..errors import InputError, OptionError
-from ..files import read_blocks, write_atomically
+from ..files import read_blocks
+from ..outputs import check_writable, write_atomically
 from . import analyze, common, find, pipelines, score, segment
 from .common import option
+from .output_checks import check_not_inputs
+from .standard_output import encode_blocks
 
 _CONVERTERS: dict[str, Callable[..., common.Converter]] = {
     "segmenter": segment.converter,
@@ -49,6 +52,9 @@ def apply(
     scheduler: common.Scheduler = None,
     resume: Annotated[bool, option("Skip the files that have a result.", None, "--resume")] = False,
     overwrite: Annotated[bool, option("Replace earlier results.", None, "--overwrite")] = False,
+    force: Annotated[
+        bool, option("Replace even a file that is an input.", None, "--force")
+    ] = False,
     to: Annotated[
         str | None,
         option("As in analyze and find. For a pipeline, jsonl or spacy.", "FORMAT", "--to"),
@@ -68,7 +74,7 @@ def apply(
     """Run a model or a saved spaCy pipeline on many files, here or on Dask."""
     from ..cluster import check_choice, connect
     from ..corpus.cluster_counts import shared_paths
-    from .output_folder import check_replaceable, drafts_in, name_outputs, publish
+    from .output_folder import drafts_in, name_outputs, publish
 
     check_choice(workers, scheduler)
     if resume and overwrite:
@@ -80,9 +86,11 @@ def apply(
     suffix = _CONVERTERS[kind](model, **options).suffix
     sources = name_outputs(inputs, Path(output), suffix)
     existing = [path for path in sources if os.path.exists(path)]
-    read = [model, *sources.values(), *filter(None, [fixed, protected, stems])]
-    check_replaceable(existing, read)
-    if existing and not (resume or overwrite):
+    if not force:
+        check_not_inputs(existing, [model, *sources.values(), fixed, protected, stems])
+    for path in existing:
+        check_writable(path)
+    if existing and not (resume or overwrite or force):
         raise OptionError(f"{existing[0]} exists. Give --overwrite, or --resume to keep it")
     for path in existing if resume else []:
         del sources[path]
@@ -136,7 +144,7 @@ def _convert_file(job: _Job, task: tuple[int, str]) -> Path:
     blocks = converter.convert(read_blocks(source, job.encoding, converter.whole_lines))
     try:
         with write_atomically(draft) as file:
-            file.writelines(common.encode_blocks(blocks, converter.encoding))
+            file.writelines(encode_blocks(blocks, converter.encoding))
     except pipelines.LongLineError as error:
         raise InputError(f"{source}, {error}") from None
     return draft

@@ -1,8 +1,6 @@
-"""What several commands share: arguments, progress bars and writing to standard output."""
+"""What several commands share: arguments, reading the inputs, and progress bars."""
 
-import codecs
 import contextlib
-import os
 import sys
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -10,10 +8,12 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from ..errors import FileError, InputError, OptionError, excerpt
-from ..files import STANDARD_STREAM, PathLike, check_writable, read_blocks
+from ..errors import OptionError
+from ..files import PathLike, read_blocks
 from ..markers import MARKERS
 from ..progress import Progress
+from .output_checks import check_standard_output
+from .standard_output import write_blocks
 
 Model = Annotated[str, typer.Argument(metavar="MODEL", help="A model file.")]
 Text = Annotated[
@@ -65,6 +65,10 @@ Workers = Annotated[int | None, option("Share the files among this many Dask pro
 Scheduler = Annotated[str | None, option("Share the files among a Dask cluster.", "ADDRESS")]
 Wordfreq = Annotated[str | None, option("Learn from wordfreq's list.", "LANG")]
 Seed = Annotated[int | None, option("For everything random. Default 0.")]
+KeepPrivate = Annotated[
+    bool | None,
+    option("Also store rare addresses and codes, and words seen once.", None, "--keep-private"),
+]
 MinCount = Annotated[int | None, option("Leave out rarer words. Default 1.")]
 Lang = Annotated[str | None, option("Language code, for its case rules.", "LANG")]
 FoldCase = Annotated[bool | None, option("Treat A and a alike. Default: yes.")]
@@ -91,6 +95,7 @@ class Converter(NamedTuple):
     whole_lines: bool = True
 
     def print(self, file: str, encoding: str) -> None:
+        check_standard_output([file])
         write_blocks(self.convert(read_blocks(file, encoding, self.whole_lines)), self.encoding)
 
 
@@ -124,7 +129,7 @@ def count_inputs(
     with connect(workers, scheduler) as cluster:
         counts = count_on_cluster(cluster, files, progress, format=format, encoding=encoding)
     if wordfreq:
-        counts.update(wordfreq_counts(wordfreq))
+        counts.add(wordfreq_counts(wordfreq))
     return counts
 
 
@@ -136,14 +141,10 @@ def save_learned(model: Any, output: str, started: float, quiet: bool) -> None:
 
 
 def read_stem_overrides(stems: str | None, protected: str | None, encoding: str) -> dict[str, Any]:
-    from ..corpus.annotations import read_annotations
+    from ..corpus.stems import read_stems
 
-    given = read_annotations(stems, "labels", encoding) if stems else {}
-    for word, alternatives in given.items():
-        if len(alternatives) > 1 or len(alternatives[0]) > 1:
-            raise InputError(f"{stems}: {excerpt(word)} must have exactly one stem")
     return {
-        "stems": {word: alternatives[0][0] for word, alternatives in given.items()},
+        "stems": read_stems(stems, encoding) if stems else {},
         "protected": read_overrides(None, protected, encoding)["protected"],
     }
 
@@ -160,16 +161,6 @@ def read_overrides(fixed: str | None, protected: str | None, encoding: str) -> d
         "fixed": {word: alternatives[0] for word, alternatives in analyses.items()},
         "protected": list(read_counts(protected, encoding)) if protected else [],
     }
-
-
-def check_output(output: str, inputs: Iterable[PathLike | None]) -> None:
-    if output == STANDARD_STREAM:
-        raise OptionError("-o needs the name of a file")
-    check_writable(output)
-    for path in inputs:
-        with contextlib.suppress(OSError):
-            if path and os.path.samefile(path, output):
-                raise OptionError(f"-o would overwrite the input {path}")
 
 
 @contextlib.contextmanager
@@ -190,29 +181,3 @@ def progress_bar(quiet: bool) -> Iterator[Progress | None]:
             bar.update(done - bar.n)
 
         yield show
-
-
-def encode_blocks(blocks: Iterable[str | bytes], encoding: str) -> Iterator[bytes]:
-    encoder = None
-    for block in blocks:
-        if encoder is None:  # only now, as reading the first block reports an unknown encoding
-            encoder = codecs.getincrementalencoder(
-                codecs.lookup(encoding).name.removesuffix("-sig")
-            )()
-        try:
-            yield block if isinstance(block, bytes) else encoder.encode(block)
-        except UnicodeEncodeError as error:
-            unwritable = excerpt(error.object[error.start : error.end])
-            raise OptionError(f"{unwritable} cannot be written in {encoding}") from None
-
-
-def write_blocks(blocks: Iterable[str | bytes], encoding: str = "utf-8") -> None:
-    """Write each block at once, with its line ends as they are."""
-    for data in encode_blocks(blocks, encoding):
-        try:
-            sys.stdout.buffer.write(data)
-            sys.stdout.buffer.flush()
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            raise FileError(f"cannot write standard output: {error.strerror}") from None

@@ -12,7 +12,9 @@ from . import common
 from .common import option
 from .constructions import TableFormat
 from .find import Overlapping
+from .output_checks import check_standard_output
 from .sentence_training import Tokenized
+from .standard_output import write_blocks
 
 
 def concordance(
@@ -32,6 +34,7 @@ def concordance(
     from ..models.options import whole_number
 
     require_choice("format", format, TABLE_FORMATS)
+    check_standard_output([file])
     found = load(model, "constructions").concordance(
         pattern,
         read_lines(file, encoding),
@@ -41,9 +44,9 @@ def concordance(
     )
     found = islice(found, None if top is None else whole_number("top", top, 0))
     if format == "text":
-        common.write_blocks(
+        write_blocks(
             printable(f"{line:>7}  {left:>{width}}[{match}]{right}".replace("\t", " ")) + "\n"
             for line, left, match, right, _ in found
         )
     else:
-        common.write_blocks(format_table(ConcordanceLine._fields, ([row] for row in found), format))
+        write_blocks(format_table(ConcordanceLine._fields, ([row] for row in found), format))

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import require_choice
-from . import common
+from .standard_output import write_blocks
 
 
 def config(
@@ -16,7 +16,7 @@ def config(
     files = resources.files("spacy_morphs.configs").iterdir()
     configs = {file.name.removesuffix(".cfg"): file for file in files if file.name.endswith(".cfg")}
     if name is None:
-        common.write_blocks(f"{each}\n" for each in sorted(configs))
+        write_blocks(f"{each}\n" for each in sorted(configs))
         return
     require_choice("the config", name, sorted(configs))
-    common.write_blocks([configs[name].read_text("utf-8")])
+    write_blocks([configs[name].read_text("utf-8")])

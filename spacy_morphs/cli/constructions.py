@@ -8,6 +8,7 @@ from ..errors import require_choice
 from ..formats.tables import TABLE_FORMATS, format_table
 from . import common
 from .common import option
+from .standard_output import write_blocks
 
 TableFormat = Annotated[str, typer.Option(metavar="|".join(TABLE_FORMATS), help="Of the output.")]
 
@@ -45,4 +46,4 @@ def constructions(
         return round(value, _DIGITS[name]) if name in _DIGITS else value
 
     rows = [list(map(cell, header, row)) for row in table]
-    common.write_blocks(format_table(header, [rows], format))
+    write_blocks(format_table(header, [rows], format))

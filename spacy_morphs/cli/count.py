@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
-from ..files import write_atomically
+from ..outputs import write_atomically
 from . import common
 from .common import option
+from .output_checks import WORD_LIST, Force, check_output, check_standard_output
+from .standard_output import write_blocks
 
 
 def count(
@@ -16,6 +18,7 @@ def count(
     encoding: common.Encoding = "utf-8",
     workers: common.Workers = None,
     scheduler: common.Scheduler = None,
+    force: Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Count the words of text, as a list to train on: commonest first, in UTF-8."""
@@ -23,13 +26,15 @@ def count(
 
     files = list_files(inputs)
     if output is not None:
-        common.check_output(output, files)
+        check_output(output, files, force, WORD_LIST)
+    else:
+        check_standard_output(inputs)
     with common.progress_bar(quiet) as progress:
         counts = common.count_inputs(files, None, format, encoding, progress, workers, scheduler)
     words = sorted(counts, key=counts.__getitem__, reverse=True)
     text = "".join([f"{counts[word]}\t{word}\n" for word in words])
     if output is None:
-        common.write_blocks([text])
+        write_blocks([text])
     else:
         with write_atomically(output) as file:
             file.write(text.encode())

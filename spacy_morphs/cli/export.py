@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from . import common
+from .output_checks import EXPORT, Force, check_output
 
 
 def export(
@@ -18,13 +19,14 @@ def export(
             "Default: by the suffix .json, .segm, .lexicon, .paths or .arpa, before any .gz.",
         ),
     ] = None,
+    force: Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Write a model for another tool."""
     from ..formats import exporting
     from ..models.loading import load
 
-    common.check_output(output, [model])
+    check_output(output, [model], force, EXPORT)
     report = exporting.export(load(model), output, to)
     lines = [f"Wrote {report.entries:,} entries to {output}", *report.notes]
     if report.agreement is not None:

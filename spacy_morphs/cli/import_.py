@@ -6,6 +6,7 @@ import typer
 
 from ..errors import OptionError, require_choice
 from . import common
+from .output_checks import Force, check_output
 
 _OPTIONS = {
     "arpa": ("marker",),
@@ -37,6 +38,7 @@ def import_(
     max_morph_length: Annotated[
         int | None, common.option("Its --viterbi-maxlen. Default 30.")
     ] = None,
+    force: Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Convert an ARPA file or a Morfessor Baseline model. It will work as it did there."""
@@ -44,7 +46,7 @@ def import_(
     from ..formats.importing import import_morfessor
 
     require_choice("--format", format, ["auto", *_OPTIONS])
-    common.check_output(output, [file])
+    check_output(output, [file], force)
     if format == "auto":
         format = "arpa" if looks_like_arpa(file) else "morfessor"
     names = [name for names in _OPTIONS.values() for name in names]

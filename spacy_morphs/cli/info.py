@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from . import common
+from .standard_output import write_blocks
 
 
 def info(
@@ -17,12 +18,12 @@ def info(
 
     facts = load(model).info()
     if as_json:
-        common.write_blocks([json.dumps(facts, indent=2) + "\n"])
+        write_blocks([json.dumps(facts, indent=2) + "\n"])
         return
     options = facts.pop("options")
     lines = [f"{name.replace('_', ' '):<22}{_show(value)}" for name, value in facts.items()]
     lines += ["options", *(f"  {name:<20}{value!r}" for name, value in options.items())]
-    common.write_blocks(line + "\n" for line in lines)
+    write_blocks(line + "\n" for line in lines)
 
 
 def _show(value: object) -> str:

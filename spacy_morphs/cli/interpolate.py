@@ -6,6 +6,7 @@ import typer
 
 from . import common
 from .common import option
+from .output_checks import Force, check_output
 
 
 def interpolate(
@@ -18,6 +19,7 @@ def interpolate(
     ] = None,
     cache: Annotated[int, typer.Option(help="Also predict from this many recent tokens.")] = 0,
     encoding: common.Encoding = "utf-8",
+    force: Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Mix n-gram models, and a cache of recent tokens."""
@@ -27,7 +29,7 @@ def interpolate(
     from ..models.ngrams import mixture
 
     files = list_files([held_out] if held_out else [])
-    common.check_output(output, [*models, *files])
+    check_output(output, [*models, *files], force)
     mixed = mixture.interpolate(
         [load(path, "ngrams") for path in models],
         read_sentence_lines(files, encoding) if held_out else None,

@@ -1,6 +1,8 @@
 """`spacy-morphs join`"""
 
-from ..files import STANDARD_STREAM, read_blocks
+from functools import partial
+
+from ..files import STANDARD_STREAM
 from ..markers import DEFAULT_MARKER, get_marker
 from . import common
 
@@ -12,5 +14,5 @@ def join(
 ) -> None:
     """Undo `segment`."""
     style = get_marker(marker)
-    blocks = read_blocks(file, encoding, style.needs_whole_lines)
-    common.write_blocks(map(style.join, blocks), encoding)
+    convert = partial(map, style.join)
+    common.Converter(convert, ".txt", encoding, style.needs_whole_lines).print(file, encoding)

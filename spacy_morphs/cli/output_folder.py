@@ -9,9 +9,8 @@ from pathlib import Path
 
 from ..corpus.sources import list_files
 from ..errors import FileError, OptionError
-from ..files import STANDARD_STREAM, PathLike, check_writable
-
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+from ..files import STANDARD_STREAM, PathLike
+from ..outputs import without_compression
 
 
 def name_outputs(inputs: list[str], folder: Path, suffix: str) -> dict[Path, PathLike]:
@@ -26,9 +25,7 @@ def name_outputs(inputs: list[str], folder: Path, suffix: str) -> dict[Path, Pat
             raise OptionError(f"-o must be outside the input folder {given}")
         for file in list_files([given]):
             name = Path(file).relative_to(given) if is_folder else Path(Path(file).name)
-            if name.suffix in _COMPRESSED:
-                name = name.with_suffix("")
-            output = folder / f"{name}{suffix}"
+            output = folder / f"{without_compression(name)}{suffix}"
             if _key(output) in taken:
                 raise _clash(taken[_key(output)], file, output)
             sources[output] = taken[_key(output)] = file
@@ -39,15 +36,6 @@ def name_outputs(inputs: list[str], folder: Path, suffix: str) -> dict[Path, Pat
             if _key(parent) in taken:
                 raise _clash(taken[_key(parent)], file, parent)
     return sources
-
-
-def check_replaceable(outputs: list[Path], inputs: list[PathLike]) -> None:
-    """These outputs exist. None may be an input under another name."""
-    read = {_identity(path): path for path in inputs}
-    for output in outputs:
-        if path := read.get(_identity(output)):
-            raise OptionError(f"-o would overwrite the input {path}")
-        check_writable(output)
 
 
 @contextlib.contextmanager
@@ -76,11 +64,6 @@ def _writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise FileError(f"cannot write {path}: {error.strerror}") from None
-
-
-def _identity(path: PathLike) -> tuple[int, int]:
-    status = os.stat(path)
-    return status.st_dev, status.st_ino
 
 
 def _key(path: Path) -> str:

@@ -50,7 +50,7 @@ def _lines(blocks: Iterable[str], longest: int) -> Iterator[str]:
 
 
 def _json_lines(nlp: Any, docs: Iterable[Any]) -> Iterator[str]:
-    """`Doc.to_json` leaves out extensions that have getters, as ours do."""
+    """With our attributes in each token, where `Doc.to_json` has no place for them."""
     names = [
         assigned.removeprefix(_TOKEN_EXTENSION)
         for name, pipe in nlp.pipeline

@@ -6,9 +6,11 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from ..files import read_lines, source_name, write_atomically
+from ..files import read_lines, source_name
+from ..outputs import write_atomically
 from . import common
 from .common import option
+from .output_checks import REPORT, Force, check_output
 
 _SAMPLE_CHARACTERS = 3000
 
@@ -19,13 +21,20 @@ def report(
     text: Annotated[str | None, option("Draw the start of this text as a sample.", "FILE")] = None,
     top: Annotated[int, typer.Option(min=1, metavar="N", help="The most rows in a table.")] = 1000,
     encoding: common.Encoding = "utf-8",
+    keep_private: Annotated[
+        bool, option("Show the sample's rare addresses and codes.", None, "--keep-private")
+    ] = False,
+    force: Force = False,
 ) -> None:
     """Write one self-contained HTML page to explore models."""
     from ..formats.report import render_report
     from ..models.loading import load
+    from ..privacy import mask_private
 
-    common.check_output(output, [*models, text])
+    check_output(output, [*models, text], force, REPORT)
     sample = None if text is None else _read_sample(text, encoding)
+    if sample and not keep_private:
+        sample = mask_private(sample)
     # Only the file's own name, as the page may be passed on.
     named = [(os.path.basename(source_name(path)), load(path)) for path in models]
     page = render_report(named, sample, top)

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from . import common
+from .standard_output import write_blocks
 
 
 def suggest(
@@ -30,4 +31,4 @@ def suggest(
     words = count_files(inputs, format, encoding) if inputs else None
     if not (guesses := suggesting.suggest(segmenter, number, words)):
         raise InputError("there are no unlabelled words to choose from. Name a file of words")
-    common.write_blocks([format_annotations(guesses)], encoding)
+    write_blocks([format_annotations(guesses)], encoding)

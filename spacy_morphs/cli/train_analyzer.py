@@ -7,8 +7,17 @@ import typer
 
 from . import common
 from .common import option
+from .output_checks import Force, check_output
 
-_OPTIONS = ("seed", "min_count", "breadth", "granularity", "corpus_weight", "max_epochs")
+_OPTIONS = (
+    "seed",
+    "min_count",
+    "keep_private",
+    "breadth",
+    "granularity",
+    "corpus_weight",
+    "max_epochs",
+)
 
 
 def analyzer(
@@ -27,6 +36,7 @@ def analyzer(
     protected: common.ProtectedFile = None,
     seed: common.Seed = None,
     min_count: common.MinCount = None,
+    keep_private: common.KeepPrivate = None,
     lang: common.Lang = None,
     fold_case: common.FoldCase = None,
     normalize: common.Normalize = None,
@@ -41,6 +51,7 @@ def analyzer(
     max_epochs: Annotated[int | None, option("Allomorfessor: stop after this many.")] = None,
     workers: common.Workers = None,
     scheduler: common.Scheduler = None,
+    force: Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Learn base forms and stems from running text or word lists."""
@@ -58,7 +69,7 @@ def analyzer(
         options.setdefault("lang", wordfreq)
     resolve_options(method, options, built_on)
     files = list_files(inputs or [])
-    common.check_output(output, [*files, annotations, stems, protected])
+    check_output(output, [*files, annotations, stems, protected, segmenter], force)
     options |= common.read_stem_overrides(stems, protected, encoding)
     if annotations:
         options["annotations"] = read_annotations(annotations, encoding=encoding)

@@ -6,7 +6,8 @@ import typer
 
 from . import common, sentence_training
 from .common import option
-from .sentence_training import Seed, Tokenized
+from .output_checks import Force
+from .sentence_training import Seed, TextFormat, Tokenized
 
 
 def classes(
@@ -14,6 +15,7 @@ def classes(
     inputs: common.RequiredInputs,
     output: common.Output,
     encoding: common.Encoding = "utf-8",
+    format: TextFormat = "auto",
     tokenized: Tokenized = False,
     n_classes: Annotated[int | None, option("Default: 100, or fewer for a small text.")] = None,
     min_count: Annotated[int | None, option("Leave out rarer words. Default 1.")] = None,
@@ -25,6 +27,8 @@ def classes(
     lang: common.Lang = None,
     fold_case: common.FoldCase = None,
     normalize: common.Normalize = None,
+    keep_private: common.KeepPrivate = None,
+    force: Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Group words by their contexts. `export` writes the classes as Brown clusters."""

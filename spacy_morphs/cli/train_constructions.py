@@ -6,7 +6,8 @@ import typer
 
 from . import common, sentence_training
 from .common import option
-from .sentence_training import Seed, Tokenized
+from .output_checks import Force
+from .sentence_training import Seed, TextFormat, Tokenized
 
 
 def constructions(
@@ -14,6 +15,7 @@ def constructions(
     inputs: common.RequiredInputs,
     output: common.Output,
     encoding: common.Encoding = "utf-8",
+    format: TextFormat = "auto",
     tokenized: Tokenized = False,
     documents: Annotated[
         str, typer.Option(metavar="file|line", help="What counts as a document, for the spread.")
@@ -44,6 +46,8 @@ def constructions(
     lang: common.Lang = None,
     fold_case: common.FoldCase = None,
     normalize: common.Normalize = None,
+    keep_private: common.KeepPrivate = None,
+    force: Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Learn phrases with open slots from running text."""

@@ -7,6 +7,7 @@ import typer
 
 from . import common
 from .common import option
+from .output_checks import Force, check_output
 
 
 def ngrams(
@@ -56,6 +57,8 @@ def ngrams(
     normalize: Annotated[bool | None, option("Treat NFC and NFD alike. Likewise.")] = None,
     seed: Annotated[int | None, option("Orders units of equal count. Default 0.")] = None,
     encoding: common.Encoding = "utf-8",
+    keep_private: common.KeepPrivate = None,
+    force: Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Learn a Kneser-Ney language model over words, letters or morphs."""
@@ -66,7 +69,7 @@ def ngrams(
 
     started = time.perf_counter()
     files, held_files = list_files(inputs), list_files([held_out] if held_out else [])
-    common.check_output(output, [*files, *held_files, segmenter])
+    check_output(output, [*files, *held_files, segmenter], force)
     with common.progress_bar(quiet) as progress:
         model = train_ngrams(
             read_sentence_lines(files, encoding, format),

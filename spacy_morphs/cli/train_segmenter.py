@@ -7,6 +7,7 @@ import typer
 
 from . import common
 from .common import option
+from .output_checks import Force, check_output
 
 
 def segmenter(
@@ -24,6 +25,7 @@ def segmenter(
     continue_from: Annotated[str | None, option("Add words to a Baseline model.", "MODEL")] = None,
     seed: common.Seed = None,
     min_count: common.MinCount = None,
+    keep_private: common.KeepPrivate = None,
     lang: common.Lang = None,
     fold_case: common.FoldCase = None,
     normalize: common.Normalize = None,
@@ -60,6 +62,7 @@ def segmenter(
     max_morph_length: Annotated[int | None, option("Baseline: in decoding. Default 30.")] = None,
     workers: common.Workers = None,
     scheduler: common.Scheduler = None,
+    force: Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Learn the morphs of a language from running text or word lists."""
@@ -76,7 +79,7 @@ def segmenter(
         options.setdefault("lang", wordfreq)
     resolve_options(method, options, earlier)
     files = list_files(inputs or [])
-    common.check_output(output, [*files, annotations, dev, fixed, protected])
+    check_output(output, [*files, annotations, dev, fixed, protected, continue_from], force)
     labelled = {
         name: read_annotations(path, encoding=encoding)
         for name, path in [("annotations", annotations), ("dev", dev)]

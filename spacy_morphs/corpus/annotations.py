@@ -1,25 +1,28 @@
 """Reads gold standards and predictions in the forms in which they are published."""
 
-import csv
 import re
 from typing import NamedTuple
 
 from ..annotations import Annotations, describe_misspelling
 from ..errors import InputError, excerpt, line_error, require_choice
 from ..files import PathLike, read_lines, source_name
+from .table_layouts import WORD_COLUMN, Column, Fit, Schema
+from .tables import Table
 
 _EMPTY = "~"
 _CONTINUATION = "@@"
 _MORPH_AND_LABEL = re.compile(r"((?:\\:|[^:])+):(.+)")
 _MORPHO_CHALLENGE_TAG = re.compile(r"(?:^| )\+\d*[A-Z]|\w_[A-Za-z]\b")
 _WORD_CLASS = re.compile(r"[01]{1,3}")
-_QUOTED_ROW = re.compile(r'"[^\t]+"\t+"[^\t]+"(\t.*)?')
-_QUOTED_ANALYSIS = re.compile(r'[^"\t]+\t+"[^"\t]+"(\t.*)?')
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b]")
-_HEADER = re.compile(
-    r"(word|form|token|sentence)s?\s+"
-    r"(analys[ie]s|(annotation|gold|label|lemma|morph|morpheme|segment|segmentation|stem)s?)\b",
-    re.IGNORECASE,
+_ANALYSIS_COLUMN = Column(
+    "analysis",
+    (
+        "(morph|morpheme|segment|segmentation)s?|analys[ie]s",
+        "(annotation|gold|label|prediction)s?",
+        "(.* )?((morph|morpheme|segment|segmentation|annotation|gold|label)s?|analys[ie]s)( .*)?",
+        "(lemma|stem)s?",
+    ),
 )
 
 # An analysis as (morph, label) pairs; the labels are empty where a format has none.
@@ -73,65 +76,25 @@ def read_annotations(path: PathLike, format: str = "auto", encoding: str = "utf-
 
 
 def _read_rows(path: PathLike, encoding: str) -> list[_Row]:
-    # Files that were joined have byte-order marks inside too.
-    stripped = (line.lstrip("\ufeff ") for line in read_lines(path, encoding))
-    lines = {
-        number: line
-        for number, line in enumerate(stripped, 1)
-        if line.strip() and not _is_comment(line)
-    }
-    delimiter = _choose_delimiter(list(lines.values()))
-    all_quoted = all(map(_QUOTED_ROW.fullmatch, lines.values()))
-    table = {}
-    for number, line in lines.items():
-        if control := _CONTROL.search(line):
+    schema = Schema(WORD_COLUMN, _ANALYSIS_COLUMN, _fit)
+    table, rows = Table(read_lines(path, encoding), source_name(path), schema), []
+    for number, word, cells in table.rows():
+        if control := _CONTROL.search(table.line):
             cause = f"the control character {control[0]!r} is not text. Is the encoding right?"
-            raise line_error(source_name(path), number, cause)
-        try:
-            table[number] = [cell.strip() for cell in _split_cells(line, delimiter, all_quoted)]
-        except csv.Error as error:
-            raise line_error(source_name(path), number, f"broken quoting ({error})") from None
-    filled = {column for cells in table.values() for column, cell in enumerate(cells) if cell}
-    rows = []
-    for number, cells in table.items():
-        kept = [cell for column, cell in enumerate(cells) if column in filled]
-        while kept and not kept[-1]:
-            kept.pop()
-        if kept:
-            rows.append(_Row(number, kept[0], kept[1:]))
-    if not rows or not _HEADER.match(header := f"{rows[0].word} {rows[0].text}"):
-        return rows
-    return [row for row in rows if f"{row.word} {row.text}" != header]
+            raise table.error(number, cause)
+        if table.layout.delimiter == " " and cells:
+            cells = [" ".join(cells)]
+        rows.append(_Row(number, word, cells if any(cells) else []))
+    return rows
 
 
-def _is_comment(line: str) -> bool:
-    """A word such as #tag is told from a comment by its analysis, which starts alike."""
-    return line.startswith("#") and "\t#" not in line
-
-
-def _choose_delimiter(lines: list[str]) -> str:
-    if any("\t" in line.strip() for line in lines):
-        return "\t"
-    for delimiter in ";,":
-        first_cell = re.compile(rf"[^\s{delimiter}]+{delimiter}")
-        if _most([bool(first_cell.match(line)) and not _is_spaced(line) for line in lines]):
-            return delimiter
-    return " "
-
-
-def _split_cells(line: str, delimiter: str, all_quoted: bool) -> list[str]:
-    if delimiter == " " or (delimiter not in line and _is_spaced(line)):
-        return line.split(maxsplit=1)
-    # Between tabs a quotation mark is a letter, unless a spreadsheet has clearly added it.
-    if delimiter == "\t" and not all_quoted and not _QUOTED_ANALYSIS.fullmatch(line):
-        return line.split("\t")
-    return next(csv.reader([line], delimiter=delimiter, strict=True))
-
-
-def _is_spaced(line: str) -> bool:
-    """Is this a word and its surface morphs, with only spaces between them?"""
-    word, *morphs = line.split()
-    return bool(_split_surface(word, " ".join(morphs)))
+def _fit(word: str, cells: list[str]) -> Fit:
+    # A word such as #tag is told from a comment by its analysis, which starts alike.
+    if not word or not any(cells) or (word.startswith("#") and not cells[0].startswith("#")):
+        return Fit.NONE
+    if _split_surface(word, " ".join(cells)) or _split_surface(word, cells[0]):
+        return Fit.GOOD
+    return Fit.NONE if " " in word and " " not in cells[0] else Fit.POSSIBLE
 
 
 def _detect_format(rows: list[_Row]) -> str:

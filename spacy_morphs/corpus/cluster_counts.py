@@ -1,7 +1,6 @@
 """Word counts from many files, with the reading shared among a cluster's workers."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
@@ -10,6 +9,7 @@ from ..cluster import Cluster, even_runs
 from ..errors import OptionError
 from ..files import STANDARD_STREAM, PathLike
 from ..progress import Progress
+from .running_text import WordCounts
 from .sources import count_files, list_files
 
 # Few, as this process adds up the counts of every run. More than one, so that the work evens out.
@@ -18,17 +18,17 @@ _RUNS_PER_THREAD = 3
 
 def count_on_cluster(
     cluster: Cluster, paths: Iterable[PathLike], progress: Progress | None = None, **reading: Any
-) -> Counter[str]:
+) -> WordCounts:
     """What `count_files` gives with these `reading` options, in the same order."""
     if cluster.client is None:
         return count_files(paths, progress=progress, **reading)
     files = shared_paths(list_files(paths))
     # Neighbours stay together, so that words are first seen in the order of a single process.
     runs = even_runs(files, list(map(os.path.getsize, files)), _RUNS_PER_THREAD * cluster.threads)
-    total: Counter[str] = Counter()
+    total = WordCounts()
     parts = cluster.map(partial(count_files, **reading), runs, lambda run: f"{run[0]} to {run[-1]}")
     for done, part in enumerate(parts, 1):
-        total.update(part)
+        total.add(part)
         if progress:
             progress("counting", done, len(runs))
     return total

@@ -1,6 +1,6 @@
 """A whole corpus as one array of word numbers, for the models that learn from word order."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +12,12 @@ from .._core.shaping import Shaper
 from ..about import __version__
 from ..errors import InputError
 from ..files import split_lines
+from ..privacy import private_tokens
 from ..progress import Progress
 from .running_text import warn_too_long
 from .sentences import TextFiles
 from .token_lists import Sentences, require_sentences
+from .word_order import check_word_order
 
 MAX_TOKENS = 500_000_000
 
@@ -25,7 +27,10 @@ _REPORT_EVERY = 4096
 
 @dataclass(frozen=True)
 class NumberedText:
-    """Word 0 is the end of a sentence. The commonest word is 1, and rare ones are `unknown`."""
+    """Word 0 is the end of a sentence. The commonest word is 1, and rare ones are `unknown`.
+
+    So are private ones, unless they were asked for.
+    """
 
     text: NDArray[np.uint32]
     """Starts and ends with 0."""
@@ -56,21 +61,29 @@ def number_text(
     sentences: Sentences | Iterable[Sentences],
     shaper: Shaper,
     *,
-    min_count: int,
+    min_count: Callable[[int], int],
     seed: int,
+    keep_private: bool,
     by_document: bool = False,
     progress: Progress | None = None,
 ) -> NumberedText:
-    numberer = Numberer(shaper)
+    """`min_count` is given the number of tokens."""
+    numberer = Numberer(shaper, joins_codes=True)
     ends = _read(sentences, numberer, by_document, progress)
     warn_too_long(numberer.too_long)
     text = numberer.take_text()
     counts, is_punctuation, spellings = numberer.describe_words()
     if is_punctuation.all():
         raise InputError("there are no words to learn from")
+    check_word_order(text, counts, is_punctuation, spellings)
     ties = np.random.default_rng(seed).permutation(len(counts))
-    kept = np.lexsort((ties, -counts))[: np.count_nonzero(counts >= min_count)]
-    kept = np.concatenate([[0], kept])
+    is_kept = counts >= min_count(int(counts.sum()))
+    if not keep_private and (
+        hidden := private_tokens(dict(zip(spellings, counts.tolist(), strict=True)))
+    ):
+        is_kept &= [spelling not in hidden for spelling in spellings]
+    order = np.lexsort((ties, -counts))
+    kept = np.concatenate([[0], order[is_kept[order]]])
     numbers = np.where(is_punctuation, 0, len(kept)).astype(np.uint32)
     numbers[kept] = np.arange(len(kept))
     rare_places = np.flatnonzero((numbers == len(kept))[text])

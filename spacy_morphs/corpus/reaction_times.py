@@ -1,22 +1,21 @@
 """Tables of words and the times that people took to recognise them."""
 
-import csv
+import dataclasses
 import math
 import re
 import statistics
 from collections import defaultdict
 
-from ..errors import InputError, OptionError, excerpt, line_error
+from ..errors import InputError, OptionError, excerpt
 from ..files import PathLike, read_lines, source_name
+from .table_layouts import WORD_COLUMN, Column, Fit, Schema
+from .tables import MISSING, Table
 
-_SAMPLED_LINES = 20
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "#null!", "none", "-", "."}
-# Patterns for the heading of a column, the surest first.
-_WORD_NAMES = ("words?", "spelling|string|stimulus")
-_TIME_NAMES = ("rt", r".*[\W_]rt", r"(.*[\W_])?(rt|times?|latency)([\W_].*)?")
+_TIME_NAMES = ("rt", ".* rt", "(.* )?(rt|times?|latency)( .*)?")
 _DECIMAL_COMMA = re.compile(r"(?!\d{1,3},\d{3}$)-?\d+,\d+")
-
-_Rows = list[tuple[int, list[str]]]
+_GROUPED = re.compile(
+    r"\d{1,3}(?:(?:,\d{3})+\.\d+|(?:\.\d{3})+,\d+|(?:[ '’\xa0\u202f]\d{3})+([.,]\d+)?)"
+)
 
 
 def read_reaction_times(
@@ -27,77 +26,73 @@ def read_reaction_times(
     encoding: str = "utf-8",
 ) -> dict[str, float]:
     """Each word with the mean of its times. Rows with no time, such as NA, are left out."""
-    source = source_name(path)
-    rows = _read_rows(path, encoding)
-    if not rows:
-        raise InputError(f"{source} is empty")
-    number, first = rows[0]
-    if len(first) < 2:
-        raise line_error(source, number, "expected a column of words and one of times")
-    header = [] if any(_number(cell) is not None for cell in first) else first
-    if not header and len(first) > 2:
-        raise line_error(source, number, "more than two columns need a header that names them")
-    n_numbers = [sum(_number(cells[i]) is not None for _, cells in rows) for i in (0, -1)]
-    times_first = len(first) == 2 and n_numbers[0] > n_numbers[1]
-    word_at = _column(source, header, "word", word_column, _WORD_NAMES, int(times_first))
-    time_at = _column(source, header, "time", time_column, _TIME_NAMES, int(word_at == 0))
+    columns = (
+        dataclasses.replace(WORD_COLUMN, chosen=word_column),
+        Column("time", _TIME_NAMES, time_column),
+    )
+    table = Table(read_lines(path, encoding), source_name(path), Schema(*columns, _fit, True))
+    if not table.sample:
+        raise InputError(f"{table.source} is empty")
+    _check_columns(table)
+
+    def parse(number: int, word: str, values: list[str]) -> float | None:
+        if not values:
+            raise table.error(number, "expected a column of words and one of times")
+        if len(values) > 1:
+            width = len(table.layout.header) or 2
+            raise table.error(number, f"expected {width} columns, not {width + len(values) - 1}")
+        if values[0].lower() in MISSING:
+            return None
+        if (time := _number(values[0])) is None:
+            raise table.error(number, f"{excerpt(values[0])} is not a time")
+        if not word:
+            raise table.error(number, "there is a time but no word")
+        return time
+
     times = defaultdict(list)
-    for number, cells in rows[bool(header) :]:
-        if len(cells) != len(first):
-            raise line_error(source, number, f"expected {len(first)} columns, not {len(cells)}")
-        if cells[time_at].lower() not in _MISSING:
-            if (time := _number(cells[time_at])) is None:
-                raise line_error(source, number, f"{excerpt(cells[time_at])} is not a time")
-            if not cells[word_at]:
-                raise line_error(source, number, "there is a time but no word")
-            times[cells[word_at]].append(time)
+    for word, time in table.numbers(parse):
+        times[word].append(time)
     if not times:
-        raise InputError(f"{source} has no times")
+        raise InputError(f"{table.source} has no times")
     if all(_number(word) is not None for word in times):
-        raise InputError(f"{source} has numbers where the words should be")
+        raise InputError(f"{table.source} has numbers where the words should be")
     return {word: statistics.fmean(own) for word, own in times.items()}
 
 
-def _read_rows(path: PathLike, encoding: str) -> _Rows:
-    """Without blank lines, comments, and a title or a spreadsheet's `sep=` above the table."""
-    lines = [(n, line) for n, line in enumerate(read_lines(path, encoding), 1) if line.strip()]
-    lines = [(n, line) for n, line in lines if not line.startswith(("# ", "sep="))]
-    start = [line for _, line in lines[:_SAMPLED_LINES]]
-    usual = (each for each in "\t;,|" if 2 * sum(each in line for line in start) > len(start))
-    delimiter = next(usual, " ")
-    rows = []
-    for number, line in lines:
-        text = line.strip() if delimiter == " " else line
-        try:
-            cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-        except csv.Error as error:
-            raise line_error(source_name(path), number, str(error)) from None
-        if any(cells := [cell.strip() for cell in cells]):
-            rows.append((number, cells))
-    has_title = len(rows) > 1 and not any(rows[0][1][1:]) and any(rows[1][1][1:])
-    return rows[has_title:]
-
-
-def _column(
-    source: str, header: list[str], role: str, name: str | None, usual: tuple[str, ...], other: int
-) -> int:
-    if name in header:
-        return header.index(name)
-    if name is None:
-        for pattern in usual:
-            found = [i for i, cell in enumerate(header) if re.fullmatch(pattern, cell, re.I)]
-            if len(found) == 1:
-                return found[0]
-        if len(header) <= 2:
-            return other
+def _check_columns(table: Table) -> None:
+    """With no usable header, there must be just two columns and no wish for a named one."""
+    layout, columns = table.layout, (table.schema.word, table.schema.value)
+    if layout.header:
+        return
+    rows = [(number, layout.cells_of(line)) for number, line in table.sample]
+    wide = [(number, cells) for number, cells in rows if sum(map(bool, cells)) > 2]
+    if 2 * len(wide) <= len(rows) and not any(column.chosen for column in columns):
+        return
+    number, first = (wide or rows)[0]
+    header = [] if any(_number(cell) is not None for cell in first) else first
+    if wide and not header:
+        raise table.error(number, "more than two columns need a header that names them")
+    lacking = [column for column in columns if column.find(header) is None] or [columns[1]]
+    column = max(lacking, key=lambda each: each.chosen is not None)
+    role, name = column.role, column.chosen
     fault = f"has no column {name!r}" if name else f"has no obvious column of {role}s"
     raise OptionError(
-        f"{source} {fault}. Name one with --{role}-column (in Python, {role}_column=). "
+        f"{table.source} {fault}. Name one with --{role}-column (in Python, {role}_column=). "
         f"It has: {excerpt(', '.join(header), 200) if header else 'no header'}"
     )
 
 
+def _fit(word: str, values: list[str]) -> Fit:
+    if len(values) != 1 or not word or word.startswith("# "):
+        return Fit.NONE
+    if _number(values[0]) is None:
+        return Fit.POSSIBLE if values[0] and values[0].lower() in MISSING else Fit.NONE
+    return Fit.POSSIBLE if re.search(r"(^|[\s,;|])\d", word) else Fit.GOOD
+
+
 def _number(cell: str) -> float | None:
+    if _GROUPED.fullmatch(cell):
+        cell = re.sub(r"\D(?=\d{3}\D)|[^\d.,]", "", cell).replace(",", ".")
     try:
         value = float(cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell)
     except ValueError:

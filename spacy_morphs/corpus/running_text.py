@@ -1,7 +1,7 @@
 """Counting the words of running text."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from .._core.running import WordCounter
 from .._core.shaping import MAX_WORD_LENGTH, Shaper
@@ -11,6 +11,42 @@ from ..errors import InputError, MorphsWarning
 _BATCH_CHARACTERS = 1 << 16
 
 
+class WordCounts(dict[str, int]):
+    """Counts that know where they are from.
+
+    A model drops the words that it saw once in running text, and keeps all those of a word list.
+    """
+
+    def __init__(self, counts: Mapping[str, int] | None = None) -> None:
+        super().__init__(counts or {})
+        self.has_text = False
+        self.listed_once: set[str] = set()
+
+    @classmethod
+    def of_text(cls, counts: Mapping[str, int]) -> "WordCounts":
+        counted = cls(counts)
+        counted.has_text = True
+        return counted
+
+    @classmethod
+    def of_tokens(cls, counts: Mapping[str, int]) -> "WordCounts":
+        """Counts of something that is running text if most of it repeats, and otherwise a list."""
+        if 2 * sum(count == 1 for count in counts.values()) < sum(counts.values()):
+            return cls.of_text(counts)
+        listed = cls()
+        listed.add(counts)
+        return listed
+
+    def add(self, counts: Mapping[str, int]) -> None:
+        """A mapping of any other class is a word list."""
+        if isinstance(counts, WordCounts):
+            self.has_text |= counts.has_text
+            self.listed_once |= counts.listed_once
+        else:
+            self.listed_once.update(word for word, count in counts.items() if count == 1)
+        self.update({word: self.get(word, 0) + n for word, n in counts.items()} if self else counts)
+
+
 def count_words(lines: Iterable[str] | str) -> dict[str, int]:
     """Count words as they are spelled, leaving out punctuation, numbers and addresses."""
     if not isinstance(lines, Iterable):
@@ -18,7 +54,7 @@ def count_words(lines: Iterable[str] | str) -> dict[str, int]:
     counter = WordCounter(Shaper(Characters()))
     for batch in _batches([lines] if isinstance(lines, str) else lines):
         counter.add(batch)
-    counts = counter.counts()
+    counts = WordCounts.of_text(counter.counts())
     warn_too_long(counter.too_long)
     return counts
 

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from ..errors import InputError, require_choice
-from ..files import PathLike, source_name, split_lines
-from .sources import INPUT_FORMATS, text_blocks
-from .word_lists import looks_like_counts, parse_counts
+from ..files import PathLike, source_name
+from .sources import INPUT_FORMATS, as_text, lines_of, open_source
+from .text_kinds import Kind
+from .word_lists import parse_counts
 
 
 def read_sentence_lines(
-    files: Iterable[PathLike], encoding: str, format: str = "text"
+    files: Iterable[PathLike], encoding: str, format: str = "auto"
 ) -> Iterator[str]:
     """A word list gives each of its words once. `auto` takes text, and refuses a word list."""
     require_choice("format", format, INPUT_FORMATS)
@@ -18,14 +19,14 @@ def read_sentence_lines(
 
 
 def _read(path: PathLike, encoding: str, format: str) -> Iterable[str]:
-    blocks, name = map(split_lines, text_blocks(path, encoding, None)), source_name(path)
-    opening = next(blocks)
-    lines = chain(opening, chain.from_iterable(blocks))
+    (kind, blocks), name = open_source(path, format, encoding, None), source_name(path)
+    if kind is Kind.WORDS:  # letters and morphs can be learned from it
+        return lines_of(blocks)
+    if kind is not Kind.COUNTS:
+        return lines_of(as_text(path, kind, blocks))
     if format == "counts":
-        return sorted(parse_counts(lines, name))
-    if format == "auto" and looks_like_counts(opening):
-        raise InputError(
-            f"{name} looks like a word list, and n-grams need running text. Pass --format counts "
-            "to learn from each word once, or --format text to take the lines as sentences"
-        )
-    return lines
+        return sorted(parse_counts(lines_of(blocks), name))
+    raise InputError(
+        f"{name} looks like a word list, and n-grams need running text. Pass --format counts "
+        "to learn from each word once, or --format text to take the lines as sentences"
+    )

@@ -13,7 +13,7 @@ from ..characters import Characters
 from ..errors import InputError, require_choice
 from ..files import PathLike, split_lines
 from ..progress import Progress
-from .sources import list_files, text_blocks
+from .sources import TEXT_FORMATS, list_files, text_blocks
 
 DOCUMENTS = ("file", "line")
 
@@ -33,14 +33,15 @@ class TextFiles:
     encoding: str
     tokenized: bool
     documents: str
+    format: str
 
     def __iter__(self) -> Iterator[list[str]]:
         for blocks in self.blocks():
-            yield from split_sentences(blocks, tokenized=self.tokenized)
+            yield from _split(blocks, self.tokenized, token_splitter(joins_codes=True))
 
     def blocks(self, progress: Progress | None = None) -> Iterator[Iterator[str]]:
         """For each file, its runs of whole lines."""
-        return (text_blocks(file, self.encoding, progress) for file in self.files)
+        return (text_blocks(file, self.format, self.encoding, progress) for file in self.files)
 
 
 def read_sentences(
@@ -49,17 +50,25 @@ def read_sentences(
     encoding: str = "utf-8",
     tokenized: bool = False,
     documents: str = "file",
+    format: str = "auto",
 ) -> TextFiles:
-    """The sentences of files and folders. Each file, or each line, is a document."""
+    """The sentences of files and folders. Each file, or each line, is a document.
+
+    A word list, a table or markup is refused, unless `format` is "text".
+    """
+    require_choice("format", format, TEXT_FORMATS)
     require_choice("documents", documents, DOCUMENTS)
     files = list_files([paths] if isinstance(paths, str | OsPath) else paths)
-    return TextFiles(tuple(files), encoding, tokenized, documents)
+    return TextFiles(tuple(files), encoding, tokenized, documents, format)
 
 
 def split_sentences(text: str | Iterable[str], *, tokenized: bool = False) -> Iterator[list[str]]:
     """Punctuation makes tokens of its own, unless the text is `tokenized` by white space."""
-    splitter = _splitter()
-    for block in [text] if isinstance(text, str) else text:
+    return _split([text] if isinstance(text, str) else text, tokenized, token_splitter())
+
+
+def _split(blocks: Iterable[str], tokenized: bool, splitter: Numberer) -> Iterator[list[str]]:
+    for block in blocks:
         if not isinstance(block, str):
             raise InputError(f"lines of text must be strings, not {type(block).__name__}")
         for spans in sentence_spans(block, tokenized, splitter):
@@ -72,7 +81,9 @@ def sentence_spans(
     """For each sentence, the start and end of each token."""
     spans: list[list[int]] = []
     ended = False
-    for span in (_splitter() if splitter is None else splitter).split(block, tokenized).tolist():
+    for span in (
+        (token_splitter() if splitter is None else splitter).split(block, tokenized).tolist()
+    ):
         token = block[span[0] : span[1]]
         # A closing quote or bracket stays with the sentence that it touches.
         if spans and (not token or (ended and (span[0] > spans[-1][1] or token[0].isalnum()))):
@@ -87,9 +98,9 @@ def sentence_spans(
 
 def split_line_tokens(blocks: Iterable[str], tokenized: bool) -> Iterator[list[list[str]]]:
     """For each block, the tokens of each of its lines."""
-    split = str.split if tokenized else _splitter().tokens
+    split = str.split if tokenized else token_splitter().tokens
     return (list(map(split, split_lines(block))) for block in blocks)
 
 
-def _splitter() -> Numberer:
-    return Numberer(Shaper(Characters()), StringTable([""]))
+def token_splitter(joins_codes: bool = False) -> Numberer:
+    return Numberer(Shaper(Characters()), StringTable([""]), joins_codes)

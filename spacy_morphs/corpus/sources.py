@@ -1,36 +1,33 @@
-"""Word counts from the files and folders that a user names."""
+"""Text and word counts from the files and folders that a user names."""
 
 import os
-from collections import Counter
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
 from ..errors import FileError, InputError, require_choice
-from ..files import STANDARD_STREAM, PathLike, read_blocks, source_name, split_lines
+from ..files import STANDARD_STREAM, PathLike, file_error, read_blocks, source_name, split_lines
 from ..progress import Progress
 from .json_lines import is_json_lines, json_blocks
-from .running_text import count_words
-from .word_lists import looks_like_counts, parse_counts
+from .running_text import WordCounts, count_words
+from .text_kinds import Kind, kind_of
+from .word_lists import parse_counts
 
 INPUT_FORMATS = ("auto", "text", "counts")
+TEXT_FORMATS = ("auto", "text")
 
 _OPENING_CHARACTERS = 1 << 16
-_MOST_NULS = 0.05  # of all characters; web text has a stray one now and then
 
 
 def list_files(paths: Iterable[PathLike]) -> list[PathLike]:
     """Replace each folder by the files below it, leaving out hidden ones."""
     files: list[PathLike] = []
     for path in paths:
-        if path == STANDARD_STREAM or not os.path.isdir(path):
-            if path != STANDARD_STREAM and not os.path.exists(path):
-                raise FileError(f"cannot read {source_name(path)}: there is no such file")
-            files.append(path)
-            continue
-        below = sorted(file.relative_to(path) for file in Path(path).rglob("*") if file.is_file())
-        visible = [file for file in below if not any(part[0] == "." for part in file.parts)]
-        files.extend(path / file for file in visible)
+        if path != STANDARD_STREAM and not os.path.exists(path):
+            raise FileError(f"cannot read {source_name(path)}: there is no such file")
+        is_folder = path != STANDARD_STREAM and os.path.isdir(path)
+        files += sorted(_files_below(Path(path))) if is_folder else [path]
     return files
 
 
@@ -39,50 +36,77 @@ def count_files(
     format: str = "auto",
     encoding: str = "utf-8",
     progress: Progress | None = None,
-) -> Counter[str]:
+) -> WordCounts:
     """Add up running text and word lists. `auto` takes a file for text unless it has counts."""
     require_choice("format", format, INPUT_FORMATS)
-    parts = (_count_file(path, format, encoding, progress) for path in list_files(paths))
-    total = Counter(next(parts, {}))
-    for part in parts:
-        total.update(part)
+    total = WordCounts()
+    for path in list_files(paths):
+        kind, blocks = open_source(path, format, encoding, progress, whole_lines=False)
+        if kind is Kind.COUNTS:
+            total.add(parse_counts(lines_of(blocks), source_name(path)))
+        elif kind is Kind.WORDS:  # it is read as text is, which lets any line pass
+            total.add(dict(count_words(blocks)))
+        else:
+            total.add(count_words(as_text(path, kind, blocks)))
     return total
 
 
 def text_blocks(
-    path: PathLike, encoding: str, progress: Progress | None, whole_lines: bool = True
+    path: PathLike, format: str, encoding: str, progress: Progress | None = None
 ) -> Iterator[str]:
-    """Runs of lines of text. The first is long enough to judge the file by."""
-    if is_json_lines(path):
-        return json_blocks(checked_blocks(path, encoding, progress), source_name(path))
-    return checked_blocks(path, encoding, progress, whole_lines)
+    """Runs of lines of running text."""
+    return as_text(path, *open_source(path, format, encoding, progress))
 
 
-def checked_blocks(
-    path: PathLike, encoding: str, progress: Progress | None, whole_lines: bool = True
-) -> Iterator[str]:
-    """As `read_blocks` gives them, but the first is longer, and is checked to be text."""
-    blocks = _reported(
-        read_blocks(path, encoding, whole_lines), f"reading {source_name(path)}", progress
-    )
+def open_source(
+    path: PathLike, format: str, encoding: str, progress: Progress | None, whole_lines: bool = True
+) -> tuple[Kind, Iterator[str]]:
+    """What a file holds, by `format` or else by its start, and its runs of lines."""
+    is_named_json = is_json_lines(path)
+    blocks = read_blocks(path, encoding, whole_lines or is_named_json)
+    blocks = _reported(blocks, f"reading {source_name(path)}", progress)
     first = _opening(blocks)
-    if first.count("\0") > _MOST_NULS * len(first):
+    if is_named_json:
+        kind = Kind.JSON_LINES
+    elif format == "auto":
+        kind = kind_of(first, split_lines(first))
+    else:
+        kind = Kind.COUNTS if format == "counts" else Kind.TEXT
+    return kind, chain([first], blocks)
+
+
+def as_text(path: PathLike, kind: Kind, blocks: Iterator[str]) -> Iterator[str]:
+    if kind is Kind.JSON_LINES:
+        return json_blocks(blocks, source_name(path))
+    if kind is not Kind.TEXT:
         raise InputError(
-            f"{source_name(path)} is full of NUL characters, so it is not {encoding} text. "
-            "Name the file's encoding with --encoding (in Python, encoding=)"
+            f"{source_name(path)} is not running text: it looks like {kind.value}. To read it as "
+            'text all the same, give --format text (in Python or a config, format="text")'
         )
-    return chain([first], blocks)
+    return blocks
 
 
-def _count_file(
-    path: PathLike, format: str, encoding: str, progress: Progress | None
-) -> dict[str, int]:
-    blocks = text_blocks(path, encoding, progress, whole_lines=False)
-    first = next(blocks)
-    blocks = chain([first], blocks)
-    if format == "counts" or (format == "auto" and looks_like_counts(split_lines(first))):
-        return parse_counts(chain.from_iterable(map(split_lines, blocks)), source_name(path))
-    return count_words(blocks)
+def lines_of(blocks: Iterable[str]) -> Iterator[str]:
+    return chain.from_iterable(map(split_lines, blocks))
+
+
+def _files_below(folder: Path) -> Iterator[Path]:
+    """Links are followed last, so a file that is reached twice is read under its own name."""
+    waiting, seen = deque([folder]), set()
+    while waiting:
+        path = waiting.popleft()
+        try:
+            if (real := path.resolve(strict=True)) in seen:
+                continue
+            seen.add(real)
+            below = sorted(path.iterdir()) if path.is_dir() else []
+        except (OSError, RuntimeError) as error:  # the latter is for a link that leads to itself
+            raise file_error("read", path, error) from None
+        if path.is_file():
+            yield path
+        for each in below:
+            if not each.name.startswith("."):
+                (waiting.append if each.is_symlink() else waiting.appendleft)(each)
 
 
 def _opening(blocks: Iterator[str]) -> str:

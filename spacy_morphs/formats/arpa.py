@@ -22,6 +22,7 @@ from ..models.ngrams.tokens import END, RESERVED, START, UNKNOWN, new_vocabulary
 from ..models.ngrams.units import UnitOptions, Units
 
 _COUNT = re.compile(r"ngram\s+([0-9]{1,9})\s*=\s*([0-9]{1,18})")
+_IRSTLM_MARK = re.compile(r"[iq]ARPA(?: [\d ]+)?")  # interpolated, or quantized
 _NO_UNKNOWN = np.float32(-100 * LOG_TEN)  # what KenLM gives <unk> in a file that has none
 
 
@@ -30,7 +31,7 @@ def looks_like_arpa(path: PathLike) -> bool:
         return True
     # Looking into a pipe would use up its bytes.
     start = next(read_chunks(path)).replace(b"\0", b"") if os.path.isfile(path) else b""
-    return bool(re.search(rb"\\data\\\s+ngram\s", start))
+    return bool(re.search(rb"\\data\\\s+ngram\s|^\W*[iq]ARPA\b", start))
 
 
 class _Section(NamedTuple):
@@ -66,6 +67,11 @@ class _Parser:
     def read_sections(self) -> list[_Section]:
         while self._line != "\\data\\":  # anything before it is a comment
             self._advance("it has no \\data\\ line, so it is not an ARPA file")
+            if _IRSTLM_MARK.fullmatch(self._line):
+                raise self._error(
+                    f"{self._line.split()[0]} is a format of IRSTLM's own, whose numbers are not "
+                    "ARPA's. Convert it with IRSTLM's `compile-lm --text=yes`"
+                )
         sizes: list[int] = []
         while match := _COUNT.fullmatch(self._advance()):
             if int(match[1]) != len(sizes) + 1:

@@ -46,6 +46,7 @@ def import_morfessor(
         corpus_weight=model.corpus_weight if corpus_weight is None else corpus_weight,
         # The counts are dampened already, so they must be used as they are.
         weighting="tokens" if (words.counts > 1).any() else "types",
+        keep_private=True,  # it has whatever the file has
         smoothing=smoothing,
         max_morph_length=max_morph_length,
     )

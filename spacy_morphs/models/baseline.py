@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +19,7 @@ from .baseline_search import unigram_model
 from .baseline_training import BaselineTraining
 from .category_model import CategoryModel
 from .options import real_number, whole_number
+from .rare_words import RareWords
 from .segmenter import Segmenter, State
 from .text_rules import TextRules
 from .training_words import AnalysedWords, Job
@@ -100,6 +103,12 @@ class BaselineSegmenter(Segmenter):
 
     def _count_morphs(self) -> Mapping[str, int]:
         return dict(zip(self._morphs.texts(), self._counts.tolist(), strict=True))
+
+    def _without(self, rare: RareWords, state: State) -> "BaselineSegmenter":
+        kept = ~rare.betrayed_by(self._morphs)
+        morphs = StringTable(list(compress(self._morphs.texts(), kept)))
+        summary = state.summary | {"morphs": len(morphs)}
+        return BaselineSegmenter(replace(state, summary=summary), morphs, self._counts[kept])
 
     def _write(self, file: ModelFile) -> None:
         file.put_strings("morphs", self._morphs.texts())

@@ -91,7 +91,7 @@ class BaselineTraining:
         return BaselineTraining(dataclasses.replace(job, words=words), self._options)
 
     def _meet_target(self, start: float) -> BaselineSearch:
-        options = self._options
+        options, rare = self._options, self._job.rare
         target = options.target_morphs or options.target_morph_length or 0
         letters = float(self._weights @ self._job.lengths.astype(float))
         latest: dict[float, BaselineSearch] = {}
@@ -106,7 +106,10 @@ class BaselineTraining:
 
         def measure(weight: float) -> float:
             trainer = trained(weight).trainer
-            return trainer.n_morphs if options.target_morphs else letters / trainer.n_tokens
+            if not options.target_morphs:
+                return letters / trainer.n_tokens
+            dropped = rare.betrayed_by(trainer.lexicon()[0]).sum() if rare else 0
+            return trainer.n_morphs - int(dropped)
 
         weight = solve(measure, target, start, _TARGET_TOLERANCE, WEIGHT_RANGE)
         if abs(measure(weight) / target - 1) > 5 * _TARGET_TOLERANCE:

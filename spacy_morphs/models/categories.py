@@ -1,6 +1,6 @@
 """A trained Morfessor Categories-MAP model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from .category_model import CategoryModel
 from .labelled_words import LabelledWords
 from .morph_usage import Tokens, perplexity_threshold
 from .options import MethodOptions, real_number
+from .rare_words import RareWords
 from .segmenter import Segmenter, State
 from .training_words import AnalysedWords, Job
 from .word_arrays import FORBIDDEN, FORCED, WordArrays
@@ -70,6 +71,10 @@ class CategoriesSegmenter(Segmenter):
         }
         analysed = AnalysedWords.from_arrays(WordArrays.of(job.words), job.counts, cuts)
         return cls(State(job.final_rules(), options, summary, analysed, categories))
+
+    def _without(self, rare: RareWords, state: State) -> "CategoriesSegmenter":
+        summary = state.summary | {"morphs": len(state.categories.lengths)}
+        return CategoriesSegmenter(replace(state, summary=summary))
 
     def _write(self, file: ModelFile) -> None:
         """The state that every segmenter has is all there is."""

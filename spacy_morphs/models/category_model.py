@@ -3,7 +3,7 @@
 It is the decoder of the method "categories", and tags the morphs of the other methods.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, pairwise
 
@@ -17,6 +17,7 @@ from .._core.strings import StringTable
 from ..model_file import ModelFile, unpack_strings
 from . import morph_usage as usage
 from .morph_usage import CATEGORIES, PREFIX, STEM, SUFFIX, Tokens
+from .rare_words import RareWords
 from .training_words import count_atoms
 from .word_arrays import Cuts, Indices, WordArrays, examples_of, ranges, to_atoms, to_text
 
@@ -38,6 +39,8 @@ class CategoryModel:
     counts: Indices
     """By morph and category."""
     transitions: Indices
+    dropped: Indices = field(default_factory=lambda: np.zeros((_LONGEST_MORPH + 1, _N), np.int64))
+    """By length and category, the uses of morphs too rare to store. They price new ones."""
 
     @classmethod
     def empty(cls) -> "CategoryModel":
@@ -76,7 +79,7 @@ class CategoryModel:
         letters = np.append(count_atoms(to_atoms(self.text or "\0")), 0) + 0.5
         return HmmModel(
             self.table,
-            usage.emission_costs(self.counts),
+            usage.emission_costs(np.vstack([self.counts, self.dropped]))[: len(self.counts)],
             self._unseen_costs(),
             np.log((letters[letters > 1].sum() + 1) / letters),
             usage.transition_costs(self.transitions),
@@ -86,6 +89,13 @@ class CategoryModel:
         """The morphs that mostly have this category."""
         usual = 2 * self.counts[:, category] > self.counts.sum(axis=1)
         return set(compress(unpack_strings(self.text, self.lengths), usual))
+
+    def without(self, rare: RareWords) -> "CategoryModel":
+        kept = ~rare.betrayed_by(self.table)
+        text = to_text(to_atoms(self.text)[np.repeat(kept, self.lengths)])
+        dropped = self.dropped.copy()
+        np.add.at(dropped, np.minimum(self.lengths[~kept], _LONGEST_MORPH), self.counts[~kept])
+        return CategoryModel(text, self.lengths[kept], self.counts[kept], self.transitions, dropped)
 
     def tag(
         self, decoder: Decoder, word: str, ends: tuple[int, ...] | None = None
@@ -109,6 +119,7 @@ class CategoryModel:
         file.put_packed_strings("categories", self.text, self.lengths)
         file.put_integers("categories.counts", self.counts.ravel())
         file.put_integers("categories.transitions", self.transitions.ravel())
+        file.put_integers("categories.dropped", self.dropped.ravel())
 
     @classmethod
     def read(cls, file: ModelFile) -> "CategoryModel":
@@ -116,7 +127,11 @@ class CategoryModel:
         file.require(lengths.max(initial=0) <= MAX_WORD_LENGTH, "a morph is too long")
         counts = file.integers("categories.counts", size=len(lengths) * _N, most=_MOST_USES)
         transitions = file.integers("categories.transitions", size=(_N + 1) ** 2, most=_MOST_USES)
-        model = cls(text, lengths, counts.reshape(-1, _N), transitions.reshape(_N + 1, _N + 1))
+        dropped = file.integers(
+            "categories.dropped", size=(_LONGEST_MORPH + 1) * _N, most=_MOST_USES
+        )
+        tables = counts.reshape(-1, _N), transitions.reshape(-1, _N + 1), dropped.reshape(-1, _N)
+        model = cls(text, lengths, *tables)
         file.require(len(model.table) == len(lengths), "one of its morphs is there twice")
         return model
 
@@ -128,7 +143,8 @@ class CategoryModel:
         for category in range(_N):
             once = np.minimum(self.lengths[self.counts[:, category] == 1], _LONGEST_MORPH)
             chances[:, category] += np.bincount(once, minlength=len(lengths))
-        return np.asarray(np.log(self.counts.sum(axis=0) + 1) - np.log(chances))
+        totals = self.counts.sum(axis=0) + self.dropped.sum(axis=0)
+        return np.asarray(np.log(totals + 1) - np.log(chances + self.dropped))
 
 
 def _tag_by_usage(tokens: Tokens, lengths: Indices) -> NDArray[np.uint8]:

@@ -13,6 +13,7 @@ from .._core.strings import StringTable
 from ..corpus.token_lists import Sentences
 from ..errors import InputError, MorphsWarning
 from ..model_file import ModelFile
+from ..privacy import can_spare
 from ..progress import Progress
 from .class_options import MAX_CLASSES, ClassOptions
 from .class_tree import merge_paths
@@ -47,7 +48,7 @@ class WordClasses(Model):
         return len(self._pairs) - 1
 
     def class_of(self, word: str) -> int | None:
-        """None for a word that was rarer than `min_count`, or never seen."""
+        """None for a word that was seen once or never, or was rarer than `min_count`."""
         if not isinstance(word, str):
             raise InputError(f"a word must be a string, not {type(word).__name__}")
         if not 0 < len(word) <= MAX_WORD_LENGTH:
@@ -111,8 +112,9 @@ def train_classes(
     corpus = number_text(
         sentences,
         settings.shaper,
-        min_count=settings.min_count,
+        min_count=lambda _: settings.min_count,
         seed=settings.seed,
+        keep_private=settings.keep_private,
         progress=progress,
     )
     n_words = corpus.unknown - 1
@@ -130,12 +132,16 @@ def train_classes(
         settings.tolerance,
         progress,
     )
+    # Words seen once come last. They have helped to place the others, and are not stored.
+    n_once = int(np.count_nonzero(corpus.counts[1:-1] == 1))
+    drops = not settings.keep_private and can_spare(n_once, int(corpus.counts[1:-1].sum()))
+    words = corpus.words[: corpus.unknown - n_once * drops]
     return WordClasses(
         settings,
         corpus.summary() | {"curve": curve},
-        corpus.words,
-        index_words(corpus.words, settings.shaper),
-        corpus.counts[1:-1],
-        exchange.word_classes()[1 : corpus.unknown].astype(np.int64) - 1,
+        words,
+        index_words(words, settings.shaper),
+        corpus.counts[1 : len(words)],
+        exchange.word_classes()[1 : len(words)].astype(np.int64) - 1,
         exchange.class_pairs().astype(np.int64),
     )

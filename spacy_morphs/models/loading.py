@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, ModelFileError, OptionError
-from ..files import PathLike, read_bytes, source_name
-from ..model_file import ModelFile
+from ..files import PathLike, source_name
+from ..model_file import ModelFile, read_model_bytes
+from .shared_segmenters import restore_shared_segmenter
 
 # By name, so that opening one model does not import the code of all the others.
 _CLASSES = {
@@ -42,17 +43,23 @@ def load(path: PathLike, kind: str | None = None) -> Any:
     """Open a model that `save` wrote. With `kind`, refuse a model of another kind."""
     if Path(path, "config.cfg").is_file():
         raise ModelFileError(f"{path} is a spaCy pipeline, not a model. Open it with spacy.load")
-    return from_bytes(read_bytes(path), source_name(path), kind)
+    file = _parse(read_model_bytes(path), source_name(path))
+    restore_shared_segmenter(file, Path(path))
+    return from_file(file, kind)
 
 
 def from_bytes(data: bytes, source: str = "the model", kind: str | None = None) -> Any:
     """Open a model that `to_bytes` returned."""
+    return from_file(_parse(data, source), kind)
+
+
+def _parse(data: bytes, source: str) -> ModelFile:
     if data[8:10] != b'{"' and _MORFESSOR_START.match(data[:1024]):
         raise ModelFileError(
             f"{source} is not a spacy-morphs model. If it is Morfessor's, convert it with "
             "`spacy-morphs import FILE -o MODEL` (in Python, import_morfessor)"
         )
-    return from_file(ModelFile.from_bytes(data, source), kind)
+    return ModelFile.from_bytes(data, source)
 
 
 def from_file(file: ModelFile, kind: str | None = None) -> Any:

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, TypeVar
 
-from ..files import PathLike, write_atomically
+from ..files import PathLike
 from ..model_file import FORMAT_VERSION, ModelFile
+from ..outputs import write_atomically
 
 ModelT = TypeVar("ModelT", bound="Model")
 

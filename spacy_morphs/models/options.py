@@ -108,7 +108,9 @@ class MethodOptions(Options):
 
     seed: int = 0
     min_count: int = 1
+    keep_private: bool = False
 
     def __post_init__(self) -> None:
+        self._check_type(bool, "keep_private")
         self._check("seed", whole_number, 0)
         self._check("min_count", whole_number, 1)

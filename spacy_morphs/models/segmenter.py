@@ -25,6 +25,7 @@ from .category_model import CategoryModel
 from .labeller import Labeller
 from .model import Model
 from .options import MethodOptions, check_names, real_number, whole_number
+from .rare_words import RareWords
 from .text_rules import FixedAnalyses, TextRules
 from .training_words import AnalysedWords, Job
 
@@ -136,6 +137,18 @@ class Segmenter(Model):
         changed._use_rules(self.rules.with_fixed(fixed, protected))
         return changed
 
+    def without(self: SegmenterT, rare: RareWords) -> SegmenterT:
+        """A copy that does not store these words, nor the morphs that only they have."""
+        if not rare:
+            return self
+        words, categories = self.words.without(rare), self.category_model.without(rare)
+        model = self._without(
+            rare, State(self.rules, self.options, self._summary, words, categories)
+        )
+        model.spellings = tuple(w for w in self.spellings if self.rules.shaper.fold(w) not in rare)
+        model.labeller = self.labeller
+        return model
+
     def _facts(self) -> dict[str, Any]:
         return {
             **copy.deepcopy(self._summary),
@@ -183,6 +196,10 @@ class Segmenter(Model):
     @classmethod
     @abstractmethod
     def train(cls: type[SegmenterT], job: Job, options: Any) -> SegmenterT: ...
+
+    @abstractmethod
+    def _without(self: SegmenterT, rare: RareWords, state: State) -> SegmenterT:
+        """`state` has already lost them."""
 
     @abstractmethod
     def _write(self, file: ModelFile) -> None: ...

@@ -1,21 +1,29 @@
 """From a user's words and options to a trained segmenter."""
 
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, chain
+import contextlib
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
+import numpy as np
+
+from .._core.strings import StringTable
 from .._core.wordlist import WordList
 from ..annotations import AnalysesLike, Annotations, surface_annotations
-from ..corpus.running_text import warn_too_long
+from ..corpus.running_text import WordCounts, warn_too_long
 from ..errors import InputError, OptionError, require_choice
+from ..privacy import can_spare, private_tokens
 from ..progress import Progress
 from .baseline import BaselineSegmenter
 from .labeller import Labeller
 from .loading import methods, model_class
 from .options import MethodOptions, TextOptions, check_names, strings
+from .rare_words import RareWords
 from .segmenter import Segmenter
 from .text_rules import FixedAnalyses, TextRules, check_length
 from .training_words import Job, Words, as_counts
+from .word_arrays import WordArrays
 
 DEFAULT_METHOD = "consensus"
 SEGMENTERS: dict[str, type[Segmenter]] = {
@@ -60,19 +68,22 @@ def train_segmenter(
     """
     cls, text_options, method_options = resolve_options(method, options, continue_from)
     labelled = _checked(annotations, "annotations")
-    items: Iterable[tuple[str, int]] = as_counts(words).items()
-    rules, earlier = TextRules(text_options), None
+    counts = as_counts(words)
+    rules, earlier, held = TextRules(text_options), None, {}
     if isinstance(continue_from, BaselineSegmenter):
         rules, earlier = TextRules(text_options, continue_from.rules.fixed), continue_from.words
-        items = chain(earlier.items(), items)
+        counts, new, held = WordCounts(), counts, dict(earlier.items())
+        counts.add(held)
+        counts.add(new)
     protected = strings("protected", protected)
     rules = rules.with_fixed(fixed, protected)
     for word, alternatives in labelled.items():
         for morphs in alternatives:
             check_length(word, morphs)
             rules.shaper.atom_cuts(morphs)
-    word_list = list_words(rules, items, method_options, labelled)
-    job = Job(word_list, rules, labelled, _checked(dev, "dev"), earlier, progress)
+    word_list = list_words(rules, counts, method_options, labelled, held=held)
+    rare = seen_once(word_list, counts, rules, method_options, labelled)
+    job = Job(word_list, rules, labelled, _checked(dev, "dev"), earlier, progress, rare)
     inherited = continue_from.labeller if continue_from else None
     labeller = Labeller.learn(labelled.labels, rules.shaper.fold, inherited)
     model = cls.train(job, method_options)
@@ -82,24 +93,67 @@ def train_segmenter(
         kept = dict(model.words.items())
         spellings = [word for word in spellings if rules.shaper.fold(word) in kept]
     model.spellings = tuple(sorted(set(spellings)))
+    model = model.without(rare)
     return model.with_overrides(_closest_analyses(model, labelled) | dict(fixed or {}), protected)
 
 
 def list_words(
     rules: TextRules,
-    items: Iterable[tuple[str, int]],
+    counts: Mapping[str, int],
     options: MethodOptions,
     required: Iterable[str],
     warn: bool = True,
+    held: Collection[str] = (),
 ) -> WordList:
+    """Without private words, unless they are `required` or an earlier model `held` them."""
+    items: Iterable[tuple[str, int]] = counts.items()
+    # Whatever is not words with counts is left for the list to refuse, as it says why.
+    with contextlib.suppress(TypeError, AttributeError):
+        if not options.keep_private and (hidden := private_tokens(counts).difference(held)):
+            items = (item for item in items if item[0] not in hidden)
     words = WordList(rules.shaper, items, options.min_count, options.seed, required)
     warn_too_long(words.too_long * warn)
     if not len(words):
-        cause = "numbers, addresses and punctuation do not count"
+        cause = "numbers, addresses, rare codes and punctuation do not count"
         if options.min_count > 1:
             cause = f"none is seen at least {options.min_count} times (min_count)"
         raise InputError(f"there are no words to learn from: {cause}")
     return words
+
+
+def seen_once(
+    words: WordList,
+    counts: Mapping[str, int],
+    rules: TextRules,
+    options: MethodOptions,
+    required: Iterable[str],
+) -> RareWords:
+    """The words that running text has once, and that no list or label has."""
+    arrays, totals = WordArrays.of(words), np.asarray(words.counts)
+    is_rare = np.zeros(len(words), bool)
+    if isinstance(counts, WordCounts) and counts.has_text and not options.keep_private:
+        given = StringTable(
+            list(map(rules.shaper.fold, [*counts.listed_once, *required, *rules.fixed]))
+        )
+        is_rare = (totals == 1) & ~arrays.found_in(given)
+        is_rare &= can_spare(int(is_rare.sum()), int(totals.sum()))
+    return RareWords(arrays, totals, is_rare, 2)
+
+
+def hold_to_min_count(segmenter: Segmenter, counts: Mapping[str, int], min_count: int) -> Segmenter:
+    """A segmenter for another model to carry, without the words that are too rare for that one.
+
+    Those are the words of its text that neither the text nor the segmenter has seen enough of.
+    """
+    if min_count == 1:
+        return segmenter
+    totals: Counter[str] = Counter()
+    for word, count in counts.items():
+        totals[segmenter.rules.shaper.fold(word)] += count
+    scarce = StringTable([word for word, count in totals.items() if 0 < count < min_count])
+    words, own_counts = segmenter.words.arrays, segmenter.words.counts
+    is_rare = (own_counts < min_count) & words.found_in(scarce)
+    return segmenter.without(RareWords(words, own_counts, is_rare, min_count))
 
 
 def _closest_analyses(model: Segmenter, labelled: Annotations) -> dict[str, Sequence[str]]:
@@ -129,5 +183,5 @@ def _inherit(model: Segmenter, method: str | None, options: dict[str, Any]) -> d
         if options.get(name, inherited[name]) != inherited[name]:
             raise OptionError(f"{name} cannot change: the model holds its words already folded")
     # The weight that was tuned stays. A word that passed min_count once is not dropped now.
-    settled = {"corpus_weight": model.corpus_weight, "min_count": 1}
+    settled = {"corpus_weight": model.corpus_weight, "min_count": 1, "keep_private": False}
     return inherited | settled | {"target_morphs": None, "target_morph_length": None} | options

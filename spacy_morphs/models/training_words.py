@@ -17,9 +17,11 @@ from .._core.wordlist import MAX_TOTAL_COUNT, WordList
 from ..about import __version__
 from ..annotations import Annotations
 from ..characters import main_scripts
+from ..corpus.running_text import WordCounts
 from ..errors import InputError, excerpt
 from ..model_file import ModelFile, unpack_strings
 from ..progress import Progress
+from .rare_words import RareWords
 from .text_rules import TextRules
 from .word_arrays import WordArrays, to_text
 
@@ -36,6 +38,8 @@ class Job:
     dev: Annotations
     earlier: "AnalysedWords | None"
     progress: Progress | None
+    rare: RareWords
+    """Among `words`, those to learn from but not to store."""
 
     @cached_property
     def counts(self) -> NDArray[np.int64]:
@@ -79,7 +83,7 @@ def as_counts(words: Words) -> Mapping[str, int]:
             f"{excerpt(lines[0])} looks like a line rather than a word. "
             "Use count_words for running text and read_counts for a word list"
         )
-    return counts
+    return WordCounts.of_tokens(counts)
 
 
 def count_atoms(atoms: NDArray[np.uint32]) -> NDArray[np.int64]:
@@ -127,6 +131,16 @@ class AnalysedWords:
 
     def items(self) -> Iterator[tuple[str, int]]:
         return zip(unpack_strings(self.text, self.lengths), self.counts.tolist(), strict=True)
+
+    @property
+    def arrays(self) -> WordArrays:
+        return WordArrays.of_packed(self.text, self.lengths)
+
+    def without(self, rare: RareWords) -> "AnalysedWords":
+        words = self.arrays
+        kept = np.flatnonzero(~rare.among(words))
+        cuts = self.cuts[words.positions(kept)]
+        return AnalysedWords.from_arrays(words.take(kept), self.counts[kept], cuts)
 
     def write(self, file: ModelFile) -> None:
         file.put_packed_strings("words", self.text, self.lengths)

@@ -20,10 +20,11 @@ class WordOptions(Options):
     lang: str | None = None
     fold_case: bool = True
     normalize: bool = True
+    keep_private: bool = False
 
     def __post_init__(self) -> None:
         self._check("seed", whole_number, 0)
-        self._check_type(bool, "fold_case", "normalize")
+        self._check_type(bool, "fold_case", "normalize", "keep_private")
         self._check_type(str, "lang", optional=True)
 
     @classmethod

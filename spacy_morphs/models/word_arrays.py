@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .._core import batch
 from .._core.decoder import EdgeModel
+from .._core.patterns import WORD_MARKS
 from .._core.strings import StringTable
 from .._core.wordlist import WordList
 from ..model_file import unpack_strings
@@ -23,7 +24,9 @@ Cuts = NDArray[np.bool_]
 
 ScalarT = TypeVar("ScalarT", bound=np.generic)
 
-_LETTERS_PER_WORD = 16
+LETTERS_PER_WORD = 16
+"""What a budget in words allows for."""
+
 _SLICES_AT_ONCE = 1 << 19
 
 
@@ -72,7 +75,7 @@ def to_atoms(text: str) -> NDArray[np.uint32]:
 
 def affordable(lengths: Indices, n: int) -> int:
     """How many of these words fit a budget for `n`. Runs of unspaced text can be very long."""
-    return int(np.searchsorted(np.cumsum(lengths[:n]), n * _LETTERS_PER_WORD, "right"))
+    return int(np.searchsorted(np.cumsum(lengths[:n]), n * LETTERS_PER_WORD, "right"))
 
 
 @dataclass(frozen=True)
@@ -90,10 +93,14 @@ class WordArrays:
     @classmethod
     def of_texts(cls, texts: Sequence[str]) -> "WordArrays":
         """Folded words with every gap free."""
-        offsets = offsets_of(np.fromiter(map(len, texts), np.int64))
+        return cls.of_packed("".join(texts), np.fromiter(map(len, texts), np.int64))
+
+    @classmethod
+    def of_packed(cls, text: str, lengths: Indices) -> "WordArrays":
+        offsets = offsets_of(lengths)
         gaps = np.full(offsets[-1] + 1, FREE, np.uint8)
         gaps[offsets] = FORCED
-        return cls(to_atoms("".join(texts)), gaps, offsets)
+        return cls(to_atoms(text), gaps, offsets)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -127,6 +134,12 @@ class WordArrays:
         gaps[breaks] = FORCED
         return WordArrays(self.atoms, gaps, np.union1d(self.offsets, breaks))
 
+    def with_edge_marks(self) -> "WordArrays":
+        """With an atom for the start and one for the end of each word, as patterns have them."""
+        marks = np.tile(np.array(WORD_MARKS, np.uint32), len(self))
+        atoms = np.insert(self.atoms, np.repeat(self.offsets, 2)[1:-1], marks)
+        return WordArrays(atoms, np.zeros(len(atoms) + 1, np.uint8), offsets_of(self.lengths + 2))
+
     def by_atom(self, by_word: NDArray[ScalarT]) -> NDArray[ScalarT]:
         return np.repeat(by_word, self.lengths)
 
@@ -139,6 +152,9 @@ class WordArrays:
             part = np.s_[at : at + _SLICES_AT_ONCE]
             numbers[part] = batch.number_slices(table, self.atoms, starts[part], stops[part], add)
         return numbers
+
+    def found_in(self, table: StringTable) -> NDArray[np.bool_]:
+        return self.number(table, self.offsets[:-1], self.offsets[1:], add=False) >= 0
 
     def cut_by(self, model: EdgeModel) -> Cuts:
         cuts = np.zeros(len(self.gaps), np.uint8)

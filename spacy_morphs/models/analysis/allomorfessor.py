@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
@@ -21,12 +21,12 @@ from ...mutations import Edit, Mutation
 from ...progress import chunks
 from ..category_model import CategoryModel
 from ..options import MethodOptions, real_number, whole_number
+from ..rare_words import RareWords
 from ..segmenter import Segmenter
 from ..text_rules import TextRules
 from ..training_words import AnalysedWords, Job
 from ..word_arrays import Indices, WordArrays, shuffled
 from .analyzer import Analyzer, State
-from .teaching import Lessons
 from .vocabulary import STUDIED_WORDS
 
 _MOST_EDITS = 16
@@ -75,6 +75,15 @@ class Grammar:
     def kernel(self) -> AllomorphModel:
         return AllomorphModel(
             self.morphemes, self.counts, self.transformations, self.uses, self.n_words
+        )
+
+    def without(self, rare: RareWords) -> "Grammar":
+        is_kept = ~rare.betrayed_by(self.morphemes)
+        uses = self.uses[is_kept[self.uses[:, 0]]]
+        uses[:, 0] = (np.cumsum(is_kept) - 1)[uses[:, 0]]
+        morphemes = StringTable(list(compress(self.morphemes.texts(), is_kept)))
+        return dataclasses.replace(
+            self, morphemes=morphemes, counts=self.counts[is_kept], uses=uses
         )
 
     def write(self, file: ModelFile) -> None:
@@ -162,18 +171,26 @@ class Allomorfessor(Analyzer):
         cuts[kept.offsets] = True
         for start, (ends, _, _) in zip(kept.offsets.tolist(), records, strict=False):
             cuts[[start + end for end in ends]] = True
+        words = AnalysedWords.from_arrays(kept, job.counts, cuts)
+        categories, rare = CategoryModel.learn(kept, cuts), job.rare
+        if rare:
+            grammar, words, categories = (
+                grammar.without(rare),
+                words.without(rare),
+                categories.without(rare),
+            )
+        stored = StringTable([word for word in job.words.texts() if word not in rare])
+        spelling = state.spelling.only(lambda word: stored.index(word) >= 0, rules.shaper.fold)
         summary = state.summary | {
             "morphemes": len(grammar.morphemes),
             "transformations": len(grammar.transformations),
             "cost": curve[-1],
             "curve": curve,
         }
-        state = dataclasses.replace(state, summary=summary)
-        words = AnalysedWords.from_arrays(kept, job.counts, cuts)
-        return cls(state, rules, CategoryModel.learn(kept, cuts), grammar, words)
+        state = dataclasses.replace(state, summary=summary, spelling=spelling)
+        return cls(state, rules, categories, grammar, words)
 
-    def _taught(self, lessons: Lessons) -> "Allomorfessor":
-        state = dataclasses.replace(self._state, lessons=lessons)
+    def _taught(self, state: State) -> "Allomorfessor":
         return Allomorfessor(state, self.rules, self._categories, self._grammar, self._kept_words)
 
     def _words(self) -> Iterator[tuple[str, int]]:

@@ -3,7 +3,7 @@
 import copy
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any, ClassVar, TypeVar
@@ -12,7 +12,7 @@ from ..._core.decoder import Decoder, EdgeModel
 from ..._core.readings import FormModel, Reader
 from ...annotations import AnalysesLike
 from ...compounds import part_ranges
-from ...errors import InputError
+from ...errors import InputError, OptionError
 from ...model_file import ModelFile
 from ...mutations import Mutation
 from ...results import Analyses, Analysis, Record
@@ -22,6 +22,7 @@ from ..options import MethodOptions, check_names, strings
 from ..segmenter import Segmenter
 from ..text_rules import TextRules
 from ..training_words import Job
+from .alignment import align_annotations
 from .morphemes import Morpheme, list_morphemes
 from .spelling import Spelling
 from .teaching import Lessons
@@ -87,7 +88,7 @@ class Analyzer(Model):
 
     def analyze_batch(self, words: Iterable[str]) -> Analyses:
         words = _many(words, "analyze")
-        return Analyses(words, self._reader.map(words, True), self.analyze)
+        return Analyses(words, self._reader.map(words, True), self.analyze, self._base_forms)
 
     def stem(self, word: str) -> str:
         """The key for search, the same for all inflected forms of a word."""
@@ -102,8 +103,8 @@ class Analyzer(Model):
 
     def read(self, word: str, ends: Sequence[int] | None = None) -> Record:
         """Where the morphs end, their base forms, and the stem. `ends` imposes the cuts."""
-        ends, bases, stem = self._reader.read(word, ends)
-        return ends, self._state.spelling.base_forms(word, ends, bases, self.fold), stem
+        record = self._reader.read(word, ends)
+        return record[0], self._base_forms(word, record), record[2]
 
     def labels_by_morph(
         self, morphs: list[str], record: Record, categories: Sequence[str]
@@ -142,10 +143,25 @@ class Analyzer(Model):
     ) -> AnalyzerT:
         """A copy that gives words these analyses or `stems`, and leaves `protected` ones whole."""
         protected = strings("protected", protected)
-        return self._taught(self._state.lessons.extended(self, annotations, stems, protected))
+        if not isinstance(stems, Mapping | None):
+            raise OptionError("stems must map each word to its stem")
+        stems = dict(stems or {})
+        strings("stems", [*stems, *stems.values()])
+        aligned = align_annotations({} if annotations is None else annotations)
+        pieces = (piece for each in aligned.values() for option in each for piece in option)
+        base_forms = [piece.base_form for piece in pieces if piece.base_form]
+        spelling = self._state.spelling.taught([*stems.values(), *protected], base_forms, self.fold)
+        speller = Reader(
+            self.rules.shaper, EdgeModel(), FormModel(), spelling.respellings(self.fold), {}
+        )
+        lessons = self._state.lessons.extended(self, speller.spell, aligned, stems, protected)
+        return self._taught(replace(self._state, spelling=spelling, lessons=lessons))
 
     def __repr__(self) -> str:
         return f"<{self.method} analyzer, trained on {self._state.summary.get('word_types')} words>"
+
+    def _base_forms(self, word: str, record: Record) -> tuple[str, ...]:
+        return self._state.spelling.base_forms(word, record[0], record[1], self.fold)
 
     def _analyze(self, word: str) -> _Fields:
         record = ends, bases, stem = self.read(word)
@@ -196,7 +212,7 @@ class Analyzer(Model):
     def _write(self, file: ModelFile) -> None: ...
 
     @abstractmethod
-    def _taught(self: AnalyzerT, lessons: Lessons) -> AnalyzerT: ...
+    def _taught(self: AnalyzerT, state: State) -> AnalyzerT: ...
 
 
 def _mutation(fold: Callable[[str], str], base_form: str, morph: str) -> Mutation:

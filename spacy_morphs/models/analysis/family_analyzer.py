@@ -10,10 +10,10 @@ from ...model_file import ModelFile
 from .. import loading
 from ..options import MethodOptions, real_number
 from ..segmenter import Segmenter
+from ..shared_segmenters import shares_segmenter
 from ..training_words import Job
 from .analyzer import Analyzer, State
 from .forms import Forms
-from .teaching import Lessons
 
 
 @dataclass(frozen=True)
@@ -41,16 +41,16 @@ class FamilyAnalyzer(Analyzer):
     def train(cls, job: Job, segmenter: Segmenter | None, state: State) -> "FamilyAnalyzer":
         assert segmenter is not None
         forms = Forms.learn(job, segmenter, state.options.breadth)
+        forms = forms.without(job.rare, state.spelling.capitalized)
         spelling = state.spelling.only(
             lambda word: forms.table.index(word) >= 0, job.rules.shaper.fold
         )
         summary = state.summary | {"listed_words": len(forms.lengths), "rules": len(forms.rules)}
         return cls(dataclasses.replace(state, summary=summary, spelling=spelling), segmenter, forms)
 
-    def _taught(self, lessons: Lessons) -> "FamilyAnalyzer":
-        state = dataclasses.replace(self._state, lessons=lessons)
+    def _taught(self, state: State) -> "FamilyAnalyzer":
         return FamilyAnalyzer(
-            state, self.segmenter, self._lexicon.taught(lessons.records, self.fold)
+            state, self.segmenter, self._lexicon.taught(state.lessons.records, self.fold)
         )
 
     def _facts(self) -> dict[str, Any]:
@@ -67,7 +67,7 @@ class FamilyAnalyzer(Analyzer):
 
     @classmethod
     def from_file(cls, file: ModelFile) -> "FamilyAnalyzer":
-        if file.reference("segmenter") and file.part("segmenter") is None:
+        if shares_segmenter(file) and file.part("segmenter") is None:
             raise ModelFileError(
                 f"{file.source} shares the segmenter of its pipeline. Open the pipeline with "
                 "spacy.load, and save the component's model from there"

@@ -1,12 +1,13 @@
 """The lexicon and rules of the default analyzer: learning them, teaching them and saving them."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+import regex
 
 from ..._core.readings import Reader
 from ..._core.rewriting import Context, Lexicon, RewritingModel
@@ -16,6 +17,7 @@ from ..._core.wordlist import MAX_TOTAL_COUNT
 from ...model_file import ModelFile, unpack_strings
 from ...results import Record
 from ..network import Floats
+from ..rare_words import RareWords
 from ..segmenter import Segmenter
 from ..training_words import Job
 from ..word_arrays import Indices, WordArrays, offsets_of, to_text
@@ -28,6 +30,8 @@ from .vocabulary import STUDIED_WORDS, Vocabulary, by_importance
 
 _MOST_RARE_WORDS = 1_000_000
 _COMMON_WORDS = 1000
+_LARGE_TEXT, _LONGEST_PLAIN_WORD = 2_500_000, 8
+_PLAIN = regex.compile(r"[\p{L}\p{M}]+")
 _ADMITTED_AT_ONCE = 1 << 16
 
 
@@ -90,6 +94,31 @@ class Forms:
             log_shares(self.counts, own),
             self.log_unlisted,
             LETTER_COST,
+        )
+
+    def without(self, rare: RareWords, names: Container[str]) -> "Forms":
+        """A rare word stays as the stem of a word that stays.
+
+        A small text has most of its stems only once. There a rare word goes only if it has
+        no relatives and could tell much: if it is among `names`, long, or not all letters.
+        """
+        if not rare:
+            return self
+        words, n_studied = WordArrays.of_packed(self.text, self.lengths), len(self.counts)
+        is_kept = ~rare.among(words)
+        if rare.counts.sum() < _LARGE_TEXT:
+            is_kept[:n_studied] |= np.bincount(self.heads)[self.heads] > 1
+            short = np.flatnonzero(~is_kept & (self.lengths <= _LONGEST_PLAIN_WORD))
+            texts = words.take(short).texts()
+            is_kept[short] = [word not in names and bool(_PLAIN.fullmatch(word)) for word in texts]
+        is_kept[self.heads[is_kept[:n_studied]]] = True
+        kept, studied = np.flatnonzero(is_kept), is_kept[:n_studied]
+        return dataclasses.replace(
+            self,
+            text=to_text(words.take(kept).atoms),
+            lengths=self.lengths[kept],
+            counts=self.counts[studied],
+            heads=(np.cumsum(is_kept) - 1)[self.heads[studied]],
         )
 
     def studied_words(self) -> Iterator[tuple[str, int]]:

@@ -41,6 +41,17 @@ class Spelling:
             {key: word for key, word in self.capitalized.items() if is_kept(key)},
         )
 
+    def taught(self, stems: Sequence[str], base_forms: Iterable[str], fold: Fold) -> "Spelling":
+        """With the capitals of these stems, and letters such as ß where the model has none."""
+        respellings, capitalized = self.respellings(fold), dict(self.capitalized)
+        for text in (*stems, *base_forms):
+            if _has_special_letters(text) and fold(text) == fold(text.casefold()):
+                respellings.setdefault(fold(text), _composed(text.lower()))
+        for stem in map(_composed, stems):
+            if stem.lower() != stem != fold(stem):
+                capitalized[fold(stem)] = stem
+        return Spelling(sorted(respellings.values()), dict(sorted(capitalized.items())))
+
     def respellings(self, fold: Fold) -> dict[str, str]:
         return {fold(word): word for word in self.respelled}
 

@@ -7,14 +7,13 @@ from itertools import accumulate, islice
 from typing import Protocol
 
 from ..._core.shaping import MAX_WORD_LENGTH
-from ...annotations import AnalysesLike, Labels
-from ...errors import InputError, OptionError, excerpt
+from ...annotations import Labels
+from ...errors import InputError, excerpt
 from ...model_file import ModelFile
 from ...results import Record
 from ..labeller import Labeller
-from ..options import strings
 from ..text_rules import TextRules
-from .alignment import Piece, align_annotations, is_tag
+from .alignment import Piece, is_tag
 
 # A tag marks inflection, unless it ends several words and the model hardly ever strips it.
 _LEAST_DERIVED_WORDS, _MOST_STRIPPED_SHARE = 3, 0.3
@@ -36,12 +35,13 @@ class Lessons:
     def extended(
         self,
         pupil: Pupil,
-        annotations: AnalysesLike | None,
-        stems: Mapping[str, str] | None,
+        spell: Callable[[str], str],
+        aligned: dict[str, list[list[Piece]]],
+        stems: Mapping[str, str],
         protected: Sequence[str],
     ) -> "Lessons":
+        """`spell` gives a stem or a base form the one spelling that the model has for it."""
         shaper, records = pupil.rules.shaper, dict(self.records)
-        aligned = align_annotations({} if annotations is None else annotations)
         chosen = {word: _closest(pupil, word, options) for word, options in aligned.items()}
         derivational = _derivational_tags(pupil, chosen)
         for word, pieces in chosen.items():
@@ -50,21 +50,22 @@ class Lessons:
             ends = (*shaper.atom_cuts(morphs), len(key))
             _, guesses, stem = pupil.read(word, list(accumulate(map(len, morphs))))
             if any(piece.base_form for piece in pieces):
-                stem = _lower(_stem(pupil, pieces, derivational), shaper.fold)
+                stem = spell(_stem(pupil, pieces, derivational))
                 records.setdefault(shaper.fold(stem), ((), (), stem))
             bases = tuple(
-                _lower(piece.base_form, shaper.fold) if piece.base_form else guess
+                spell(piece.base_form) if piece.base_form else guess
                 for piece, guess in zip(pieces, guesses, strict=True)
             )
             records[key] = ends, bases, stem
-        if not isinstance(stems, Mapping | None):
-            raise OptionError("stems must map each word to its stem")
-        for word, stem in (stems or {}).items():
-            _check_length(*strings("stems", [word, stem]))
+        for word, stem in stems.items():
+            _check_length(word, stem)
+            stem = spell(stem)
             records[shaper.fold(word)] = (), (), stem
+            records.setdefault(shaper.fold(stem), ((), (), stem))
         for word in protected:
             _check_length(word)
-            records[shaper.fold(word)] = (len(shaper.fold(word)),), (word,), word
+            stem = spell(word)
+            records[shaper.fold(word)] = (len(shaper.fold(word)),), (stem,), stem
         labeller = Labeller.learn(_labels(aligned), shaper.fold, self.labeller)
         return Lessons(dict(sorted(records.items())), labeller)
 
@@ -117,11 +118,6 @@ def _check_length(*texts: str) -> None:
     for text in texts:
         if len(text) > MAX_WORD_LENGTH // 3:  # folding can triple it
             raise InputError(f"{excerpt(text)} has more than {MAX_WORD_LENGTH // 3} characters")
-
-
-def _lower(text: str, fold: Callable[[str], str]) -> str:
-    """As the model spells its own stems: folded, but for letters such as ß."""
-    return text.lower() if text.casefold() != text.lower() else fold(text)
 
 
 def _closest(pupil: Pupil, word: str, alternatives: list[list[Piece]]) -> list[Piece]:

@@ -67,13 +67,17 @@ def train_analyzer(
     cls, method_options, passed_on = resolve_options(method, options, segmenter)
     counts, protected = as_counts(words), strings("protected", protected)
     surface = Annotations() if annotations is None else surface_of(align_annotations(annotations))
+    given = segmenter
     if cls.uses_segmenter and segmenter is None:
         segmenter = segmenters.train_segmenter(
             counts, annotations=surface, protected=protected, progress=progress, **passed_on
         )
     rules = segmenter.rules if segmenter else TextRules(TextOptions.pick(passed_on))
-    listed = segmenters.list_words(rules, counts.items(), method_options, surface, not segmenter)
-    job = Job(listed, rules, surface, Annotations(), None, progress)
+    listed = segmenters.list_words(rules, counts, method_options, surface, not segmenter)
+    rare = segmenters.seen_once(listed, counts, rules, method_options, surface)
+    job = Job(listed, rules, surface, Annotations(), None, progress, rare)
+    if given:
+        segmenter = segmenters.hold_to_min_count(given, counts, method_options.min_count)
     spelling = Spelling.learn(counts, listed.spellings, rules.shaper.fold)
     model = cls.train(job, segmenter, State(method_options, job.summary(), spelling, Lessons()))
     if surface or stems or protected:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..network import Floats
+from ..rare_words import Flags
 from ..word_arrays import FORCED, FREE, Indices, WordArrays
 
 _LABEL_REPEATS = 3
@@ -30,12 +31,18 @@ class Exercises:
 
     @classmethod
     def of(
-        cls, words: WordArrays, targets: Floats, ranks: Indices, n_labelled: int, seed: int
+        cls,
+        words: WordArrays,
+        targets: Floats,
+        ranks: Indices,
+        n_labelled: int,
+        seed: int,
+        is_rare: Flags,
     ) -> "Exercises":
-        """The labelled words come first."""
+        """The labelled words come first. Rare ones stay out of rows, which would hide them."""
         common = np.flatnonzero(ranks < min(_MOST_MEMORIZED, _MEMORIZED_SHARE * len(words)))
         repeats = _MOST_REPEATS / np.sqrt(ranks[common] / _RANK_OF_FEWER_REPEATS + 1)
-        words, targets = _add_rows(words, targets, ranks, seed)
+        words, targets = _add_rows(words, targets, (ranks < _ROW_RANK) & ~is_rare, seed)
         order = [
             np.arange(len(words)),
             np.tile(np.arange(n_labelled), _LABEL_REPEATS),
@@ -45,11 +52,11 @@ class Exercises:
 
 
 def _add_rows(
-    words: WordArrays, targets: Floats, ranks: Indices, seed: int
+    words: WordArrays, targets: Floats, is_usable: Flags, seed: int
 ) -> tuple[WordArrays, Floats]:
     """The words, then rows that are cut at their joints, then names that are not cut at all."""
     fits = (words.lengths >= _SHORTEST_IN_ROW) & (words.lengths <= _LONGEST_IN_ROW)
-    pool = np.flatnonzero(fits & (ranks < _ROW_RANK))
+    pool = np.flatnonzero(fits & is_usable)
     n_rows = min(int(_ROW_SHARE * len(words)), len(pool) ** 2)
     n_in_rows, n_in_names = _ROW_WORDS * n_rows, _NAME_WORDS * int(_NAMES_PER_ROW * n_rows)
     drawn = np.random.PCG64(seed).random_raw(n_in_rows + n_in_names) % np.uint64(max(len(pool), 1))

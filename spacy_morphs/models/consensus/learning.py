@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._core.patterns import LONGEST_MORPH, PATTERN_WIDTH, WORD_MARKS, PatternTrainer
+from ..._core.patterns import LONGEST_MORPH, PATTERN_WIDTH, PatternTrainer
 from ..._core.strings import StringTable
 from ...progress import Progress, chunks
 from ..network import Floats
-from ..word_arrays import FORCED, FREE, Indices, WordArrays, examples_of, offsets_of, shuffled
+from ..word_arrays import FORCED, FREE, Indices, WordArrays, examples_of, shuffled
 from .exercises import Exercises
 from .patterns import Patterns
 
@@ -72,10 +72,7 @@ def _choose_strings(
     words: WordArrays, cuts: Indices, memorized: Indices, schedule: Schedule
 ) -> StringTable:
     """Common short strings, and the morphs: alone, and with the word edge that they touch."""
-    marks = np.tile(np.array(WORD_MARKS, np.uint32), len(words))
-    atoms = np.insert(words.atoms, np.repeat(words.offsets, 2)[1:-1], marks)
-    marked = WordArrays(atoms, np.zeros(len(atoms) + 1, np.uint8), offsets_of(words.lengths + 2))
-    strings = StringTable()
+    marked, strings = words.with_edge_marks(), StringTable()
 
     def add(starts: Indices, stops: Indices, least: int) -> None:
         numbers = marked.number(StringTable(), starts, stops)
@@ -83,7 +80,7 @@ def _choose_strings(
         common = examples_of(numbers, len(counts))[counts >= least]
         marked.number(strings, starts[common], stops[common])
 
-    room = marked.by_atom(marked.offsets[1:]) - np.arange(len(atoms))
+    room = marked.by_atom(marked.offsets[1:]) - np.arange(len(marked.atoms))
     for length in range(1, schedule.longest + 1):
         starts = np.flatnonzero(room >= length)
         add(starts, starts + length, schedule.least_count)

@@ -9,6 +9,7 @@ from ..._core.decoder import Decoder
 from ...model_file import ModelFile
 from ..category_model import CategoryModel
 from ..options import MethodOptions, real_number
+from ..rare_words import RareWords
 from ..segmenter import Segmenter, State
 from ..training_words import AnalysedWords, Job
 from ..word_arrays import WordArrays
@@ -57,6 +58,11 @@ class ConsensusSegmenter(Segmenter):
         words = AnalysedWords.from_arrays(kept, job.counts, cuts)
         summary = job.summary() | {"patterns": len(patterns.strings), "curve": curve}
         return cls(State(rules, options, summary, words, CategoryModel.learn(kept, cuts)), patterns)
+
+    def _without(self, rare: RareWords, state: State) -> "ConsensusSegmenter":
+        patterns = self._patterns.without(rare)
+        summary = state.summary | {"patterns": len(patterns.strings)}
+        return ConsensusSegmenter(dataclasses.replace(state, summary=summary), patterns)
 
     def _write(self, file: ModelFile) -> None:
         self._patterns.write(file)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from ..._core.shaping import MAX_WORD_LENGTH
 from ..._core.strings import StringTable
 from ..._core.trie import Trie
 from ...model_file import ModelFile
+from ..rare_words import RareWords
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class Patterns:
 
     def round_for_saving(self) -> None:
         self.weights[:] = self.weights.astype(np.float16)
+
+    def without(self, rare: RareWords) -> "Patterns":
+        kept = ~rare.betrayed_by(self.strings)
+        strings = StringTable(list(compress(self.strings.texts(), kept)))
+        return Patterns(strings, self.weights[np.append(True, kept)], self.length_weights)
 
     def write(self, file: ModelFile) -> None:
         file.put_strings("patterns", self.strings.texts())

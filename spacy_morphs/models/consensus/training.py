@@ -8,7 +8,7 @@ from ..labelled_words import LabelledWords
 from ..morph_usage import logistic
 from ..network import Floats
 from ..training_words import Job
-from ..word_arrays import FREE, Indices, affordable
+from ..word_arrays import FREE, LETTERS_PER_WORD, Indices, affordable
 from . import combiner
 from .evidence import MOST_WORDS, Evidence
 from .exercises import Exercises
@@ -45,8 +45,13 @@ def train_patterns(job: Job, seed: int) -> tuple[Patterns, list[float]]:
         shift = _LOG_ODDS_SHIFT
     targets = logistic(log_odds + shift).astype(np.float32)
     targets[: len(gold)] = gold
-    exercises = Exercises.of(evidence.words, targets, judged, n_labelled, seed)
-    rounds = min(_FEWEST_STUDENT_STEPS // len(exercises.order) + 1, 30)
+    exercises = Exercises.of(
+        evidence.words, targets, judged, n_labelled, seed, job.rare.is_rare[judged]
+    )
+    # A step takes time by the length of its word, so very long words get fewer.
+    letters = int(exercises.words.lengths[exercises.order].sum())
+    steps = max(len(exercises.order), letters // LETTERS_PER_WORD)
+    rounds = min(_FEWEST_STUDENT_STEPS // steps + 1, 30)
     exercises = dataclasses.replace(exercises, order=np.tile(exercises.order, rounds))
     # In a short list, a string that is seen once is already common.
     schedule = dataclasses.replace(

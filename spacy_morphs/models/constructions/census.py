@@ -8,6 +8,15 @@ from numpy.typing import NDArray
 from ...model_file import ModelFile
 
 _STRETCHES = 100
+_ARRAYS = (
+    "counts",
+    "documents",
+    "even_counts",
+    "filler_types",
+    "n_fillers",
+    "fillers",
+    "filler_counts",
+)
 
 
 @dataclass(frozen=True)
@@ -18,7 +27,9 @@ class Census:
     n_documents: int
     even_counts: NDArray[np.int64]
     """The counts, discounted for being bunched in one part of the text (Rosengren's measure)."""
+    filler_types: NDArray[np.int64]
     n_fillers: NDArray[np.int64]
+    """How many of those are common enough to be named."""
     fillers: NDArray[np.int64]
     """Those of each construction in turn, commonest first, as indices into `names`."""
     filler_counts: NDArray[np.int64]
@@ -26,7 +37,7 @@ class Census:
 
     def to_file(self) -> ModelFile:
         file = ModelFile({"documents": self.n_documents})
-        for name in ("counts", "documents", "even_counts", "n_fillers", "fillers", "filler_counts"):
+        for name in _ARRAYS:
             file.put_integers(name, getattr(self, name))
         file.put_strings("names", self.names)
         return file
@@ -41,6 +52,7 @@ class Census:
             file.integers("documents", size=size, most=n_documents),
             n_documents,
             file.integers("even_counts", size=size),
+            file.integers("filler_types", size=size),
             n_fillers,
             file.integers("fillers", size=int(n_fillers.sum()), most=len(names) - 1),
             file.integers("filler_counts", size=int(n_fillers.sum())),
@@ -56,7 +68,10 @@ def take_census(
     fillers: NDArray[np.int64],
     names: list[str],
 ) -> Census:
-    """Each match has a construction, a place in the text, and a filler in `names` or else -1."""
+    """Each match has a construction, a place in the text, and a filler in `names` or else -1.
+
+    A filler with an empty name is only counted.
+    """
     stretches = places * _STRETCHES // document_ends[-1]
     holders, _, counts = _count_pairs(owners, stretches, _STRETCHES)
     even_counts = np.bincount(holders, np.sqrt(counts), size) ** 2 / _STRETCHES
@@ -65,6 +80,9 @@ def take_census(
         documents = np.searchsorted(document_ends, places, side="right")
         holders, _, _ = _count_pairs(owners, documents, n_documents)
     takers, words, counts = _count_pairs(owners[fillers >= 0], fillers[fillers >= 0], len(names))
+    filler_types = np.bincount(takers, minlength=size)
+    is_named = np.array(list(map(bool, names)))[words]
+    takers, words, counts = takers[is_named], words[is_named], counts[is_named]
     order = np.lexsort((-counts, takers))
     used, words = np.unique(words, return_inverse=True)
     return Census(
@@ -72,6 +90,7 @@ def take_census(
         np.bincount(holders, minlength=size),
         n_documents if n_documents > 1 else _STRETCHES,
         np.ceil(even_counts).astype(np.int64),
+        filler_types,
         np.bincount(takers, minlength=size),
         words[order],
         counts[order],

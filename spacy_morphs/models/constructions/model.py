@@ -109,7 +109,7 @@ class Constructions(Model):
         top = None if top is None else whole_number("top", top, 0)
         most = 2**31 if fillers is None else whole_number("fillers", fillers, 0)
         census, columns = self._census, self._columns
-        kept = np.full(len(self), True) if slots is None else (census.n_fillers > 0) == slots
+        kept = np.full(len(self), True) if slots is None else (census.filler_types > 0) == slots
         for name, value in least.items():
             require_choice("a filter", name, [f"min_{key}" for key in SORT_KEYS])
             kept &= columns[name.removeprefix("min_")] >= real_number(name, value, -1e18, 1e18)
@@ -124,7 +124,7 @@ class Constructions(Model):
                     pattern=self.patterns[i],
                     documents=int(census.documents[i]),
                     level=1 + (i >= len(self._levels[0])),
-                    filler_types=int(census.n_fillers[i]),
+                    filler_types=int(census.filler_types[i]),
                     fillers=tuple(zip(names, census.filler_counts[shown].tolist(), strict=True)),
                     words=self._pattern_words[i],
                     **{name: column[i].item() for name, column in columns.items()},
@@ -179,7 +179,8 @@ class Constructions(Model):
     def bits_per_word(self, sentences: Sentences) -> float:
         """The cost of the best cover by the first level, with sentence ends, over the tokens.
 
-        All the words that training saw once or never count as one word.
+        All the words that training saw once or never count as one word. Those under `min_count`
+        are not held either, so they and that one word each pay the mean of their costs.
         """
         require_sentences(sentences)
         nats, n_tokens = self.finder.measure(sentences, self._levels[0].costs)

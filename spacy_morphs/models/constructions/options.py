@@ -62,6 +62,15 @@ class ConstructionOptions(WordOptions):
             return 0
         return self.threshold - _THRESHOLDS["npmi"][self.fixed_expressions]
 
+    @property
+    def keeps_rare_words(self) -> bool:
+        """A `min_count` that was asked for holds in any case."""
+        return self.keep_private and self.min_count is None
+
+    def least_word_count(self, n_tokens: int) -> int:
+        """A rarer word can be in no construction but as a filler, and is not stored."""
+        return 2 if self.keeps_rare_words else self.resolved(n_tokens).min_count or 2
+
     def resolved(self, n_tokens: int) -> "ConstructionOptions":
         """With the defaults that depend on the text, or on other options, filled in."""
         default = _THRESHOLDS[self.association][self.fixed_expressions]

@@ -1,5 +1,7 @@
 """Learning constructions from sentences."""
 
+import math
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -37,8 +39,9 @@ def train_constructions(
     corpus = number_text(
         sentences,
         given.shaper,
-        min_count=2,
+        min_count=given.least_word_count,
         seed=given.seed,
+        keep_private=given.keep_private,
         by_document=by_document,
         progress=progress,
     )
@@ -46,8 +49,9 @@ def train_constructions(
     settings = given.resolved(summary["word_tokens"])
     job = Job(corpus.text, word_roles(corpus, settings), corpus.unknown, settings, progress)
     level, summary["curve"] = learn_level(job)
+    level.costs[corpus.unknown] += _cost_of_telling_apart(corpus)
     level, matches = _keep_found(level, job)
-    fillers, names = _name_fillers(corpus, matches[:, SLOT_START], settings)
+    fillers, names = _name_fillers(corpus, matches[:, SLOT_START], given)
     levels, owners, places = [level], matches[:, CONSTRUCTION], matches[:, START]
 
     if settings.cascade:
@@ -79,6 +83,16 @@ def word_roles(corpus: NumberedText, options: ConstructionOptions) -> NDArray[np
     return roles
 
 
+def _cost_of_telling_apart(corpus: NumberedText) -> float:
+    """The mean nats of saying which rare word one is, with all those seen once as one word.
+
+    Without this, a higher `min_count` would seem to predict text better.
+    """
+    counts = np.fromiter(Counter(corpus.rare_spellings.tolist()).values(), np.int64)
+    shares = np.append(counts[counts > 1], np.count_nonzero(counts == 1)) / max(counts.sum(), 1)
+    return -math.fsum(share * math.log(share) for share in shares.tolist() if share)
+
+
 def _keep_found(level: Level, job: Job) -> tuple[Level, NDArray[np.int64]]:
     """Drop what the best cover of the text hardly uses, and return the cover by the rest."""
     if job.progress:
@@ -96,9 +110,13 @@ def _keep_found(level: Level, job: Job) -> tuple[Level, NDArray[np.int64]]:
 def _name_fillers(
     corpus: NumberedText, places: NDArray[np.int64], options: ConstructionOptions
 ) -> tuple[NDArray[np.int64], list[str]]:
-    """The word at each place, or -1. Rare ones get their names back, after the other words."""
+    """The word at each place, or -1. Rare ones are numbered after the others, and have no name."""
     fillers = np.where(places >= 0, corpus.text[places].astype(np.int64), -1)
     rare = np.flatnonzero(fillers == corpus.unknown)
-    spellings = corpus.rare_spellings[np.searchsorted(corpus.rare_places, places[rare])]
-    fillers[rare] += np.arange(len(rare))
-    return fillers, corpus.words + [shown_form(each, options.shaper) for each in spellings]
+    spellings = corpus.rare_spellings[np.searchsorted(corpus.rare_places, places[rare])].tolist()
+    numbers = {spelling: i for i, spelling in enumerate(dict.fromkeys(spellings))}
+    fillers[rare] += np.array([numbers[spelling] for spelling in spellings], np.int64)
+    names = (
+        shown_form(each, options.shaper) if options.keeps_rare_words else "" for each in numbers
+    )
+    return fillers, [*corpus.words, *names]

@@ -56,9 +56,7 @@ def read_corpus(
             _check_size(size)
             if progress:
                 progress("reading", size, 0)
-            # Blank lines only divide paragraphs.
-            empty = np.flatnonzero((batch[:-1] == START) & (batch[1:] == END))
-            yield np.delete(batch, np.append(empty, empty + 1)) if len(empty) else batch
+            yield without_empty_sentences(batch)  # blank lines only divide paragraphs
 
     def read(source: Iterable[Sentence], name: str) -> Text:
         check_sentences(source, name)
@@ -74,6 +72,11 @@ def read_corpus(
     text = read(sentences, name)
     held = None if held_out is None else read(held_out, "held_out")
     return Corpus(vocabulary.strings.texts(), text, held)
+
+
+def without_empty_sentences(text: Text) -> Text:
+    empty = np.flatnonzero((text[:-1] == START) & (text[1:] == END))
+    return np.delete(text, np.append(empty, empty + 1)) if len(empty) else text
 
 
 def split_tokens(corpus: Corpus, units: Units, progress: Progress | None) -> Corpus:

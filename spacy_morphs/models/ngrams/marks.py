@@ -38,6 +38,14 @@ def join_flags(tokens: Sequence[str], marker: str) -> NDArray[np.bool_]:
     return np.array(flags, bool).reshape(-1, 2)
 
 
+def unmarked(token: str, marker: str) -> str:
+    """What a token adds to the spelling of its word."""
+    if marker == "boundary":
+        return "" if token == BOUNDARY else token
+    start, end = _JOINS[marker]
+    return token.removeprefix(start).removesuffix(end) or token
+
+
 def word_starts(
     text: NDArray[np.int32], marker: str, flags: Callable[[], NDArray[np.bool_]]
 ) -> NDArray[np.bool_]:

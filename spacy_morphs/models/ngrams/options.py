@@ -25,6 +25,7 @@ class NgramOptions(Options):
     smoothing: str = "modified"
     min_count: int = 1
     spell_unknown: bool | None = None
+    keep_private: bool = False
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -35,7 +36,7 @@ class NgramOptions(Options):
         self._check("min_count", whole_number, 1)
         self._check("seed", whole_number, 0)
         self._check_type(bool, "grow", "spell_unknown", optional=True)
-        self._check_type(bool, "cluster")
+        self._check_type(bool, "cluster", "keep_private")
         require_choice("smoothing", self.smoothing, SMOOTHINGS)
         if self.size is not None and self.prune_threshold is not None:
             raise OptionError("give size or prune_threshold, not both")

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,9 @@ from ..._core.ngram_units import Speller
 from ..._core.strings import StringTable
 from ...about import __version__
 from ...corpus.numbered_text import count_numbers
+from ...corpus.running_text import WordCounts
+from ...corpus.sentences import token_splitter
+from ...corpus.word_order import check_spaced
 from ...errors import MorphsWarning, OptionError
 from ...progress import Progress
 from ..model import Model, segmenter_of
@@ -19,6 +23,7 @@ from . import clustering
 from .corpus import Corpus, choose_vocabulary, read_corpus, set_aside, split_tokens
 from .model import NgramModel
 from .options import NgramOptions
+from .private_words import without_private
 from .search import Search
 from .table import NgramTable
 from .tokens import RESERVED, START, UNKNOWN, Sentence
@@ -77,9 +82,16 @@ def train_ngrams(
     segmenter = segmenter_of(segmenter)
     settings, unit_options = resolve_options(options, segmenter)
     corpus = read_corpus(sentences, held_out, progress)
+    unit_options = unit_options.with_marker_for(corpus.names)
+    if unit_options.units == "words":
+        check_spaced(corpus.names, count_numbers(corpus.text, len(corpus.names)))
+    if not settings.keep_private:
+        corpus = without_private(corpus, unit_options.marker)
     summary: dict[str, Any] = {"sentences": int(np.count_nonzero(corpus.text == START))}
     summary["tokens"] = len(corpus.text) - 2 * summary["sentences"]
-    units = _settle_units(corpus, unit_options, segmenter, progress)
+    if unit_options.units == "morphs":
+        segmenter = _settle_segmenter(corpus, settings, unit_options, segmenter, progress)
+    units = Units(unit_options, segmenter)
     corpus = choose_vocabulary(split_tokens(corpus, units, progress), settings)
     vocabulary = StringTable(corpus.names)
 
@@ -115,19 +127,39 @@ def train_ngrams(
     return model
 
 
-def _settle_units(
-    corpus: Corpus, options: UnitOptions, segmenter: "Segmenter | None", progress: Progress | None
-) -> Units:
-    if options.units == "morphs" and segmenter is None:
-        from ..training import train_segmenter
+def _settle_segmenter(
+    corpus: Corpus,
+    options: NgramOptions,
+    unit_options: UnitOptions,
+    given: "Segmenter | None",
+    progress: Progress | None,
+) -> "Segmenter":
+    """The model carries it, so `min_count` holds for its words too."""
+    from ..training import hold_to_min_count, train_segmenter
 
-        counts = zip(
-            corpus.names, count_numbers(corpus.text, len(corpus.names)).tolist(), strict=True
-        )
-        words = {word: n for word, n in counts if n and word not in RESERVED}
-        folding = {name: getattr(options, name) for name in _FOLDING}
-        segmenter = train_segmenter(words, progress=progress, **folding)
-    return Units(options.with_marker_for(corpus.names), segmenter)
+    counts = zip(corpus.names, count_numbers(corpus.text, len(corpus.names)).tolist(), strict=True)
+    tokens = {token: n for token, n in counts if n and token not in RESERVED}
+    if given is not None and options.min_count == 1:
+        return given
+    if given is not None:
+        return hold_to_min_count(given, _words_of(tokens), options.min_count)
+    return train_segmenter(
+        WordCounts.of_tokens(tokens),
+        progress=progress,
+        min_count=options.min_count,
+        keep_private=options.keep_private,
+        **{name: getattr(unit_options, name) for name in _FOLDING},
+    )
+
+
+def _words_of(tokens: Mapping[str, int]) -> Counter[str]:
+    """A segmenter that learned from running text holds them without their punctuation."""
+    words: Counter[str] = Counter()
+    splitter = token_splitter()
+    for token, count in tokens.items():
+        for word in [token] if token.isalpha() else {token, *splitter.tokens(token)}:
+            words[word] += count
+    return words
 
 
 def _flat_unknown_weight(

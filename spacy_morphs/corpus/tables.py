@@ -1,0 +1,188 @@
+"""The one reader of tables, as people and spreadsheets save them.
+
+The first lines decide the layout. After that a line is a row, or is plainly none: blank, a comment,
+a title, a header or a labelled total. Whoever reads the rows refuses those that do not fit.
+"""
+
+import csv
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import TypeVar
+
+from ..errors import InputError, excerpt, line_error
+from .table_layouts import HEADING_LINES, Fit, Layout, Schema, choose_layout, is_delimiter_hint
+
+SAMPLE_LINES = 500
+MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "#null!", "none", "-", "."])
+NUMBER = re.compile(r"[-+]?(?:\d[\d.,]*|\.\d+)(?:[eE][-+]?\d+)?%?")
+
+Row = tuple[int, str, list[str]]
+"""The number of its line, the word, and its value followed by any stray cells."""
+Number = TypeVar("Number", int, float)
+
+_BLANK = re.compile(r'[\s,;"\ufeff]*')
+_MOST_LINES_IN_A_CELL = 100
+_SUMS = {"total", "totals", "grand total", "sum", "totale", "totaal", "summe", "gesamt", "summa"}
+_SUMS |= {"yhteensä", "toplam", "razem", "celkem", "итого", "всего", "合計", "总计"}
+_TOTALS = {label + end for label in _SUMS | {"mean", "average"} for end in ("", ":")}
+
+
+class Table:
+    """Its rows can be read once."""
+
+    def __init__(self, lines: Iterable[str], source: str, schema: Schema) -> None:
+        self.source, self.schema = source, schema
+        # Files that were joined have byte-order marks inside too.
+        self._lines = enumerate((line.lstrip("\ufeff") for line in lines), 1)
+        filled = (each for each in self._lines if not _is_blank(each[1]))
+        self.sample = list(islice(filled, SAMPLE_LINES))
+        """The first lines that are not blank, with their numbers."""
+        self.layout = choose_layout([line for _, line in self.sample], schema)
+        self.left_out: list[str] = []
+        """Tells of the lines that were skipped though they hold a word."""
+        self.line = ""
+        """That of the latest row."""
+
+    def rows(self) -> Iterator[Row]:
+        layout, is_numeric = self.layout, self.schema.is_numeric
+        lines = chain(self.sample[self._count_heading() :], self._lines)
+        for number, line in lines:
+            self.line = line
+            try:
+                cells = layout.split(line)
+            except csv.Error as error:
+                cells = self._continue_cell(number, line, lines, error)
+            word, values = layout.pick(cells)
+            if is_numeric and word and len(values) == 1 and values[0].isdecimal():
+                yield number, word, values  # by far the usual case, and none of those below
+            elif header := self._as_header(cells):
+                layout = self.layout = header  # of a second table that was joined on
+            elif not self._is_no_row(line, cells, word, values):
+                yield number, word, values
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """In place of `rows`, for a table of one column: all but blank lines and comments."""
+        for number, line in chain(self.sample, self._lines):
+            if not _is_blank(line) and not (_is_comment(line) and len(line.split()) > 1):
+                yield number, line
+
+    def numbers(
+        self, parse: Callable[[int, str, list[str]], Number | None]
+    ) -> Iterator[tuple[str, Number]]:
+        """Each word with its value, but for totals and the rows that `parse` gives no value."""
+        held: list[tuple[int, str, Number]] = []
+        total, size, last, latest = 0.0, 0, 0, ""
+        for number, word, values in self.rows():
+            if (value := parse(number, word, values)) is None:
+                continue
+            if word.lower() in _TOTALS:
+                held.append((number, word, value))
+            else:
+                total, size, last, latest = total + value, size + 1, number, word
+                yield word, value
+        for number, word, value in held:
+            if size > 1 and _is_total(word, value, total, size, latest if number > last else None):
+                self.left_out.append(f"line {number}: left out {excerpt(word)}, which is a total")
+            else:
+                yield word, value
+
+    def error(self, line_number: int, cause: str) -> InputError:
+        return line_error(self.source, line_number, cause)
+
+    def _count_heading(self) -> int:
+        """How many lines of the sample lie above the rows."""
+        layout, top = self.layout, self.sample[:HEADING_LINES]
+        table = [layout.cells_of(line) for _, line in top]
+        fits = list(map(layout.fit, table))
+        for i, cells in enumerate(table if layout.header else []):
+            if cells in (list(layout.header), list(layout.header[1:])):
+                return i + 1 if Fit.GOOD not in fits[:i] else 0
+        skipped = int(bool(top) and is_delimiter_hint(top[0][1]))
+        first_row = fits.index(Fit.GOOD) if Fit.GOOD in fits else 0
+        titles = [i for i in range(skipped, first_row) if self._is_title(i, table[i], fits[i])]
+        end = max(titles, default=skipped - 1) + 1
+        for i in range(skipped, end):
+            if i not in titles and len(table[i]) > 1 and not _is_comment(top[i][1]):
+                return skipped  # a row, or a spoilt one, is above them
+        self.left_out += [
+            f"line {number}: took {excerpt(line)} for a heading, not for a word"
+            for number, line in top[skipped:end]
+            if not _is_comment(line)
+        ]
+        return end
+
+    def _is_title(self, index: int, cells: list[str], fit: Fit) -> bool:
+        number, line = self.sample[index]
+        filled = list(filter(None, cells))
+        stands_apart = len(filled) == 1 and self.sample[index + 1][0] > number + 1
+        if not self.schema.is_numeric:
+            return stands_apart and " " in filled[0]
+        is_spoilt_row = any(NUMBER.fullmatch(cell) or cell.lower() in MISSING for cell in filled)
+        is_annotation = len(words := line.split()) > 1 and words[0] == "".join(words[1:])
+        return fit == Fit.NONE and not (is_annotation or (is_spoilt_row and len(filled) > 1))
+
+    def _as_header(self, cells: list[str]) -> Layout | None:
+        layout = self.layout
+        if layout.header and cells in (list(layout.header), list(layout.header[1:])):
+            return layout
+        if layout.header and sorted(cells) == sorted(layout.header):
+            return layout.under(cells)
+        return None
+
+    def _is_no_row(self, line: str, cells: list[str], word: str, values: list[str]) -> bool:
+        if _is_blank(line) or not any(cells):
+            return True
+        if _is_comment(line):
+            return self.layout.fit(cells) == Fit.NONE
+        if not word:
+            return any(cell.lower() in _TOTALS for cell in cells)
+        has_number = bool(values) and bool(NUMBER.fullmatch(values[0]))
+        return has_number and not self.schema.is_numeric and word.lower() in _TOTALS
+
+    def _continue_cell(
+        self, number: int, line: str, lines: Iterator[tuple[int, str]], error: csv.Error
+    ) -> list[str]:
+        """A quoted cell can hold line breaks."""
+        if _is_comment(line):
+            return [line]
+        more = (f"\n{each}" for _, each in islice(lines, _MOST_LINES_IN_A_CELL))
+        try:
+            cells = next(
+                csv.reader(chain([line], more), delimiter=self.layout.delimiter, strict=True)
+            )
+        except csv.Error:
+            raise self.error(number, f"broken quoting ({error})") from None
+        word, values = self.layout.pick(cells)
+        if "\n" in "".join([word, *values]):
+            raise self.error(number, "a quoted word or value runs over several lines")
+        return [cell.strip() for cell in cells]
+
+
+def _is_blank(line: str) -> bool:
+    """Spreadsheets save an empty row as its delimiters. Between tabs, those marks can be words."""
+    return not line.strip() or ("\t" not in line.strip() and bool(_BLANK.fullmatch(line)))
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip(' "').startswith("#")
+
+
+def _is_total(label: str, value: float, total: float, size: int, word_above: str | None) -> bool:
+    """`total` and `mean` are words too, so the label alone is not enough.
+
+    `word_above` is given for a row at the foot of the table.
+    """
+    if not label.isalpha() or math.isclose(value, total, abs_tol=0.01):
+        return True
+    if word_above is None:
+        return False
+    if isinstance(value, int):  # the top of a list can come with the total of all of it
+        return value > total and not label.islower()
+    stands_out = not label.islower() and _case(label) != _case(word_above)
+    return stands_out or value > total or math.isclose(value, total / size, abs_tol=0.05)
+
+
+def _case(word: str) -> tuple[bool, bool]:
+    return word.istitle(), word.isupper()
