@@ -1,5 +1,6 @@
 """`spacy_morphs.MorphTokenizer.v1`: a `Doc` whose tokens are morphs."""
 
+import inspect
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -8,7 +9,6 @@ from typing import Any
 import srsly
 from spacy.attrs import SPACY
 from spacy.language import Language
-from spacy.schemas import validate_init_settings
 from spacy.scorer import Scorer
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
@@ -103,14 +103,17 @@ class MorphTokenizer:
         annotations: str | Path | None = None,
         encoding: str = "utf-8",
         format: str = "auto",
-        **word_settings: Any,
+        pkuseg_model: str | None = None,
+        pkuseg_user_dict: str | None = "default",
     ) -> None:
-        """As `morph_segmenter` does. Other settings are the word tokenizer's."""
-        start = getattr(self.word_tokenizer, "initialize", lambda get_examples, nlp: None)
-        checked = validate_init_settings(
-            start, word_settings, section="tokenizer", name="tokenizer"
-        )
-        start(get_examples, nlp=nlp, **checked)
+        """As `morph_segmenter` does, after the word tokenizer.
+
+        The last two settings are those of spaCy's Chinese tokenizer. spaCy takes only named ones.
+        """
+        if start := getattr(self.word_tokenizer, "initialize", None):
+            offered = {"pkuseg_model": pkuseg_model, "pkuseg_user_dict": pkuseg_user_dict}
+            taken = offered.keys() & inspect.signature(start).parameters
+            start(get_examples, nlp=nlp, **{name: offered[name] for name in taken})
         # Readers tokenize with the pipeline, and must get whole words while we learn from them.
         self._learning = True
         try:

@@ -1,4 +1,6 @@
-"""Text classification with scikit-learn. Each CSV file has a header, then a text and its class.
+"""Text classification with scikit-learn. Each CSV file has a column of texts and one of classes.
+
+The header names them, as in `label,text`, in any order.
 
 spacy-morphs train analyzer --wordfreq fi -o fi.analyzer
 python examples/classify.py fi.analyzer train.csv test.csv
@@ -14,11 +16,24 @@ from xopen import xopen
 
 import spacy_morphs as sm
 
+TEXT = ("text", "sentence", "document", "content", "body", "message", "review")
+LABEL = ("label", "class", "category", "target", "topic")
+
 
 def read_examples(path):
     with xopen(path, encoding="utf-8-sig", newline="") as file:
-        _, *rows = filter(None, csv.reader(file))
-    return [text for text, _ in rows], [label for _, label in rows]
+        delimiter = max(",;\t", key=(first := file.readline()).count)
+        header, *rows = filter(any, csv.reader([first, *file], delimiter=delimiter))
+    names = [name.strip().lower() for name in header]
+    text, label = (next((names.index(n) for n in own if n in names), None) for own in (TEXT, LABEL))
+    if len(names) == 2 and (text, label) == (None, None):  # the text is first, if it is the longer
+        is_first = sum(len(row[0]) - len(row[-1]) for row in rows) > 0
+        text, label = (0, 1) if is_first else (None, None)
+    elif len(names) == 2:  # one name is enough
+        text, label = (1 - label, label) if text is None else (text, 1 - text)
+    if text is None or label is None or any(len(row) != len(names) for row in rows):
+        sys.exit(f"{path} needs a header that names 'text' and 'label', and rows that fit it")
+    return [row[text] for row in rows], [row[label] for row in rows]
 
 
 def make_classifier(units):

@@ -52,7 +52,7 @@ def read_model_bytes(path: PathLike) -> bytes:
             if len(data) >= _MAGIC_END and not starts_like_model(bytes(data[:_MAGIC_END])):
                 break
     except FileError as error:
-        if not data:
+        if not (data or (os.path.isfile(path) and os.access(path, os.R_OK))):
             raise
         raise ModelFileError(f"{source_name(path)} is incomplete or damaged ({error})") from None
     return bytes(data)

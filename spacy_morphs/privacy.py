@@ -6,13 +6,12 @@ keys are. It is private if it is also rare: `covid-19` and a firm's own web addr
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from ._core.shaping import SHORTEST_CODE
 from .characters import find_addresses
 
 LEAST_PUBLIC_COUNT = 5
-MASK = "[…]"
 
 _FEWEST_TOKENS, _MOST_SPARED = 30, 0.8
 _DIGIT = re.compile(r"\d")
@@ -55,8 +54,9 @@ def sensitive_spans(text: str) -> Iterator[tuple[int, int]]:
             yield run.start() + core.start(), run.start() + core.end()
 
 
-def mask_private(lines: Iterable[str]) -> list[str]:
-    """The lines with a mask for each token that is private within them."""
-    lines = list(lines)
-    hidden = private_tokens(Counter(run for line in lines for run in _RUN.findall(line)))
-    return [_RUN.sub(lambda run: MASK if run[0] in hidden else run[0], line) for line in lines]
+def mask_private(texts: Sequence[str], mask: str) -> list[str]:
+    """The texts with `mask` for each token that is private within them."""
+    runs = (run for text in texts if _HINT.search(text) for run in _RUN.findall(text))
+    if not (hidden := private_tokens(Counter(runs))):
+        return list(texts)
+    return [_RUN.sub(lambda run: mask if run[0] in hidden else run[0], text) for text in texts]

@@ -38,6 +38,17 @@ def test_classification_gains_from_stems(run):
     assert ours > words + 10
 
 
+@pytest.mark.parametrize("row", ["{label},{text}", "7;{text};{label}", "{label}\t{text}"])
+def test_classification_honours_the_header(run, row):
+    def table(row):
+        rows = [row.format(text=t, label=i % TOPICS) for i, t in enumerate(parallel_text()[0])]
+        header = row.format(text="Text", label="Label")
+        return {"train": [header, *rows[:64]], "test": [header, *rows[64:]]}
+
+    command = "classify.py", "model", "train", "test"
+    assert run(*command, **table(row)) == run(*command, **table("{text},{label}"))
+
+
 def test_a_prepared_corpus_joins_again(run):
     lines = [f"{text.capitalize()}." for text in parallel_text()[0]]
     run("prepare_corpus.py", "corpus", "330", "out", corpus=lines)

@@ -1,6 +1,9 @@
+import random
+
 import pytest
 
 import spacy_morphs as sm
+from spacy_morphs.characters import find_addresses
 from spacy_morphs import files
 from spacy_morphs.corpus.sources import count_files
 
@@ -53,3 +56,16 @@ def test_a_paragraph_without_spaces_is_broken_at_its_punctuation(marker):
     marked = model.segment_text(paragraph, marker)
     assert marked.count("我们学习") == 0
     assert sm.join_text(marked, marker) == paragraph
+
+
+def test_very_long_words_are_practised_no_more_than_their_letters_warrant():
+    rng, steps = random.Random(0), {}
+    words = ["".join(rng.choices("abcdefgh", k=400)) for _ in range(300)]
+    sm.train_analyzer(words, progress=lambda stage, _, total: steps.update({stage: total}))
+    assert steps["patterns, epoch 1"] * 400 < 700_000
+
+
+def test_a_long_run_of_an_addresss_characters_is_one_unit():
+    token = "%3C" * 100_000
+    assert sm.TextUnits()(f"q:{token}") == ["q", token.lower()]
+    assert list(find_addresses("q:%3Cann@example.org,mailto:a@b.org")) == [(2, 20), (21, 35)]

@@ -28,6 +28,7 @@ UNSUPERVISED = {
     "surprisal": lambda doc: doc[0]._.surprisal > 0,
 }
 TEXT = "walked new york"
+MORPH_TOKENIZER = "spacy_morphs.MorphTokenizer.v1"
 
 
 def run(*arguments):
@@ -179,3 +180,34 @@ def test_spans_and_surprisal_survive_joining_many_documents(data):
     assert [token._.my_surprisal for token in joined] == list(joined._.my_surprisals) == bits
     scores = [span._.my_construction_score for span in joined._.my_constructions]
     assert len(scores) == 20 and min(scores) > 0
+
+
+@pytest.mark.parametrize("name", [*UNSUPERVISED, "tagger"])
+def test_each_config_passes_spacys_own_check(name, data, tmp_path):
+    paths = ["--paths.train", data / "raw.spacy", "--paths.dev", data / "raw.spacy"]
+    needed = paths * (name == "tagger")
+    assert "Config is valid" in run("debug", "config", config(name, tmp_path), *needed)
+
+
+@pytest.mark.parametrize("name", ["morph-tokenizer", "constructions"])
+def test_a_language_keeps_its_own_tokenizer_and_its_settings(name, tmp_path):
+    (tmp_path / "raw").write_text("我们去北京看书。\n他们在北京吃饭。\n" * 20, "utf-8")
+    settings = ["--paths.raw", tmp_path / "raw", "--nlp.lang", "zh"]
+    run("assemble", config(name, tmp_path), tmp_path / "out", *settings)
+    assert [token.text for token in spacy.load(tmp_path / "out")("去北京")] == list("去北京")
+
+
+def test_the_word_tokenizer_is_initialized_with_its_settings(baseline_path):
+    nlp = spacy.blank("zh", config={"nlp": {"tokenizer": {"@tokenizers": MORPH_TOKENIZER}}})
+    nlp.config["initialize"]["tokenizer"] |= {"model_path": str(baseline_path), "pkuseg_model": "a"}
+    seen = []
+    nlp.tokenizer.word_tokenizer.initialize = lambda _, nlp, pkuseg_model: seen.append(pkuseg_model)
+    nlp.initialize()
+    assert seen == ["a"]
+
+
+def test_a_trained_tagger_keeps_its_labels_and_not_its_text(tagger):
+    strings = json.loads((tagger / "vocab" / "strings.json").read_text("utf-8"))
+    assert "jumping" not in strings and "walk" not in strings
+    token = spacy.load(tagger)("jumping")[0]
+    assert (token.tag_, token.pos_) == ("VERB", "VERB")

@@ -34,7 +34,7 @@ def report(
     check_output(output, [*models, text], force, REPORT)
     sample = None if text is None else _read_sample(text, encoding)
     if sample and not keep_private:
-        sample = mask_private(sample)
+        sample = mask_private(sample, "[…]")
     # Only the file's own name, as the page may be passed on.
     named = [(os.path.basename(source_name(path)), load(path)) for path in models]
     page = render_report(named, sample, top)

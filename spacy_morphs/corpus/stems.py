@@ -7,6 +7,7 @@ from .tables import NUMBER, Table
 
 _STEM_COLUMN = Column("stem", ("stems?", "lemmas?|lemmata", "base( ?forms?)?|roots?|head ?words?"))
 _SHARED_LETTERS = 3
+_FEWEST_REVERSED, _REVERSED_SHARE = 4, 0.9
 
 
 def read_stems(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
@@ -34,6 +35,12 @@ def read_stems(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
     n_counts = sum(bool(NUMBER.fullmatch(a)) != bool(NUMBER.fullmatch(b)) for a, b in stems.items())
     if n_counts == len(stems) > 1:
         raise InputError(f"{table.source} looks like a list of counts, not of words and stems")
+    n_longer = sum(len(stem) > len(word) for word, stem in stems.items())
+    if not table.layout.header and n_longer >= max(_FEWEST_REVERSED, _REVERSED_SHARE * len(stems)):
+        raise InputError(
+            f"{table.source} seems to have its stems first, as the second column is the longer. "
+            "Say which is which with a header that names 'word' and 'stem'"
+        )
     return stems
 
 

@@ -23,6 +23,9 @@ Row = tuple[int, str, list[str]]
 Number = TypeVar("Number", int, float)
 
 _BLANK = re.compile(r'[\s,;"\ufeff]*')
+_COMMENT = re.compile(r'[ "]*#(?!N/A|[A-Z/0]+[!?])')  # but for a spreadsheet's errors
+_CODE_FENCE = re.compile(r"```\w*\s*")
+_VALUE_LIKE = re.compile(r"\d|^#|^[-+]?inf(inity)?$", re.IGNORECASE)
 _MOST_LINES_IN_A_CELL = 100
 _SUMS = {"total", "totals", "grand total", "sum", "totale", "totaal", "summe", "gesamt", "summa"}
 _SUMS |= {"yhteensä", "toplam", "razem", "celkem", "итого", "всего", "合計", "总计"}
@@ -96,36 +99,45 @@ class Table:
         layout, top = self.layout, self.sample[:HEADING_LINES]
         table = [layout.cells_of(line) for _, line in top]
         fits = list(map(layout.fit, table))
-        for i, cells in enumerate(table if layout.header else []):
-            if cells in (list(layout.header), list(layout.header[1:])):
+        for i, cells in enumerate(table):
+            if self._is_header(cells):
                 return i + 1 if Fit.GOOD not in fits[:i] else 0
-        skipped = int(bool(top) and is_delimiter_hint(top[0][1]))
+        hinted = int(bool(top) and is_delimiter_hint(top[0][1]))
         first_row = fits.index(Fit.GOOD) if Fit.GOOD in fits else 0
-        titles = [i for i in range(skipped, first_row) if self._is_title(i, table[i], fits[i])]
-        end = max(titles, default=skipped - 1) + 1
-        for i in range(skipped, end):
-            if i not in titles and len(table[i]) > 1 and not _is_comment(top[i][1]):
-                return skipped  # a row, or a spoilt one, is above them
-        self.left_out += [
-            f"line {number}: took {excerpt(line)} for a heading, not for a word"
-            for number, line in top[skipped:end]
-            if not _is_comment(line)
-        ]
-        return end
+        above = [i for i in range(hinted, first_row) if not _is_comment(top[i][1])]
+        titles = [i for i in above if self._is_title(i, table[i])]
+        heading = [i for i in above if i <= max(titles, default=-1)]
+        if any(i not in titles and sum(map(bool, table[i])) > 1 for i in heading):
+            return hinted  # a row, or a spoilt one, is among them
+        for number, line in map(top.__getitem__, heading):
+            self.left_out.append(
+                f"line {number}: took {excerpt(line)} for a heading, not for a word"
+            )
+        return max(heading, default=hinted - 1) + 1
 
-    def _is_title(self, index: int, cells: list[str], fit: Fit) -> bool:
+    def _is_title(self, index: int, cells: list[str]) -> bool:
+        """With no header that we know, only a line that cannot be a spoilt row is one."""
         number, line = self.sample[index]
-        filled = list(filter(None, cells))
-        stands_apart = len(filled) == 1 and self.sample[index + 1][0] > number + 1
-        if not self.schema.is_numeric:
-            return stands_apart and " " in filled[0]
-        is_spoilt_row = any(NUMBER.fullmatch(cell) or cell.lower() in MISSING for cell in filled)
-        is_annotation = len(words := line.split()) > 1 and words[0] == "".join(words[1:])
-        return fit == Fit.NONE and not (is_annotation or (is_spoilt_row and len(filled) > 1))
+        filled, words = list(filter(None, cells)), line.split()
+        stands_apart = self.sample[index + 1][0] > number + 1
+        if len(words) > 1 and words[0] == "".join(words[1:]):  # an annotation
+            return False
+        if len(filled) == 1:
+            is_phrase = " " in filled[0]
+            if self.schema.is_numeric:
+                return is_phrase or stands_apart
+            return is_phrase and stands_apart
+        has_value = any(_VALUE_LIKE.search(cell) or cell.lower() in MISSING for cell in filled)
+        return self.schema.is_numeric and bool(filled) and (stands_apart or not has_value)
+
+    def _is_header(self, cells: list[str]) -> bool:
+        """R's header is a cell short."""
+        header = list(self.layout.header)
+        return bool(header) and cells in (header, header[1:])
 
     def _as_header(self, cells: list[str]) -> Layout | None:
         layout = self.layout
-        if layout.header and cells in (list(layout.header), list(layout.header[1:])):
+        if self._is_header(cells):
             return layout
         if layout.header and sorted(cells) == sorted(layout.header):
             return layout.under(cells)
@@ -162,11 +174,12 @@ class Table:
 
 def _is_blank(line: str) -> bool:
     """Spreadsheets save an empty row as its delimiters. Between tabs, those marks can be words."""
-    return not line.strip() or ("\t" not in line.strip() and bool(_BLANK.fullmatch(line)))
+    text = line.strip()
+    return "\t" not in text and bool(_BLANK.fullmatch(text) or _CODE_FENCE.fullmatch(text))
 
 
 def _is_comment(line: str) -> bool:
-    return line.lstrip(' "').startswith("#")
+    return "#" in line and bool(_COMMENT.match(line))
 
 
 def _is_total(label: str, value: float, total: float, size: int, word_above: str | None) -> bool:

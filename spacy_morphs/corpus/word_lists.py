@@ -47,7 +47,8 @@ def has_count_header(lines: list[str]) -> bool:
     """Whether a header names the columns of words and counts, above rows that have them."""
     table = Table(lines, "", _SCHEMA)
     fits = [table.layout.judge(line) == Fit.GOOD for _, line in table.sample]
-    return bool(table.layout.header) and 2 * sum(fits) >= len(fits)
+    is_bare = len(fits) == 1 and table.layout.delimiter != " "
+    return bool(table.layout.header) and (is_bare or 2 * sum(fits) >= len(fits))
 
 
 def parse_counts(lines: Iterable[str], source: str) -> dict[str, int]:

@@ -76,13 +76,17 @@ def evaluate_vectors(
 
     def by_fold(texts: list[str], units: ToUnits, corpus: Iterable[str] | None) -> Iterable[Floats]:
         if corpus is not None:
-            space = train_vectors(corpus, units, dimensions=dimensions, weighting=weighting)
+            space = train_vectors(
+                corpus, units, dimensions=dimensions, weighting=weighting, keep_private=True
+            )
             yield from [space.transform(texts)] * folds
             return
         cached = cache(lambda text: list(units(text))) if callable(units) else units
         for train, _ in parts:
             seen = [texts[row] for row in train]
-            space = train_vectors(seen, cached, dimensions=dimensions, weighting=weighting)
+            space = train_vectors(
+                seen, cached, dimensions=dimensions, weighting=weighting, keep_private=True
+            )
             yield space.transform(texts)
 
     xs = by_fold(sides[0], first_units, first_corpus)

@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.sparse.linalg import svds
 
 from ..errors import InputError, OptionError, require_choice
+from ..privacy import mask_private
 from .scores import Floats
 from .uncertainty import check_count
 
@@ -41,11 +42,23 @@ class DocumentVectors:
 
 
 def train_vectors(
-    texts: Iterable[str], units: ToUnits, *, dimensions: int = 100, weighting: str = "idf"
+    texts: Iterable[str],
+    units: ToUnits,
+    *,
+    dimensions: int = 100,
+    weighting: str = "idf",
+    keep_private: bool = False,
 ) -> DocumentVectors:
-    """Learn a vector space from documents. `units` turns one into its terms, as TextUnits does."""
+    """Learn a vector space from documents. `units` turns one into its terms, as TextUnits does.
+
+    The space holds its terms, so rare addresses and codes are left out unless `keep_private`.
+    """
     check_count("dimensions", dimensions, 1)
     require_choice("weighting", weighting, WEIGHTINGS)
+    check_texts(texts)
+    texts = list(texts)
+    if not keep_private and all(isinstance(text, str) for text in texts):
+        texts = mask_private(texts, " ")
     bags = list(_bags(texts, units))
     vocabulary = {unit: i for i, unit in enumerate(sorted(set().union(*bags)))}
     if min(len(bags), len(vocabulary)) <= dimensions:
