@@ -101,6 +101,8 @@ def test_sigmorphon(read):
     }
     assert not annotations.is_surface
     assert read("walked\twalk @@ed\n").is_surface
+    quoted = read('tried\ttry @@ed\n" I tried "\t" I try @@ed "\n')
+    assert quoted['" I tried "'] == [['"', "I", "try", "ed", '"']]
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ def read_reaction_times(
         return time
 
     times = defaultdict(list)
-    for word, time in table.numbers(parse):
+    for word, time in table.numbers(parse, float):
         times[word].append(time)
     if not times:
         raise InputError(f"{table.source} has no times")

@@ -94,6 +94,18 @@ class Layout:
         rest = enumerate(cells[len(self.header) :], len(self.header))
         return word, [value, *(cell for i, cell in rest if cell and i not in (word_at, value_at))]
 
+    def bare_columns(self, lines: list[str]) -> tuple[list[str], list[str]]:
+        """The words and the values, if each line is a plain word and digits. Otherwise nothing."""
+        if len(self.header) > 2 or self.word_at + self.value_at > 1:
+            return [], []
+        mark, text = re.escape(self.delimiter), "\n".join(lines) + "\n"
+        word, digits = rf'[^\s"#\0{mark}]+', "[0-9]{1,18}"
+        row = f"{digits}{mark}{word}" if self.word_at else f"{word}{mark}{digits}"
+        if not re.fullmatch(rf"(?: *{row}\n)*", text):
+            return [], []
+        cells = text.replace(self.delimiter, " ").split()
+        return cells[self.word_at :: 2], cells[self.value_at :: 2]
+
     def fit(self, cells: list[str]) -> Fit:
         return self.schema.fit(*self.pick(cells)) if cells else Fit.NONE
 
@@ -132,7 +144,8 @@ class Layout:
         # Between tabs or spaces a quotation mark is a letter, unless a spreadsheet has added it.
         may_be_letter = self.delimiter in "\t "
         may_be_spelled = may_be_letter and not (self.schema.is_numeric or self.all_quoted)
-        if may_be_spelled and self.fit(literal) == Fit.GOOD:
+        is_token = line.startswith('" ')  # of a tokenized sentence
+        if may_be_spelled and (is_token or self.fit(literal) == Fit.GOOD):
             return literal
         reader = csv.reader(
             [line.strip(" ")], delimiter=self.delimiter, skipinitialspace=True, strict=True

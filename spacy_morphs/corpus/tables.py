@@ -8,7 +8,7 @@ import csv
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import TypeVar
 
 from ..errors import InputError, excerpt, line_error
@@ -21,12 +21,13 @@ NUMBER = re.compile(r"[-+]?(?:\d[\d.,]*|\.\d+)(?:[eE][-+]?\d+)?%?")
 Row = tuple[int, str, list[str]]
 """The number of its line, the word, and its value followed by any stray cells."""
 Number = TypeVar("Number", int, float)
+_Lines = Iterator[tuple[int, str]]
 
 _BLANK = re.compile(r'[\s,;"\ufeff]*')
 _COMMENT = re.compile(r'[ "]*#(?!N/A|[A-Z/0]+[!?])')  # but for a spreadsheet's errors
 _CODE_FENCE = re.compile(r"```\w*\s*")
 _VALUE_LIKE = re.compile(r"\d|^#|^[-+]?inf(inity)?$", re.IGNORECASE)
-_MOST_LINES_IN_A_CELL = 100
+_MOST_LINES_IN_A_CELL, _LINES_AT_ONCE = 100, 512
 _SUMS = {"total", "totals", "grand total", "sum", "totale", "totaal", "summe", "gesamt", "summa"}
 _SUMS |= {"yhteensä", "toplam", "razem", "celkem", "итого", "всего", "合計", "总计"}
 _TOTALS = {label + end for label in _SUMS | {"mean", "average"} for end in ("", ":")}
@@ -38,7 +39,7 @@ class Table:
     def __init__(self, lines: Iterable[str], source: str, schema: Schema) -> None:
         self.source, self.schema = source, schema
         # Files that were joined have byte-order marks inside too.
-        self._lines = enumerate((line.lstrip("\ufeff") for line in lines), 1)
+        self._lines = enumerate(map(str.lstrip, lines, repeat("\ufeff")), 1)
         filled = (each for each in self._lines if not _is_blank(each[1]))
         self.sample = list(islice(filled, SAMPLE_LINES))
         """The first lines that are not blank, with their numbers."""
@@ -49,21 +50,8 @@ class Table:
         """That of the latest row."""
 
     def rows(self) -> Iterator[Row]:
-        layout, is_numeric = self.layout, self.schema.is_numeric
-        lines = chain(self.sample[self._count_heading() :], self._lines)
-        for number, line in lines:
-            self.line = line
-            try:
-                cells = layout.split(line)
-            except csv.Error as error:
-                cells = self._continue_cell(number, line, lines, error)
-            word, values = layout.pick(cells)
-            if is_numeric and word and len(values) == 1 and values[0].isdecimal():
-                yield number, word, values  # by far the usual case, and none of those below
-            elif header := self._as_header(cells):
-                layout = self.layout = header  # of a second table that was joined on
-            elif not self._is_no_row(line, cells, word, values):
-                yield number, word, values
+        lines = self._below_heading()
+        return self._rows_of(lines, lines)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """In place of `rows`, for a table of one column: all but blank lines and comments."""
@@ -72,19 +60,32 @@ class Table:
                 yield number, line
 
     def numbers(
-        self, parse: Callable[[int, str, list[str]], Number | None]
+        self, parse: Callable[[int, str, list[str]], Number | None], whole: Callable[[str], Number]
     ) -> Iterator[tuple[str, Number]]:
-        """Each word with its value, but for totals and the rows that `parse` gives no value."""
+        """Each word with its value, but for totals and the rows that `parse` gives no value.
+
+        A long list is mostly runs of bare words and digits. Those need only `whole`.
+        """
         held: list[tuple[int, str, Number]] = []
         total, size, last, latest = 0.0, 0, 0, ""
-        for number, word, values in self.rows():
-            if (value := parse(number, word, values)) is None:
-                continue
-            if word.lower() in _TOTALS:
-                held.append((number, word, value))
+        lines = self._below_heading()
+        while batch := list(islice(lines, _LINES_AT_ONCE)):
+            words, digits = self.layout.bare_columns([line for _, line in batch])
+            if words and _TOTALS.isdisjoint(map(str.lower, words)):
+                values, last = list(map(whole, digits)), batch[-1][0]
             else:
-                total, size, last, latest = total + value, size + 1, number, word
-                yield word, value
+                words, values, own = [], [], iter(batch)
+                for number, word, cells in self._rows_of(own, chain(own, lines)):
+                    if (value := parse(number, word, cells)) is None:
+                        continue
+                    if word.lower() in _TOTALS:
+                        held.append((number, word, value))
+                    else:
+                        words.append(word)
+                        values.append(value)
+                        last = number
+            total, size, latest = total + sum(values), size + len(words), (words or [latest])[-1]
+            yield from zip(words, values, strict=True)
         for number, word, value in held:
             if size > 1 and _is_total(word, value, total, size, latest if number > last else None):
                 self.left_out.append(f"line {number}: left out {excerpt(word)}, which is a total")
@@ -93,6 +94,23 @@ class Table:
 
     def error(self, line_number: int, cause: str) -> InputError:
         return line_error(self.source, line_number, cause)
+
+    def _below_heading(self) -> _Lines:
+        return chain(self.sample[self._count_heading() :], self._lines)
+
+    def _rows_of(self, lines: _Lines, following: _Lines) -> Iterator[Row]:
+        """A row that goes on past its line takes the next ones from `following`."""
+        for number, line in lines:
+            self.line = line
+            try:
+                cells = self.layout.split(line)
+            except csv.Error as error:
+                cells = self._continue_cell(number, line, following, error)
+            word, values = self.layout.pick(cells)
+            if header := self._as_header(cells):
+                self.layout = header  # of a second table that was joined on
+            elif not self._is_no_row(line, cells, word, values):
+                yield number, word, values
 
     def _count_heading(self) -> int:
         """How many lines of the sample lie above the rows."""
@@ -153,9 +171,7 @@ class Table:
         has_number = bool(values) and bool(NUMBER.fullmatch(values[0]))
         return has_number and not self.schema.is_numeric and word.lower() in _TOTALS
 
-    def _continue_cell(
-        self, number: int, line: str, lines: Iterator[tuple[int, str]], error: csv.Error
-    ) -> list[str]:
+    def _continue_cell(self, number: int, line: str, lines: _Lines, error: csv.Error) -> list[str]:
         """A quoted cell can hold line breaks."""
         if _is_comment(line):
             return [line]

@@ -97,11 +97,10 @@ def _has_counts(table: Table) -> bool:
 def _counted_words(table: Table) -> Iterator[tuple[str, int]]:
     header, value_at = table.layout.header, table.layout.value_at
     are_ranks = _RANK_COLUMN.find(header) == value_at
-    unclear, clear = "", False
     lone: list[tuple[int, str]] = []
+    unclear: list[str] = []
 
     def parse(number: int, word: str, values: list[str]) -> int | None:
-        nonlocal unclear, clear
         if not values and is_lone_word(word):
             lone.append((number, word))
             return 1
@@ -110,18 +109,19 @@ def _counted_words(table: Table) -> Iterator[tuple[str, int]]:
             if not values and word.isdecimal() and table.line[-1].isspace():
                 return None  # `uniq -c` counts the empty lines too
             raise _misfit(table, number, table.line, _describe(table))
-        if written.isdecimal() or not _GROUPED_OR_DECIMAL.fullmatch(written):
-            clear = True
-        elif not unclear:
-            unclear = f"line {number}: took {written} for {count}"
-        return (1 if are_ranks else count) if word else None
+        if word and _GROUPED_OR_DECIMAL.fullmatch(written):
+            unclear.append(f"line {number}: took {written} for {count}")
+        return count if word else None
 
-    yield from table.numbers(parse)
+    size = 0
+    for word, count in table.numbers(parse, int):
+        size += 1
+        yield word, 1 if are_ranks else count
     if len(lone) == 1 and lone[0][0] == table.sample[0][0] and len(table.sample) > 3:
         number, word = lone[0]
         _warn(f"{table.source}, line {number}: took {excerpt(word)} for a word, not for a title")
-    if unclear and not clear:
-        _warn(f"{table.source}, {unclear}, but every count could as well have three decimals")
+    if unclear and len(unclear) + len(lone) >= size:
+        _warn(f"{table.source}, {unclear[0]}, but every count could as well have three decimals")
 
 
 def _bare_words(table: Table) -> Iterator[tuple[str, int]]:
