@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from itertools import chain
+from statistics import fmean
 
 import spacy_morphs as sm
 from tools.gold_sets import labelled_words, treebank_lemmas
@@ -11,7 +12,7 @@ from .harness import case, print_table
 
 TEXTS = {"en": "text/en.novels.txt.gz", "fi": "text/fi.books.txt.gz"}
 SIZES = (100_000, 1_000_000, 3_000_000)
-N_CLASSES = 50
+N_CLASSES, N_SEEDS = 50, 3
 
 
 def opening(path, size):
@@ -35,30 +36,32 @@ def tag_accuracy(model, train, dev):
 
 
 def scorers(data, lang, sentences):
-    """For each kind of model, a function from `keep_private` to its score."""
+    """For each kind of model, a function from its options to its score."""
     counts = sm.count_words(map(" ".join, sentences))
     cuts = labelled_words(data, lang, "dev")
     lemmas = {word: [lemma] for word, lemma in treebank_lemmas(data, lang, "dev").items()}
     train, dev = (read_columns(data / f"treebanks/{lang}.{p}.conllu.gz") for p in ("train", "dev"))
 
     def segmenter(method):
-        return lambda **keep: (
-            sm.evaluate(cuts, sm.train_segmenter(counts, method=method, lang=lang, **keep)).f_score
+        return lambda **options: (
+            sm.evaluate(
+                cuts, sm.train_segmenter(counts, method=method, lang=lang, **options)
+            ).f_score
         )
 
     def analyzer(method):
-        def score(**keep):
-            model = sm.train_analyzer(counts, method=method, lang=lang, **keep)
+        def score(**options):
+            model = sm.train_analyzer(counts, method=method, lang=lang, **options)
             stems = {word: [model.stem(word)] for word in lemmas}
             return sm.evaluate(lemmas, stems, "b-cubed").f_score
 
         return score
 
-    def classes(**keep):
-        return tag_accuracy(sm.train_classes(sentences, n_classes=N_CLASSES, **keep), train, dev)
+    def classes(**options):
+        return tag_accuracy(sm.train_classes(sentences, n_classes=N_CLASSES, **options), train, dev)
 
-    def constructions(**keep):
-        return connectedness(our_spans(sm.train_constructions(sentences, **keep)), dev)[0]
+    def constructions(**options):
+        return connectedness(our_spans(sm.train_constructions(sentences, **options)), dev)[0]
 
     return {
         **{name: segmenter(name) for name in ("consensus", "categories", "baseline")},
@@ -68,6 +71,11 @@ def scorers(data, lang, sentences):
     }
 
 
+def gain(score):
+    seeds = range(N_SEEDS)
+    return fmean(score(seed=seed) - score(seed=seed, keep_private=True) for seed in seeds)
+
+
 @case
 def privacy(data):
     columns, titles = [], []
@@ -75,10 +83,10 @@ def privacy(data):
         for size in SIZES:
             scores = scorers(data, lang, opening(data / name, size))
             titles.append(f"{lang}, {size / 1e6:g}M")
-            columns.append({kind: own() - own(keep_private=True) for kind, own in scores.items()})
+            columns.append({kind: gain(score) for kind, score in scores.items()})
 
     def row(kind):
         changes = [100 * column[kind] for column in columns]
-        return [kind, *(f"{each:+.2f}" for each in [*changes, sum(changes) / len(changes)])]
+        return [kind, *(f"{each:+.2f}" for each in [*changes, fmean(changes)])]
 
     print_table("Points gained over keep_private", ["", *titles, "Mean"], map(row, columns[0]))

@@ -40,7 +40,8 @@ class Attribute:
         # Tokens can have been merged or split since.
         if value is None or (self.fault and self.fault(item, value)):
             return self.read(item, prefix)
-        return list(value) if isinstance(value, tuple) else value  # saving makes tuples of lists
+        # Saving makes tuples of lists.
+        return list(value) if isinstance(value, list | tuple) else value
 
     def set(self, item: Any, value: Any, prefix: str = "") -> None:
         key = _key(item, prefix + self.name)

@@ -13,6 +13,7 @@ def from_format_1(header: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> No
         if name.endswith("categories.counts"):
             arrays[name.removesuffix("counts") + "dropped"] = np.zeros(31 * 3, np.uint8)
         elif name == "census/n_fillers":
+            header["joins_codes"] = False
             arrays["census/filler_types"] = arrays[name]
 
 

@@ -107,6 +107,7 @@ def test_what_follows_from_an_assigned_value_follows_it(nlp):
     doc._.morphs = [["They"], ["wa", "lk", "ed"]]
     doc[0]._.stem, doc[0]._.surprisal = "it", 2.0
     doc = nlp(doc)
+    doc[1]._.morphs.append("only to a copy")
     assert doc[1]._.morph_offsets == [(0, 2), (2, 4), (4, 6)]
     assert doc._.morph_categories == [["stem"], []]
     assert len(doc[1]._.base_forms) == 3

@@ -60,6 +60,9 @@ NOT_PROSE = {
     "--annotations": "went\tgo_V +PAST\nflies\tfly_N +PL\n",
     "under --annotations": "walked\twalk:walk_V ed:+PAST\ntried\ttri:try_V ed:+PAST\n",
     "a table": "lemma\tpos\tgloss\nwalk\tVERB\tgo\ntalk\tVERB\tspeak\ncat\tNOUN\tanimal\n",
+    "a table. The": "word\tgloss\tuses\ncat\ta small pet\t5\ndog\ta loyal pet\t4\n",
+    "annotations belong": "segmentation\tword\nwalk ed\twalked\ncat s\tcats\n",
+    "an annotation": "tried\ttry ed\ncats\tcat s\nwalked\twalk ed\nran\trun\nbeds\tbed s\n",
     "CoNLL-U": "# text = She walked\n1\tShe\tshe\tPRON\t_\t_\t2\tnsubj\t_\t_\n"
     "2\twalked\twalk\tVERB\t_\t_\t0\troot\t_\t_\n",
     "ARPA": "\\data\\\nngram 1=2\n\n\\1-grams:\n-1\t<s>\n-1\t</s>\n\n\\end\\\n",
@@ -119,6 +122,15 @@ def test_nothing_is_learned_from_markup_or_tables_unasked(saved, name, read):
         "<s> <w> walk ed <w> </s>\n" * 5,
         "[1] She walked home, and <b>it</b> rained, <i>as</i> it had all that week.\n" + PROSE,
         "".join(f"{number}\t{line}\n" for number, line in enumerate(PROSE.splitlines() * 2)),
+        "the theory of everything is not known\n",
+        '"If I followed my own impulse, I would run away."\n',
+        "ha ha ha\n",
+        '"Yes."\n"No."\n"Maybe."\n"Why?"\n',
+        '["Yesterday"]\n' + PROSE,
+        "#tbt what a day\n#fail it rained again\nlol\nomg\nwow\n",
+        "<i>Hello there.</i>\nWhere are you going?\n<i>Wait for me.</i>\n",
+        '<doc id="1" title="Rain">\nIt rained.\n</doc>\n' * 3,
+        "今天天气很好,我们去公园\n孩子们在玩耍,大家都很开心\n晚上我们回家,一起吃饭\n",
         "Yes, sir.\nNo, madam.\nWell, well.\n",
         "Anna:\tWe leave at 10:30 today\nBob:\tI know that\n",
     ],
@@ -147,6 +159,14 @@ def test_json_lines_are_known_without_their_suffix(saved, read):
 def test_models_of_word_order_need_running_text(saved, train, text, message):
     with pytest.raises(sm.InputError, match=message):
         train(sm.read_sentences(saved(text)))
+
+
+@pytest.mark.parametrize(
+    "line", ["ང་ཚོ་སློབ་གྲྭ་ལ་འགྲོ་གི་ཡིན། ཁོ་ཁྱིམ་དུ་ལོག་སོང་།", "እኔ፡ወደ፡ትምህርት፡ቤት፡እሄዳለሁ። እሱ፡ዛሬ፡ጠዋት፡ከገበያ፡መጣ።"]
+)
+def test_a_mark_can_stand_for_a_space(saved, line):
+    classes = sm.train_classes(sm.read_sentences(saved(f"{line}\n" * 40)))
+    assert classes.class_of(next(sm.split_sentences(line))[0]) is not None
 
 
 def test_the_same_holds_for_tokens_from_python(counts):

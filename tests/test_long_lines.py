@@ -3,8 +3,8 @@ import random
 import pytest
 
 import spacy_morphs as sm
-from spacy_morphs.characters import find_addresses
 from spacy_morphs import files
+from spacy_morphs.characters import find_addresses
 from spacy_morphs.corpus.sources import count_files
 
 LINE = "walked a@@ b+ +c, pää\tjumps " * 300

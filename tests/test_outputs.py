@@ -142,3 +142,11 @@ def test_a_model_opens_whatever_its_name_and_compression(baseline, tmp_path):
     packed.write_bytes(packed.read_bytes()[:-20])
     with pytest.raises(sm.ModelFileError, match="incomplete"):
         sm.load(packed)
+
+
+def test_numbered_sentences_are_not_taken_for_earlier_counts(cli, tmp_path):
+    verses = "1\tThe cat sat.\n2\tThe dog did not.\n"
+    (tmp_path / "verses").write_text(verses)
+    result = cli("count", "-", "-o", "verses", stdin=b"She walked home.", status=1)
+    assert b"not a list of counts" in result.stderr
+    assert (tmp_path / "verses").read_text() == verses

@@ -124,11 +124,28 @@ def test_a_common_code_is_kept(text):
     assert PUBLIC in dict(sm.train_segmenter(sm.count_words(planted_lines())).words.items())
 
 
+def test_a_common_code_is_found_as_it_was_learned(tmp_path):
+    line = "the report of 2024/01/02 was filed under AB_12345 by them"
+    (tmp_path / "text").write_text("\n".join([line] * 30 + planted_lines()), "utf-8")
+    model = sm.from_bytes(sm.train_constructions(sm.read_sentences(tmp_path / "text")).to_bytes())
+    found = [match.pattern for match in model.find_text(line)]
+    assert "ab_12345" in "".join(found)
+    assert found == [match.pattern for match in model.find(next(sm.split_sentences(line)))]
+    assert found == sm.TextUnits(None, "constructions", constructions=model)(line)
+
+
+def test_the_mark_of_a_note_makes_no_code():
+    counts = sm.count_words("Anarchism[1] is a philosophy,[23] born.(4) [5]Elsewhere")
+    assert sorted(counts) == ["Anarchism", "Elsewhere", "a", "born", "is", "philosophy"]
+
+
 def test_python_takes_tokens_and_counted_text_for_running_text(tmp_path):
     lines = planted_lines()
     sm.train_segmenter(sm.count_words(lines)).save(tmp_path / "counted")
     sm.train_analyzer(" ".join(lines).split()).save(tmp_path / "tokens")
     sm.train_classes(map(str.split, lines)).save(tmp_path / "classes")
+    sm.train_classes(sm.split_sentences(lines)).save(tmp_path / "split")
+    sm.train_segmenter(sm.count_words(lines).copy()).save(tmp_path / "copied")
     assert leaks(tmp_path, PIECES + ONCE) == set()
     assert "HqLyjWD" not in "".join(sm.train_ngrams(lines, order=2).vocabulary)
 

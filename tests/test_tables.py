@@ -72,6 +72,12 @@ def test_joined_tables_each_have_their_own_header(saved, kind):
         ("rank,word\n1,walk\n2,talk\n", {"walk": 1, "talk": 1}),
         ('word,note,count\nwalk,"two\nlines",5\ntalk,,4\n', {"walk": 5, "talk": 4}),
         ("sep=;\nwalk;5\ntalk;4\n", {"walk": 5, "talk": 4}),
+        ("sum 2\ncat 1\ndog 1\n", {"sum": 2, "cat": 1, "dog": 1}),
+        ("cat 1\ndog 2\nmean 3\n", {"cat": 1, "dog": 2, "mean": 3}),
+        ("cat\t1\ntotal:\t3\ndog\t2\n", {"cat": 1, "total:": 3, "dog": 2}),
+        ("cat\t1\ndog\t2\nTotal War\t9\n", {"cat": 1, "dog": 2, "Total War": 9}),
+        ("n\tword\tFREQcount\n1\tcat\t9\n2\tdog\t7\n", {"cat": 9, "dog": 7}),
+        ("word\tdoc_freq\ttf\ncat\t2\t9\ndog\t1\t7\n", {"cat": 9, "dog": 7}),
         ("#word\tcount\n#tag\t5\ntalk\t4\n", {"#tag": 5, "talk": 4}),
     ],
 )
@@ -79,16 +85,86 @@ def test_no_row_of_a_word_list_goes_on_a_guess(saved, text, expected):
     assert sm.read_counts(saved(text)) == expected
 
 
-@pytest.mark.parametrize("last", ["total 7", "Total 900", "TOTAL: 1", "Summe 7"])
+@pytest.mark.parametrize(
+    "last", ["total\t7", "Total\t900", "TOTAL:\t1", "Summe\t7", "Total words\t7", "TOTAL (all)\t7"]
+)
 def test_a_labelled_total_goes(saved, last):
     with pytest.warns(sm.MorphsWarning, match="line 3: left out"):
-        assert sm.read_counts(saved(f"a 4\nb 3\n{last}\n")) == {"a": 4, "b": 3}
+        assert sm.read_counts(saved(f"a\t4\nb\t3\n{last}\n")) == {"a": 4, "b": 3}
 
 
-@pytest.mark.parametrize("last", ["Total,1100", "total,1100", "Total,520", "mean,550", "Total,"])
+@pytest.mark.parametrize(
+    "text", ["Total,7\na,4\nb,3\n", "a,4\nSubtotal,4\nb,3\nSubtotal,3\nGrand Total,7\n"]
+)
+def test_totals_on_top_and_subtotals_go(saved, text):
+    with pytest.warns(sm.MorphsWarning, match="which is a total"):
+        assert sm.read_counts(saved(f"word,count\n{text}")) == {"a": 4, "b": 3}
+
+
+@pytest.mark.parametrize(
+    "last", ["Total,1100", "total,1100", "Total,520", "mean,550", "Mean,550\nSD,50\nMedian,550"]
+)
 def test_a_total_is_no_reaction_time(saved, last):
-    text = f"word,rt\ncat,500\ndog,600\n{last}\n"
-    assert sm.read_reaction_times(saved(text)) == {"cat": 500, "dog": 600}
+    text = f"word,rt\ncat,500\ndog,600\n{last}\nTotal,\n"
+    with pytest.warns(sm.MorphsWarning, match="which is a total"):
+        assert sm.read_reaction_times(saved(text)) == {"cat": 500, "dog": 600}
+
+
+@pytest.mark.parametrize("header", ["word,rt_mean,sd_rt", "word,rt_ms,log_rt", "word,z_rt,errors"])
+def test_a_statistic_is_the_time_only_for_lack_of_another(saved, header):
+    assert sm.read_reaction_times(saved(f"{header}\ncat,500,6\n")) == {"cat": 500}
+
+
+@pytest.mark.parametrize(
+    ("read", "text"),
+    [
+        (sm.read_reaction_times, "item,type,rt\ncat,word,500\nblick,nonword,700\n"),
+        (sm.read_counts, "word\tfrequency rank\thits\ncat\t1\t90\ndog\t2\t70\n"),
+        (sm.read_annotations, "word\tgold\tsegmentation\ncats\tcat s\tca ts\n"),
+    ],
+)
+def test_a_doubtful_column_is_not_chosen(saved, read, text):
+    with pytest.raises(sm.MorphsError):
+        read(saved(text))
+
+
+def test_a_column_of_an_unknown_name_is_told(saved):
+    with pytest.warns(sm.MorphsWarning, match="'length' for the count column"):
+        assert sm.read_counts(saved("word\tlength\ncat\t3\n")) == {"cat": 3}
+
+
+@pytest.mark.parametrize("place", range(3))
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["words\tword_N +PL", "cats\tcat_N +PL", "dogs\tdog_N +PL"],
+        ["golden\tgold_N en_s", "cats\tcat_N +PL", "dogs\tdog_N +PL"],
+        ["labelled\tlabel @@ed", "tried\ttry @@ed", "cats\tcat @@s"],
+        ["analysis\tanaly:analyze_V sis:sis_s", "cats\tcat:cat_N s:+PL", "a\ta:a_p"],
+    ],
+)
+def test_a_row_whose_word_could_name_a_column_is_a_row(saved, rows, place):
+    tricky, *lines = rows
+    lines.insert(place, tricky)
+    assert list(sm.read_annotations(saved("\n".join(lines)))) == [row.split()[0] for row in lines]
+
+
+def test_morphs_may_have_a_column_each(saved):
+    text = "word\tprefix\tstem\tsuffix\nwalked\t\twalk\ted\nundo\tun\tdo\t\n"
+    assert sm.read_annotations(saved(text)) == {"walked": [["walk", "ed"]], "undo": [["un", "do"]]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["went\tgo\nradices\troot\ncats\tcat\n", "ging\tgehen\nsah\tsehen\nkam\tkommen\nwar\tsein\n"],
+)
+def test_irregular_stems_need_no_header(saved, text):
+    assert sm.read_stems(saved(text)) == dict(map(str.split, text.splitlines()))
+
+
+def test_stems_that_seem_to_come_first_are_told(saved):
+    with pytest.warns(sm.MorphsWarning, match="If the stems come first"):
+        sm.read_stems(saved("go\twent\nwalk\twalked\ncat\tcats\nrun\trunning\n"))
 
 
 def test_total_can_be_a_stimulus(saved):
@@ -106,12 +182,16 @@ def test_a_spoilt_first_row_is_not_taken_for_a_heading(saved, first):
     [
         "forms\tform\nstemming\tstem\n",
         "lemma\tform\nform\tforms\nstem\tstemming\n",
-        "stem,Wort\nform,forms\nstem,stemming\n",
         "stem word\nform forms\nstem stemming\n",
     ],
 )
 def test_the_names_of_columns_can_be_words_with_stems(saved, text):
     assert sm.read_stems(saved(text)) == {"forms": "form", "stemming": "stem"}
+
+
+def test_one_known_name_makes_a_header_of_two_columns(saved):
+    with pytest.warns(sm.MorphsWarning, match="'Wort' for the word column"):
+        assert sm.read_stems(saved("stem,Wort\nform,forms\n")) == {"forms": "form"}
 
 
 @pytest.mark.parametrize(
@@ -122,7 +202,6 @@ def test_the_names_of_columns_can_be_words_with_stems(saved, text):
         ("walked\twalk\tVERB\n", "need a header"),
         ("walked\twalk\nwent\n", "line 2: expected a word and its stem"),
         ("walked\t5\nwent\t4\n", "list of counts"),
-        ("go\twent\nwalk\twalked\ncat\tcats\nrun\trunning\n", "stems first"),
     ],
 )
 def test_doubtful_stems_are_refused(saved, text, message):

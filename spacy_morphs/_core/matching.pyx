@@ -310,6 +310,7 @@ cdef class Finder:
     cdef list idle
     cdef tuple patterns, scores
     cdef type match_type
+    cdef bint joins_codes
 
     def __cinit__(
         self,
@@ -320,10 +321,11 @@ cdef class Finder:
         tuple patterns not None,
         tuple scores not None,
         type match_type not None,
+        bint joins_codes,
     ):
         self.shaper, self.words, self.lower, self.upper = shaper, words, lower, upper
         self.patterns, self.scores, self.match_type = patterns, scores, match_type
-        self.idle = []
+        self.idle, self.joins_codes = [], joins_codes
 
     def find(self, tokens, bint overlapping):
         cdef Worker worker = self._borrow()
@@ -421,7 +423,7 @@ cdef class Finder:
                 worker.numberer.restart()
                 return worker
         worker = Worker()
-        worker.numberer = Numberer(self.shaper, self.words)
+        worker.numberer = Numberer(self.shaper, self.words, self.joins_codes)
         return worker
 
     cdef int _run(self, Worker worker, bint overlapping) except -1 nogil:

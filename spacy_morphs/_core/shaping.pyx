@@ -72,6 +72,13 @@ cdef bint _may_hold_address(Word word) noexcept nogil:
 cdef void join_code(const atom_t* token, int64_t length, vector[int64_t]& bounds) noexcept nogil:
     cdef int64_t i, start = 0, end = length
     cdef bint has_digit = False
+    # A number in brackets beside a word is the mark of a note.
+    for i in range(bounds.front()):
+        if token[i] == u"]" or token[i] == u")":
+            start = i
+    for i in range(length - 1, bounds.back() - 1, -1):
+        if token[i] == u"[" or token[i] == u"(":
+            end = i
     while start < bounds.front() and not is_letter_or_digit(token[start]):
         start += 1
     while end > bounds.back() and not is_letter_or_digit(token[end - 1]):

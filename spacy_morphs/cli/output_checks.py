@@ -6,7 +6,6 @@ import re
 import stat
 import sys
 from collections.abc import Callable, Iterable
-from itertools import islice
 from typing import Annotated, NamedTuple
 
 import typer
@@ -23,7 +22,16 @@ Force = Annotated[
 _REPORT_START = re.compile(
     rb"\s*<!doctype html>.*? spacy-morphs</title>", re.IGNORECASE | re.DOTALL
 )
-_COUNT_ROW = re.compile(rb"\s*\d+\s")
+_COUNT_ROW = re.compile(rb"\s*\d+\s+\S+\s*")
+_COUNT_ROWS_SEEN, _LEAST_COUNT_ROW_SHARE = 100, 0.9
+
+
+def _starts_like_counts(start: bytes) -> bool:
+    """A few of its words may hold spaces. Numbered sentences all do."""
+    rows = start.splitlines()[:_COUNT_ROWS_SEEN]
+    return sum(bool(_COUNT_ROW.fullmatch(row)) for row in rows) >= _LEAST_COUNT_ROW_SHARE * len(
+        rows
+    )
 
 
 class Replaceable(NamedTuple):
@@ -37,10 +45,7 @@ class Replaceable(NamedTuple):
 MODEL = Replaceable("is not a model", starts_like_model)
 EXPORT = Replaceable("is a model", lambda start: not starts_like_model(start))
 REPORT = Replaceable("is not a report", lambda start: bool(_REPORT_START.match(start)))
-WORD_LIST = Replaceable(
-    "is not a list of counts",
-    lambda start: all(map(_COUNT_ROW.match, islice(start.splitlines(), 100))),
-)
+WORD_LIST = Replaceable("is not a list of counts", _starts_like_counts)
 
 
 def check_output(

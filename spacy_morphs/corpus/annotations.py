@@ -18,12 +18,13 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b]")
 _ANALYSIS_COLUMN = Column(
     "analysis",
     (
-        "(morph|morpheme|segment|segmentation)s?|analys[ie]s",
-        "(annotation|gold|label|prediction)s?",
+        "(morph|morpheme|segment|segmentation|gold|prediction)s?|analys[ie]s",
+        "(annotation|label)s?",
         "(.* )?((morph|morpheme|segment|segmentation|annotation|gold|label)s?|analys[ie]s)( .*)?",
         "(lemma|stem)s?",
     ),
 )
+_PART_COLUMN = r"(prefix|stem|root|suffix|ending|morph|morpheme)(es|s)?[ _]?\d*"
 
 # An analysis as (morph, label) pairs; the labels are empty where a format has none.
 _Pairs = list[tuple[str, str]]
@@ -76,7 +77,7 @@ def read_annotations(path: PathLike, format: str = "auto", encoding: str = "utf-
 
 
 def _read_rows(path: PathLike, encoding: str) -> list[_Row]:
-    schema = Schema(WORD_COLUMN, _ANALYSIS_COLUMN, _fit)
+    schema = Schema(WORD_COLUMN, _ANALYSIS_COLUMN, _fit, part=_PART_COLUMN)
     table, rows = Table(read_lines(path, encoding), source_name(path), schema), []
     for number, word, cells in table.rows():
         if control := _CONTROL.search(table.line):

@@ -1,6 +1,6 @@
 """A whole corpus as one array of word numbers, for the models that learn from word order."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -61,13 +61,12 @@ def number_text(
     sentences: Sentences | Iterable[Sentences],
     shaper: Shaper,
     *,
-    min_count: Callable[[int], int],
+    min_count: int,
     seed: int,
     keep_private: bool,
     by_document: bool = False,
     progress: Progress | None = None,
 ) -> NumberedText:
-    """`min_count` is given the number of tokens."""
     numberer = Numberer(shaper, joins_codes=True)
     ends = _read(sentences, numberer, by_document, progress)
     warn_too_long(numberer.too_long)
@@ -77,7 +76,7 @@ def number_text(
         raise InputError("there are no words to learn from")
     check_word_order(text, counts, is_punctuation, spellings)
     ties = np.random.default_rng(seed).permutation(len(counts))
-    is_kept = counts >= min_count(int(counts.sum()))
+    is_kept = counts >= min_count
     if not keep_private and (
         hidden := private_tokens(dict(zip(spellings, counts.tolist(), strict=True)))
     ):

@@ -1,6 +1,5 @@
 """Tables of words and the times that people took to recognise them."""
 
-import dataclasses
 import math
 import re
 import statistics
@@ -12,7 +11,8 @@ from .table_layouts import WORD_COLUMN, Column, Fit, Schema
 from .tables import MISSING, Table
 
 _TIME_NAMES = ("rt", ".* rt", "(.* )?(rt|times?|latency)( .*)?")
-_DECIMAL_COMMA = re.compile(r"(?!\d{1,3},\d{3}$)-?\d+,\d+")
+_DERIVED = r"\b(sd|se|std|stdev|var|variance|log|ln|z|zscore|n|min|max)\b"
+_DECIMAL_COMMA = re.compile(r"(?![1-9]\d{0,2},\d{3}$)-?\d+,\d+")
 _GROUPED = re.compile(
     r"\d{1,3}(?:(?:,\d{3})+\.\d+|(?:\.\d{3})+,\d+|(?:[ '’\xa0\u202f]\d{3})+([.,]\d+)?)"
 )
@@ -27,8 +27,9 @@ def read_reaction_times(
 ) -> dict[str, float]:
     """Each word with the mean of its times. Rows with no time, such as NA, are left out."""
     columns = (
-        dataclasses.replace(WORD_COLUMN, chosen=word_column),
-        Column("time", _TIME_NAMES, time_column),
+        # In such a table, `type` is a word or a nonword.
+        Column("word", WORD_COLUMN.names[:-1], word_column),
+        Column("time", _TIME_NAMES, time_column, _DERIVED),
     )
     table = Table(read_lines(path, encoding), source_name(path), Schema(*columns, _fit, True))
     if not table.sample:

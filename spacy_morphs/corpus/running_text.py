@@ -37,6 +37,11 @@ class WordCounts(dict[str, int]):
         listed.add(counts)
         return listed
 
+    def copy(self) -> "WordCounts":
+        twin = WordCounts()
+        twin.add(self)
+        return twin
+
     def add(self, counts: Mapping[str, int]) -> None:
         """A mapping of any other class is a word list."""
         if isinstance(counts, WordCounts):

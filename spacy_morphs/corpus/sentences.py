@@ -37,7 +37,7 @@ class TextFiles:
 
     def __iter__(self) -> Iterator[list[str]]:
         for blocks in self.blocks():
-            yield from _split(blocks, self.tokenized, token_splitter(joins_codes=True))
+            yield from split_sentences(blocks, tokenized=self.tokenized)
 
     def blocks(self, progress: Progress | None = None) -> Iterator[Iterator[str]]:
         """For each file, its runs of whole lines."""
@@ -64,10 +64,11 @@ def read_sentences(
 
 def split_sentences(text: str | Iterable[str], *, tokenized: bool = False) -> Iterator[list[str]]:
     """Punctuation makes tokens of its own, unless the text is `tokenized` by white space."""
-    return _split([text] if isinstance(text, str) else text, tokenized, token_splitter())
+    splitter = token_splitter(joins_codes=True)
+    return split_with(splitter, [text] if isinstance(text, str) else text, tokenized)
 
 
-def _split(blocks: Iterable[str], tokenized: bool, splitter: Numberer) -> Iterator[list[str]]:
+def split_with(splitter: Numberer, blocks: Iterable[str], tokenized: bool) -> Iterator[list[str]]:
     for block in blocks:
         if not isinstance(block, str):
             raise InputError(f"lines of text must be strings, not {type(block).__name__}")

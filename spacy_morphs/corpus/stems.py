@@ -1,13 +1,15 @@
 """Tables of words and the stems that they are to get."""
 
-from ..errors import InputError, excerpt
+import warnings
+
+from ..errors import InputError, MorphsWarning, excerpt
 from ..files import PathLike, read_lines, source_name
 from .table_layouts import WORD_COLUMN, Column, Fit, Schema
 from .tables import NUMBER, Table
 
 _STEM_COLUMN = Column("stem", ("stems?", "lemmas?|lemmata", "base( ?forms?)?|roots?|head ?words?"))
 _SHARED_LETTERS = 3
-_FEWEST_REVERSED, _REVERSED_SHARE = 4, 0.9
+_MOST_EXTENDED = 2
 
 
 def read_stems(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
@@ -35,12 +37,13 @@ def read_stems(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
     n_counts = sum(bool(NUMBER.fullmatch(a)) != bool(NUMBER.fullmatch(b)) for a, b in stems.items())
     if n_counts == len(stems) > 1:
         raise InputError(f"{table.source} looks like a list of counts, not of words and stems")
-    n_longer = sum(len(stem) > len(word) for word, stem in stems.items())
-    if not table.layout.header and n_longer >= max(_FEWEST_REVERSED, _REVERSED_SHARE * len(stems)):
-        raise InputError(
-            f"{table.source} seems to have its stems first, as the second column is the longer. "
-            "Say which is which with a header that names 'word' and 'stem'"
+    extended = [word for word, stem in stems.items() if stem != word and stem.startswith(word)]
+    if not table.layout.header and len(extended) > max(_MOST_EXTENDED, len(stems) / 2):
+        message = (
+            f"{table.source}: took {excerpt(stems[extended[0]])} for the stem of "
+            f"{excerpt(extended[0])}. If the stems come first, head the columns 'stem' and 'word'"
         )
+        warnings.warn(message, MorphsWarning, stacklevel=2)
     return stems
 
 

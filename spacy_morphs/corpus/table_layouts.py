@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from itertools import product
 
 HEADING_LINES = 10
 
@@ -30,13 +31,16 @@ class Column:
     """Patterns for its heading, in lower case with spaces for punctuation. The surest is first."""
     chosen: str | None = None
     """The exact heading, if the user has named it."""
+    unlikely: str = "(?!)"
+    """A pattern for the headings that match only for lack of any other, as `sd rt` does."""
 
     def find(self, header: Sequence[str]) -> int | None:
         if self.chosen is not None:
             return header.index(self.chosen) if self.chosen in header else None
         plain = [" ".join(re.findall(r"[^\W_]+", cell[:100].lower())) for cell in header]
-        for pattern in self.names:
-            if found := [i for i, name in enumerate(plain) if re.fullmatch(pattern, name)]:
+        likely = ["" if re.search(self.unlikely, name) else name for name in plain]
+        for names, pattern in product((likely, plain), self.names):
+            if found := [i for i, name in enumerate(names) if re.fullmatch(pattern, name)]:
                 return found[0] if len(found) == 1 else None
         return None
 
@@ -61,6 +65,8 @@ class Schema:
     """Judges a word and the cells after it."""
     is_numeric: bool = False
     """Then the values tell which column is theirs, even with no header."""
+    part: str = "(?!)"
+    """A pattern for the headings of columns that each hold a part of the value."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,9 @@ class Layout:
     value_at: int = 1
     header: tuple[str, ...] = ()
     all_quoted: bool = False
+    guessed: tuple[int, str] | None = None
+    """The place and role of a column whose heading we do not know."""
+    is_spread: bool = False
 
     def split(self, line: str) -> list[str]:
         """Raises `csv.Error` for broken quoting, unless a quotation mark can be a letter."""
@@ -91,7 +100,8 @@ class Layout:
         if len(cells) == 1 and (word_at == 0 or not self.header):
             return cells[0], []
         word, value = (cells[i] if i < len(cells) else "" for i in (word_at, value_at))
-        rest = enumerate(cells[len(self.header) :], len(self.header))
+        width = 0 if self.is_spread else len(self.header)
+        rest = enumerate(cells[width:], width)
         return word, [value, *(cell for i, cell in rest if cell and i not in (word_at, value_at))]
 
     def bare_columns(self, lines: list[str]) -> tuple[list[str], list[str]]:
@@ -124,21 +134,31 @@ class Layout:
             return None
         schema = self.schema
         word_at, value_at = schema.word.find(cells), schema.value.find(cells)
-        filled = [i for i, cell in enumerate(cells) if cell]
+        filled, guessed = [i for i, cell in enumerate(cells) if cell], None
+        parts = [i for i in filled if re.fullmatch(schema.part, cells[i].lower())]
+        if word_at is not None and len(parts) == len(filled) - 1 > 1:
+            return replace(
+                self, word_at=word_at, value_at=parts[0], header=tuple(cells), is_spread=True
+            )
         if len(filled) == 2 and (word_at is None) != (value_at is None):
             # One name is enough for two columns, unless it is only a word of the table.
             named = [cells[i] for i in filled]
             fits = schema.fit(named[0], named[1:]), schema.fit(named[1], named[:1])
             is_title = self.delimiter == " " and not schema.is_numeric
-            if Fit.GOOD in fits or is_title or any(map(str.isdecimal, "".join(named))):
+            is_row = Fit.GOOD in fits or (not schema.is_numeric and _could_be_analysed(*named))
+            if is_row or is_title or any(map(str.isdecimal, "".join(named))):
                 return None
             if word_at is None and schema.word.chosen is None:
                 word_at = next(i for i in filled if i != value_at)
+                guessed = word_at, schema.word.role
             elif value_at is None and schema.value.chosen is None:
                 value_at = next(i for i in filled if i != word_at)
+                guessed = value_at, schema.value.role
         if word_at is None or value_at is None or word_at == value_at:
             return None
-        return replace(self, word_at=word_at, value_at=value_at, header=tuple(cells))
+        return replace(
+            self, word_at=word_at, value_at=value_at, header=tuple(cells), guessed=guessed
+        )
 
     def _unquote(self, line: str, literal: list[str]) -> list[str]:
         # Between tabs or spaces a quotation mark is a letter, unless a spreadsheet has added it.
@@ -182,6 +202,11 @@ def is_delimiter_hint(line: str) -> bool:
     return bool(_DELIMITER_HINT.fullmatch(line))
 
 
+def _could_be_analysed(word: str, analysis: str) -> bool:
+    """As in `words<TAB>word_N +PL`, where only the word looks like the name of a column."""
+    return word[:3].lower() == analysis[:3].lower() or bool(re.search(r"[+@:~]", analysis))
+
+
 def _delimiters(lines: Sequence[str], schema: Schema) -> str:
     """In order of preference, where several fit equally well."""
     if lines and (hint := _DELIMITER_HINT.fullmatch(lines[0])) and hint[1] in _DELIMITERS + "|":
@@ -197,14 +222,17 @@ def _layouts(lines: Sequence[str], schema: Schema, delimiter: str) -> Iterator[L
     all_quoted = all(row.startswith('"') and row.endswith('"') for row in rows)
     plain = Layout(schema, delimiter, all_quoted=all_quoted)
     table = list(map(plain.cells_of, lines))
+    is_below_row = False
     for cells, below in zip(table[:HEADING_LINES], [*table[1:], []], strict=False):
-        if headed := plain.under(cells):
+        headed = plain.under(cells)
+        if headed and not (headed.guessed and is_below_row):
             yield headed
             # R writes row numbers with no heading.
             if len(below) == len(cells) + 1 and below[0].isdecimal():
                 yield plain.under(["", *cells]) or headed
             if not schema.is_numeric:  # then the rows could not show that it is wrong
                 return
+        is_below_row |= not schema.is_numeric and plain.fit(cells) > Fit.NONE
     wide = [cells for cells in table if sum(map(bool, cells)) > 1]
     filled = Counter(i for cells in wide for i, cell in enumerate(cells) if cell)
     usual = sorted(i for i, count in filled.items() if 4 * count >= len(wide))

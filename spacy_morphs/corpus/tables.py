@@ -5,14 +5,15 @@ a title, a header or a labelled total. Whoever reads the rows refuses those that
 """
 
 import csv
-import math
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, repeat
 from typing import TypeVar
 
-from ..errors import InputError, excerpt, line_error
+from ..errors import InputError, MorphsWarning, excerpt, line_error
 from .table_layouts import HEADING_LINES, Fit, Layout, Schema, choose_layout, is_delimiter_hint
+from .totals import LABELS, is_label, is_total
 
 SAMPLE_LINES = 500
 MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "#null!", "none", "-", "."])
@@ -28,9 +29,6 @@ _COMMENT = re.compile(r'[ "]*#(?!N/A|[A-Z/0]+[!?])')  # but for a spreadsheet's 
 _CODE_FENCE = re.compile(r"```\w*\s*")
 _VALUE_LIKE = re.compile(r"\d|^#|^[-+]?inf(inity)?$", re.IGNORECASE)
 _MOST_LINES_IN_A_CELL, _LINES_AT_ONCE = 100, 512
-_SUMS = {"total", "totals", "grand total", "sum", "totale", "totaal", "summe", "gesamt", "summa"}
-_SUMS |= {"yhteensä", "toplam", "razem", "celkem", "итого", "всего", "合計", "总计"}
-_TOTALS = {label + end for label in _SUMS | {"mean", "average"} for end in ("", ":")}
 
 
 class Table:
@@ -44,8 +42,6 @@ class Table:
         self.sample = list(islice(filled, SAMPLE_LINES))
         """The first lines that are not blank, with their numbers."""
         self.layout = choose_layout([line for _, line in self.sample], schema)
-        self.left_out: list[str] = []
-        """Tells of the lines that were skipped though they hold a word."""
         self.line = ""
         """That of the latest row."""
 
@@ -67,33 +63,39 @@ class Table:
         A long list is mostly runs of bare words and digits. Those need only `whole`.
         """
         held: list[tuple[int, str, Number]] = []
-        total, size, last, latest = 0.0, 0, 0, ""
+        total, size, first, last, earliest, latest = 0.0, 0, 0, 0, "", ""
         lines = self._below_heading()
         while batch := list(islice(lines, _LINES_AT_ONCE)):
             words, digits = self.layout.bare_columns([line for _, line in batch])
-            if words and _TOTALS.isdisjoint(map(str.lower, words)):
-                values, last = list(map(whole, digits)), batch[-1][0]
+            if words and LABELS.isdisjoint(map(str.lower, words)):
+                values, first, last = list(map(whole, digits)), first or batch[0][0], batch[-1][0]
             else:
                 words, values, own = [], [], iter(batch)
                 for number, word, cells in self._rows_of(own, chain(own, lines)):
                     if (value := parse(number, word, cells)) is None:
                         continue
-                    if word.lower() in _TOTALS:
+                    if is_label(word):
                         held.append((number, word, value))
                     else:
                         words.append(word)
                         values.append(value)
-                        last = number
-            total, size, latest = total + sum(values), size + len(words), (words or [latest])[-1]
+                        first, last = first or number, number
+            total, size = total + sum(values), size + len(words)
+            if words:
+                earliest, latest = earliest or words[0], words[-1]
             yield from zip(words, values, strict=True)
         for number, word, value in held:
-            if size > 1 and _is_total(word, value, total, size, latest if number > last else None):
-                self.left_out.append(f"line {number}: left out {excerpt(word)}, which is a total")
+            neighbour = latest if number > last else earliest if number < first else None
+            if size and is_total(word, value, total, size, neighbour, number > last):
+                self.warn(number, f"left out {excerpt(word)}, which is a total")
             else:
                 yield word, value
 
     def error(self, line_number: int, cause: str) -> InputError:
         return line_error(self.source, line_number, cause)
+
+    def warn(self, line_number: int, note: str) -> None:
+        warnings.warn(f"{self.source}, line {line_number}: {note}", MorphsWarning, stacklevel=2)
 
     def _below_heading(self) -> _Lines:
         return chain(self.sample[self._count_heading() :], self._lines)
@@ -119,6 +121,15 @@ class Table:
         fits = list(map(layout.fit, table))
         for i, cells in enumerate(table):
             if self._is_header(cells):
+                # Beside a known column of numbers, the other can only be that of the words.
+                if layout.guessed and not (
+                    self.schema.is_numeric and layout.guessed[0] == layout.word_at
+                ):
+                    place, role = layout.guessed
+                    name = excerpt(layout.header[place])
+                    self.warn(
+                        top[i][0], f"took this for a header, and {name} for the {role} column"
+                    )
                 return i + 1 if Fit.GOOD not in fits[:i] else 0
         hinted = int(bool(top) and is_delimiter_hint(top[0][1]))
         first_row = fits.index(Fit.GOOD) if Fit.GOOD in fits else 0
@@ -128,9 +139,8 @@ class Table:
         if any(i not in titles and sum(map(bool, table[i])) > 1 for i in heading):
             return hinted  # a row, or a spoilt one, is among them
         for number, line in map(top.__getitem__, heading):
-            self.left_out.append(
-                f"line {number}: took {excerpt(line)} for a heading, not for a word"
-            )
+            if self.schema.fit("word", []):  # a lone word can be a row
+                self.warn(number, f"took {excerpt(line)} for a heading, not for a word")
         return max(heading, default=hinted - 1) + 1
 
     def _is_title(self, index: int, cells: list[str]) -> bool:
@@ -167,9 +177,9 @@ class Table:
         if _is_comment(line):
             return self.layout.fit(cells) == Fit.NONE
         if not word:
-            return any(cell.lower() in _TOTALS for cell in cells)
+            return any(map(is_label, cells))
         has_number = bool(values) and bool(NUMBER.fullmatch(values[0]))
-        return has_number and not self.schema.is_numeric and word.lower() in _TOTALS
+        return has_number and not self.schema.is_numeric and is_label(word)
 
     def _continue_cell(self, number: int, line: str, lines: _Lines, error: csv.Error) -> list[str]:
         """A quoted cell can hold line breaks."""
@@ -196,22 +206,3 @@ def _is_blank(line: str) -> bool:
 
 def _is_comment(line: str) -> bool:
     return "#" in line and bool(_COMMENT.match(line))
-
-
-def _is_total(label: str, value: float, total: float, size: int, word_above: str | None) -> bool:
-    """`total` and `mean` are words too, so the label alone is not enough.
-
-    `word_above` is given for a row at the foot of the table.
-    """
-    if not label.isalpha() or math.isclose(value, total, abs_tol=0.01):
-        return True
-    if word_above is None:
-        return False
-    if isinstance(value, int):  # the top of a list can come with the total of all of it
-        return value > total and not label.islower()
-    stands_out = not label.islower() and _case(label) != _case(word_above)
-    return stands_out or value > total or math.isclose(value, total / size, abs_tol=0.05)
-
-
-def _case(word: str) -> tuple[bool, bool]:
-    return word.istitle(), word.isupper()

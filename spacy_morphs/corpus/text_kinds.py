@@ -17,13 +17,19 @@ _LEAST_TAG_SHARE = 0.15
 _FEWEST_TABLE_ROWS = 3
 
 _DOCUMENT_START = re.compile(r"\s*<(?:\?xml\b|!doctype\b|html\b)", re.IGNORECASE)
-# The marks of n-gram text, such as <s>, </s> and <w>, are no markup.
-_TAG = re.compile(r"</?(?!(?:s|w|unk)>)[a-z][\w:-]*(?:\s[^<>]{0,500})?/?>", re.IGNORECASE)
-_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]{0,200}"\s*:|\s*\[\s*\[?\s*"[^"\n]*"\s*[,\]]')
+# Plain text has the marks of n-grams, the italics of subtitles, and <doc> around its articles.
+_TAG = re.compile(
+    r"</?(?!(?:s|w|unk|i|b|u|font|doc)\b)[a-z][\w:-]*(?:\s[^<>]{0,500})?/?>", re.IGNORECASE
+)
+_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]{0,200}"\s*:|\s*\[\s*\[?\s*"[^"\n]*"\s*,\s*"')
 _ARPA_START = re.compile(r"\\data\\\s+ngram\s+1\s*=")
 _CONLLU_ROW = re.compile(r"\d[\d.-]*(?:\t[^\t]*){9}")
 _WIDE_PUNCTUATION = "\u3001-\u303f\uff01-\uff20"
-_BARE_WORD = re.compile(rf"\s*[^\s,;|{_WIDE_PUNCTUATION}]{{1,40}}(?<![.!?])[\s,;]*")
+_BARE_WORD = re.compile(
+    rf"\s*[^\s,;|{_WIDE_PUNCTUATION}]{{1,40}}(?<![.!?])(?<![.!?][\"'”’»])[\s,;]*"
+)
+_CLAUSE = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{5}")  # in a script without spaces
+_COMMENT = re.compile(r"\s*#(?!\w+ \w+ \w)")  # but for a post that opens with a hashtag
 _CELL_GAP = re.compile(r'[\t ,;"]+')
 _ANALYSIS_MARK = re.compile(r"\t[^\W\d]+:\S+(?: \S+:\S+,?)*$| \+\d*[A-Z]|\w_[A-Za-z]\b| @@")
 
@@ -35,7 +41,10 @@ class Kind(Enum):
     COUNTS = "a word list"
     WORDS = "a word list without counts"
     ANNOTATIONS = "an annotation file, which belongs under --annotations"
-    TABLE = "a table. For a word list, its header must name 'word' and 'count'"
+    TABLE = (
+        "a table. The header of a word list names 'word' and 'count', "
+        "and annotations belong under --annotations"
+    )
     CONLLU = "CoNLL-U"
     MARKUP = "HTML or XML"
     JSON = 'JSON. Only JSON lines are read, each an object with a "text"'
@@ -53,7 +62,7 @@ def kind_of(opening: str, lines: list[str]) -> Kind:
         return Kind.ARPA
     unmarked = (line.lstrip("\ufeff") for line in lines)
     filled = list(islice((line for line in unmarked if line.strip(' \t,;"')), SAMPLE_LINES))
-    rows = [line for line in filled if not line.lstrip().startswith("#")]
+    rows = [line for line in filled if not _COMMENT.match(line)]
     if not rows or 2 * sum(len(line) > _LONGEST_ROW for line in rows) > len(rows):
         return Kind.TEXT
     if _most(rows, _CONLLU_ROW.fullmatch):
@@ -62,9 +71,10 @@ def kind_of(opening: str, lines: list[str]) -> Kind:
         return Kind.COUNTS
     if len(rows) >= _FEWEST_TABLE_ROWS and _most(rows, _BARE_WORD.fullmatch):
         return Kind.WORDS
-    if _most(rows[not _is_annotation(rows[0]) :] or rows, _is_annotation):  # below any header
+    if _are_annotations(rows[not _is_annotation(rows[0]) :] or rows):  # below any header
         return Kind.ANNOTATIONS
-    return Kind.TABLE if any(_is_table(rows, mark) for mark in "\t;,|") else Kind.TEXT
+    is_table = any(_is_table(rows, mark) or _has_word_column(rows, mark) for mark in "\t;,|")
+    return Kind.TABLE if is_table else Kind.TEXT
 
 
 def _most(rows: list[str], holds: Callable[[str], object]) -> bool:
@@ -100,14 +110,29 @@ def _is_counted(rows: list[str]) -> bool:
     return False
 
 
+def _are_annotations(rows: list[str]) -> bool:
+    """Base forms seldom spell all their words, but then a tab follows every word."""
+    if _most(rows, re.compile(r"\S+\t").match):
+        return 2 * sum(map(_is_annotation, rows)) > len(rows)
+    return _most(rows, _is_annotation) and any(len(set(_CELL_GAP.split(row))) > 1 for row in rows)
+
+
 def _is_annotation(line: str) -> bool:
     """A word with morphs that spell it or, after a tab, with labels."""
     word, *morphs = _CELL_GAP.split(line.strip(' \t"'))
     if not word or not morphs:
         return False
-    if "".join(morphs) == word or (morphs[0] != word and "".join(morphs).startswith(word)):
+    if not (spelled := "".join(morphs)).replace(word, "") and spelled:  # in each alternative
         return True
     return line.lstrip().startswith(f"{word}\t") and bool(_ANALYSIS_MARK.search(line, len(word)))
+
+
+def _has_word_column(rows: list[str], delimiter: str) -> bool:
+    """Whether a header names one, whatever the other columns hold."""
+    header = [cell.strip(' "').lower() for cell in rows[0].split(delimiter)]
+    if len(header) < 2 or len(rows) < 2 or "word" not in header:
+        return False
+    return _most(rows[1:], lambda row: row.count(delimiter) >= len(header) - 1)
 
 
 def _is_table(rows: list[str], delimiter: str) -> bool:
@@ -116,7 +141,7 @@ def _is_table(rows: list[str], delimiter: str) -> bool:
     def width(line: str) -> int:
         cells = line.strip().split(delimiter)
         # Prose has a space after its commas.
-        is_prose = delimiter != "\t" and any(cell.startswith(" ") for cell in cells)
+        is_prose = delimiter != "\t" and any(c.startswith(" ") or _CLAUSE.match(c) for c in cells)
         return 0 if is_prose or any(len(cell.split()) > 1 for cell in cells) else len(cells)
 
     usual, size = Counter(map(width, rows)).most_common(1)[0]

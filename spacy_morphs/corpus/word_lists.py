@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from decimal import Decimal
 from itertools import chain, islice, takewhile
 
@@ -16,8 +17,10 @@ _WORD_COLUMN = Column("word", (*WORD_COLUMN.names, "lemmas?"))
 _COUNT_COLUMN = Column(
     "count",
     (
-        "counts?|freq|frequency|occurrences|n",
+        "counts?|freq|frequency|occurrences",
         "(freq|frequency|word|token|raw|abs|absolute|total) ?(count|freq|frequency)",
+        "n|tf",
+        r"(?!.*\b(rank|docs?|document|log|log10|zipf|class|band|bin)\b)"
         "(.* )?(counts?|freq|frequency|occurrences)( .*)?",
     ),
 )
@@ -61,8 +64,6 @@ def parse_counts(lines: Iterable[str], source: str) -> dict[str, int]:
     top = list(islice(counts.values(), SAMPLE_LINES))
     if len(top) >= _FEWEST_RANKS and top[0] <= 1 and top == list(range(top[0], top[0] + len(top))):
         _warn(f"{source}: took the numbers for counts, but they look like row numbers")
-    for note in table.left_out:
-        _warn(f"{source}, {note}")
     return counts
 
 
@@ -97,6 +98,8 @@ def _has_counts(table: Table) -> bool:
 def _counted_words(table: Table) -> Iterator[tuple[str, int]]:
     header, value_at = table.layout.header, table.layout.value_at
     are_ranks = _RANK_COLUMN.find(header) == value_at
+    if are_ranks:
+        table.layout = replace(table.layout, guessed=None)
     lone: list[tuple[int, str]] = []
     unclear: list[str] = []
 
@@ -118,8 +121,7 @@ def _counted_words(table: Table) -> Iterator[tuple[str, int]]:
         size += 1
         yield word, 1 if are_ranks else count
     if len(lone) == 1 and lone[0][0] == table.sample[0][0] and len(table.sample) > 3:
-        number, word = lone[0]
-        _warn(f"{table.source}, line {number}: took {excerpt(word)} for a word, not for a title")
+        table.warn(lone[0][0], f"took {excerpt(lone[0][1])} for a word, not for a title")
     if unclear and len(unclear) + len(lone) >= size:
         _warn(f"{table.source}, {unclear[0]}, but every count could as well have three decimals")
 
@@ -137,9 +139,8 @@ def _bare_words(table: Table) -> Iterator[tuple[str, int]]:
         if _WORD_COLUMN.find([name]) == 0 and not name.islower() and "".join(others).islower():
             top = body[1:]
         elif heading and body[0][0] > heading[-1][0] + 1:  # a title, as a blank line follows
-            table.left_out += [
-                f"line {n}: took {excerpt(each)} for a heading" for n, each in heading
-            ]
+            for number, line in heading:
+                table.warn(number, f"took {excerpt(line)} for a heading")
             top = body
     for number, line in chain(top, lines):
         if not (found := _LONE_WORD.fullmatch(line)):

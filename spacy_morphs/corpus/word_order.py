@@ -12,6 +12,7 @@ from ..errors import InputError, excerpt
 _SAMPLED_TOKENS = 100_000
 _LEAST_FOLLOWED = 0.1  # of the words, by another word
 _FEWEST_WORDS, _FEWEST_LETTERS = 10, 20  # to judge by
+_WORD_GAPS = "\u0f0b\u1361"  # what Tibetan and Ethiopic have for a space
 # Longer than nearly any word: in ideographs and kana, or in Thai and the scripts like it.
 _UNSPACED_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{7}|\p{Line_Break=SA}{18}")
 
@@ -25,6 +26,8 @@ def check_word_order(
     """`text` numbers the `words`. The end of a sentence counts as punctuation."""
     check_spaced(words, counts)
     is_word = ~is_punctuation[text]
+    if gaps := [words.index(mark) for mark in _WORD_GAPS if mark in words]:
+        is_word = is_word[~np.isin(text, gaps)]
     n_words, n_followed = np.count_nonzero(is_word), np.count_nonzero(is_word[:-1] & is_word[1:])
     if (
         np.count_nonzero(~is_punctuation) >= _FEWEST_WORDS

@@ -112,7 +112,7 @@ def train_classes(
     corpus = number_text(
         sentences,
         settings.shaper,
-        min_count=lambda _: settings.min_count,
+        min_count=settings.min_count,
         seed=settings.seed,
         keep_private=settings.keep_private,
         progress=progress,

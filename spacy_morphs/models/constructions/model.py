@@ -43,8 +43,11 @@ class Constructions(Model):
         table: StringTable,
         levels: list[Level],
         census: Census,
+        joins_codes: bool = True,
     ) -> None:
         self.options = options
+        self.joins_codes = joins_codes
+        """Whether its running text has a code such as `ab_12345` as one token."""
         self._summary, self._words, self._levels, self._census = summary, words, levels, census
         self._pattern_words = [each for level in levels for each in pattern_words(level, words)]
         self.patterns = tuple(map(label, self._pattern_words))
@@ -59,6 +62,7 @@ class Constructions(Model):
             self.patterns,
             self.scores,
             Match,
+            joins_codes,
         )
 
     def __len__(self) -> int:
@@ -179,8 +183,8 @@ class Constructions(Model):
     def bits_per_word(self, sentences: Sentences) -> float:
         """The cost of the best cover by the first level, with sentence ends, over the tokens.
 
-        All the words that training saw once or never count as one word. Those under `min_count`
-        are not held either, so they and that one word each pay the mean of their costs.
+        All the words that training saw once or never count as one word. Those under a given
+        `min_count` are not held either, so they and that one word each pay the mean of their costs.
         """
         require_sentences(sentences)
         nats, n_tokens = self.finder.measure(sentences, self._levels[0].costs)
@@ -212,6 +216,7 @@ class Constructions(Model):
 
     def _fill(self, file: ModelFile) -> None:
         file.header |= {"options": self.options.as_dict(), "summary": self._summary}
+        file.header["joins_codes"] = self.joins_codes
         write_words(file, self._words)
         file.put_part("census", self._census.to_file())
         for number, level in enumerate(self._levels, 1):
@@ -229,7 +234,9 @@ class Constructions(Model):
         census = Census.from_file(_part(file, "census"), sum(map(len, levels)))
         summary = file.value("summary", dict)
         try:
-            return cls(options, summary, words, table, levels, census)
+            return cls(
+                options, summary, words, table, levels, census, file.value("joins_codes", bool)
+            )
         except ValueError as error:
             raise file.damaged(str(error)) from None
 

@@ -63,13 +63,14 @@ class ConstructionOptions(WordOptions):
         return self.threshold - _THRESHOLDS["npmi"][self.fixed_expressions]
 
     @property
-    def keeps_rare_words(self) -> bool:
-        """A `min_count` that was asked for holds in any case."""
-        return self.keep_private and self.min_count is None
+    def least_word_count(self) -> int:
+        """A rarer word is not stored."""
+        return max(self.min_count or 2, 2)
 
-    def least_word_count(self, n_tokens: int) -> int:
-        """A rarer word can be in no construction but as a filler, and is not stored."""
-        return 2 if self.keeps_rare_words else self.resolved(n_tokens).min_count or 2
+    @property
+    def names_rare_fillers(self) -> bool:
+        """A `min_count` that was asked for holds in any case."""
+        return self.keep_private and (self.min_count or 1) == 1
 
     def resolved(self, n_tokens: int) -> "ConstructionOptions":
         """With the defaults that depend on the text, or on other options, filled in."""

@@ -117,6 +117,6 @@ def _name_fillers(
     numbers = {spelling: i for i, spelling in enumerate(dict.fromkeys(spellings))}
     fillers[rare] += np.array([numbers[spelling] for spelling in spellings], np.int64)
     names = (
-        shown_form(each, options.shaper) if options.keeps_rare_words else "" for each in numbers
+        shown_form(each, options.shaper) if options.names_rare_fillers else "" for each in numbers
     )
     return fillers, [*corpus.words, *names]
