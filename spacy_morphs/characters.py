@@ -138,3 +138,8 @@ class Characters:
         if character.isnumeric():
             return Kind.DIGIT
         return Kind.SPACE if character.isspace() else Kind.SYMBOL
+
+
+def has_special_letters(text: str) -> bool:
+    """Whether folding would misspell it, as it does ß."""
+    return not text.isascii() and text.casefold() != text.lower()

@@ -1,5 +1,7 @@
 """What segmenters and analyzers return."""
 
+import contextlib
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple, overload
@@ -8,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._core.decoder import slice_words
+from .characters import has_special_letters
 from .mutations import Mutation
 
 Record = tuple[tuple[int, ...], tuple[str, ...], str]
@@ -106,11 +109,11 @@ class Analyses(Sequence[Analysis]):
 
     @property
     def base_forms(self) -> list[list[str]]:
-        # A word's own spelling, such as ß, matters only outside ASCII.
-        return [
-            [*(record[1] if word.isascii() else self._base_forms(word, record))]
-            for word, record in zip(self.words, self._records, strict=True)
-        ]
+        found = map(itemgetter(1), self._records)
+        if has_special_letters(" ".join(self.words)):
+            found = map(self._base_forms, self.words, self._records)
+        with _collection_paused():
+            return list(map(list, found))
 
     def __len__(self) -> int:
         return len(self.words)
@@ -132,3 +135,15 @@ class Analyses(Sequence[Analysis]):
 
     def __repr__(self) -> str:
         return f"<analyses of {len(self):,} words>"
+
+
+@contextlib.contextmanager
+def _collection_paused() -> Iterator[None]:
+    """Searching a million new lists for cycles takes four times as long as making them."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

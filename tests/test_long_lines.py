@@ -1,11 +1,13 @@
 import random
 
+import numpy as np
 import pytest
 
 import spacy_morphs as sm
 from spacy_morphs import files
 from spacy_morphs.characters import find_addresses
 from spacy_morphs.corpus.sources import count_files
+from spacy_morphs.models.word_arrays import with_few_giants
 
 LINE = "walked a@@ b+ +c, pää\tjumps " * 300
 
@@ -69,3 +71,8 @@ def test_a_long_run_of_an_addresss_characters_is_one_unit():
     token = "%3C" * 100_000
     assert sm.TextUnits()(f"q:{token}") == ["q", token.lower()]
     assert list(find_addresses("q:%3Cann@example.org,mailto:a@b.org")) == [(2, 20), (21, 35)]
+
+
+def test_only_the_first_giant_words_are_studied():
+    lengths = np.array([5, *[400] * 200, 150, 7])
+    assert with_few_giants(lengths).tolist() == [*range(126), 201, 202]

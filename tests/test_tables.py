@@ -94,7 +94,7 @@ def test_a_labelled_total_goes(saved, last):
 
 
 @pytest.mark.parametrize(
-    "text", ["Total,7\na,4\nb,3\n", "a,4\nSubtotal,4\nb,3\nSubtotal,3\nGrand Total,7\n"]
+    "text", ["Total,7\na,4\nb,3\nAverage,4\n", "a,4\nSubtotal,4\nb,3\nSubtotal,3\nGrand Total,7\n"]
 )
 def test_totals_on_top_and_subtotals_go(saved, text):
     with pytest.warns(sm.MorphsWarning, match="which is a total"):
@@ -164,7 +164,7 @@ def test_irregular_stems_need_no_header(saved, text):
 
 def test_stems_that_seem_to_come_first_are_told(saved):
     with pytest.warns(sm.MorphsWarning, match="If the stems come first"):
-        sm.read_stems(saved("go\twent\nwalk\twalked\ncat\tcats\nrun\trunning\n"))
+        sm.read_stems(saved("go\twent\nGlas\tGläser\nKonto\tKonten\n"))
 
 
 def test_total_can_be_a_stimulus(saved):

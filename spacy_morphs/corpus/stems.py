@@ -9,7 +9,6 @@ from .tables import NUMBER, Table
 
 _STEM_COLUMN = Column("stem", ("stems?", "lemmas?|lemmata", "base( ?forms?)?|roots?|head ?words?"))
 _SHARED_LETTERS = 3
-_MOST_EXTENDED = 2
 
 
 def read_stems(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
@@ -37,14 +36,18 @@ def read_stems(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
     n_counts = sum(bool(NUMBER.fullmatch(a)) != bool(NUMBER.fullmatch(b)) for a, b in stems.items())
     if n_counts == len(stems) > 1:
         raise InputError(f"{table.source} looks like a list of counts, not of words and stems")
-    extended = [word for word, stem in stems.items() if stem != word and stem.startswith(word)]
-    if not table.layout.header and len(extended) > max(_MOST_EXTENDED, len(stems) / 2):
+    extended = [word for word, stem in stems.items() if _extends(stem, word)]
+    if not table.layout.header and len(extended) > max(1, len(stems) / 2):
         message = (
             f"{table.source}: took {excerpt(stems[extended[0]])} for the stem of "
             f"{excerpt(extended[0])}. If the stems come first, head the columns 'stem' and 'word'"
         )
         warnings.warn(message, MorphsWarning, stacklevel=2)
     return stems
+
+
+def _extends(longer: str, shorter: str) -> bool:
+    return len(longer) > len(shorter) and longer[:2].lower() == shorter[:2].lower()
 
 
 def _fit(word: str, values: list[str]) -> Fit:

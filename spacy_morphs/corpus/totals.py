@@ -28,8 +28,9 @@ def is_total(
         return True
     if neighbour is None or not (is_marked or (is_last and size > 1)):
         return False
+    is_mean = math.isclose(value, total / size, abs_tol=0.5)
     if is_count and name in _STATISTICS:
-        return False
+        return is_marked and is_mean
     if label.endswith(":") or math.isclose(value, total, abs_tol=0.01):
         return True
     if name.removeprefix("grand ") not in LABELS:  # a phrase, such as "total war"
@@ -37,7 +38,7 @@ def is_total(
     if is_count:  # the top of a list can come with the total of all of it
         return value > total and is_marked
     stands_out = is_marked and _case(label) != _case(neighbour)
-    return stands_out or value > total or math.isclose(value, total / size, abs_tol=0.5)
+    return stands_out or value > total or is_mean
 
 
 def _case(word: str) -> tuple[bool, bool]:

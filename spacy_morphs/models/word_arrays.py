@@ -24,6 +24,7 @@ Cuts = NDArray[np.bool_]
 
 ScalarT = TypeVar("ScalarT", bound=np.generic)
 
+_LONGEST_ORDINARY, _MOST_GIANT_LETTERS = 150, 50_000
 LETTERS_PER_WORD = 16
 """What a budget in words allows for."""
 
@@ -71,6 +72,15 @@ def to_text(atoms: NDArray[np.integer]) -> str:
 
 def to_atoms(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
+def with_few_giants(lengths: Indices) -> Indices:
+    """The places of all ordinary words, and of the first few that no language has.
+
+    Every stretch of such a word could be a morph, so its letters take the longest to learn from.
+    """
+    is_giant = lengths > _LONGEST_ORDINARY
+    return np.flatnonzero(~is_giant | (np.cumsum(lengths * is_giant) <= _MOST_GIANT_LETTERS))
 
 
 def affordable(lengths: Indices, n: int) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from ...characters import has_special_letters
 from ...model_file import ModelFile
 
 Fold = Callable[[str], str]
@@ -45,7 +46,7 @@ class Spelling:
         """With the capitals of these stems, and letters such as ß where the model has none."""
         respellings, capitalized = self.respellings(fold), dict(self.capitalized)
         for text in (*stems, *base_forms):
-            if _has_special_letters(text) and fold(text) == fold(text.casefold()):
+            if has_special_letters(text) and fold(text) == fold(text.casefold()):
                 respellings.setdefault(fold(text), _composed(text.lower()))
         for stem in map(_composed, stems):
             if stem.lower() != stem != fold(stem):
@@ -62,7 +63,7 @@ class Spelling:
     def base_forms(
         self, word: str, ends: Sequence[int], bases: tuple[str, ...], fold: Fold
     ) -> tuple[str, ...]:
-        if not _has_special_letters(word):
+        if not has_special_letters(word):
             return bases
         morphs = (word[start:end] for start, end in pairwise((0, *ends)))
         return tuple(_like(morph, base, fold) for morph, base in zip(morphs, bases, strict=True))
@@ -87,13 +88,9 @@ def _composed(word: str) -> str:
     return unicodedata.normalize("NFC", word)
 
 
-def _has_special_letters(word: str) -> bool:
-    return not word.isascii() and word.casefold() != word.lower()
-
-
 def _like(model: str, text: str, fold: Fold) -> str:
     """`text`, with as much of its start as possible spelled as `model` spells it."""
-    if text == model or not _has_special_letters(model) or _has_special_letters(text):
+    if text == model or not has_special_letters(model) or has_special_letters(text):
         return text
     lower, key = _composed(model.lower()), fold(text)
     for size in range(len(lower), 0, -1):

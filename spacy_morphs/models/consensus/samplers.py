@@ -11,7 +11,7 @@ from ..._core.sampler import Sampler
 from ..._core.strings import StringTable
 from ...progress import Progress, chunks
 from ..training_words import count_atoms
-from ..word_arrays import WordArrays, examples_of, offsets_of, ranges
+from ..word_arrays import WordArrays, examples_of, offsets_of, ranges, with_few_giants
 
 SAMPLED_WORDS = 30_000
 
@@ -74,9 +74,11 @@ class SamplerData:
 
     def __init__(self, words: WordArrays, fame: NDArray[np.float32]) -> None:
         words = words.first(SAMPLED_WORDS)
+        kept = with_few_giants(words.lengths)
+        words = words.take(kept)
         letter_counts = np.append(count_atoms(words.atoms), 0)
         self._letters = np.maximum(letter_counts, 1) / letter_counts.sum()
-        fame = words.by_atom(fame[: len(words)] * (words.lengths <= _LONGEST_WORD))
+        fame = words.by_atom(fame[kept] * (words.lengths <= _LONGEST_WORD))
         words = words.chopped(_LONGEST_WORD)
         fame = fame[words.offsets[:-1]]
         chosen = np.flatnonzero(words.lengths <= _LONGEST_WORD)

@@ -8,7 +8,7 @@ from ..labelled_words import LabelledWords
 from ..morph_usage import logistic
 from ..network import Floats
 from ..training_words import Job
-from ..word_arrays import FREE, LETTERS_PER_WORD, Indices, affordable
+from ..word_arrays import FREE, LETTERS_PER_WORD, Indices, affordable, with_few_giants
 from . import combiner
 from .evidence import MOST_WORDS, Evidence
 from .exercises import Exercises
@@ -74,7 +74,7 @@ def train_patterns(job: Job, seed: int) -> tuple[Patterns, list[float]]:
 
 def _choose_words(lengths: Indices, labelled: Indices, seed: int) -> Indices:
     """The labelled words first, then a sample of the others that leans to common ones."""
-    ranks = np.setdiff1d(np.arange(affordable(lengths, MOST_WORDS)), labelled)
+    ranks = np.setdiff1d(with_few_giants(lengths[: affordable(lengths, MOST_WORDS)]), labelled)
     lots = np.random.PCG64(seed).random_raw(len(ranks)) * np.sqrt(ranks + _COMMON_RANK)
     lots[ranks < _ALWAYS_JUDGED] = 0
     ranks = ranks[np.argsort(lots, kind="stable")]
