@@ -10,6 +10,7 @@ from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
 
 import spacy_morphs as sm
+from spacy_morphs.privacy import private_tokens
 
 from .harness import case, measure, percent, print_table
 
@@ -91,10 +92,12 @@ def dimsum_expressions(sentences):
 
 
 def unigram_bits(train, test):
-    """As in `bits_per_word`, words seen once or never are one word, and a sentence has an end."""
+    """As in `bits_per_word`, rare and private words are one word, and a sentence has an end."""
     fold = sm.train_constructions(train[:1]).options.shaper.fold
     train, test = ([[fold(word) for word in words] for words in part] for part in (train, test))
     seen = Counter(chain.from_iterable(train))
+    for word in private_tokens(seen):
+        del seen[word]
 
     def symbols(sentences):
         for word in chain.from_iterable([*words, ""] for words in sentences):

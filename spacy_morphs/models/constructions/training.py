@@ -49,7 +49,8 @@ def train_constructions(
     settings = given.resolved(summary["word_tokens"])
     job = Job(corpus.text, word_roles(corpus, settings), corpus.unknown, settings, progress)
     level, summary["curve"] = learn_level(job)
-    level.costs[corpus.unknown] += _cost_of_telling_apart(corpus)
+    if given.least_word_count > 2:
+        level.costs[corpus.unknown] += _cost_of_telling_apart(corpus)
     level, matches = _keep_found(level, job)
     fillers, names = _name_fillers(corpus, matches[:, SLOT_START], given)
     levels, owners, places = [level], matches[:, CONSTRUCTION], matches[:, START]
