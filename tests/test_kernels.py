@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import spacy_morphs as sm
 from spacy_morphs._core.rewriting import Lexicon
 from spacy_morphs._core.strings import StringTable
 from spacy_morphs._core.trie import Trie
@@ -159,3 +160,14 @@ def test_a_lexicon_finds_its_words_as_it_grows(seed):
     for expected in [[i >= 3 for i in range(len(words))], [False] * len(words)]:
         arrays = WordArrays.of_texts(words)
         assert lexicon.admit(arrays.atoms, arrays.offsets).tolist() == expected
+
+
+@pytest.mark.parametrize("letters", ["ab", "a\0", "äя", "я😀"])
+def test_every_byte_of_a_short_token_tells_it_apart(letters):
+    usual, other = letters
+    tokens = [usual * size for size in range(1, 15)]
+    tokens += [token[:i] + other + token[i + 1 :] for token in tokens for i in range(len(token))]
+    model = sm.train_ngrams([tokens], order=1)
+    assert set(tokens) <= set(model.vocabulary)
+    assert model.score([tokens]).total.unknown_words == 0
+    assert model.score([[other * size for size in range(2, 15)]]).total.unknown_words == 13

@@ -55,6 +55,15 @@ cdef struct Use:
     int64_t count
 
 
+cdef struct Uses:
+    const Use* first
+    Py_ssize_t size
+
+
+cdef inline Uses _view(const vector[Use]& uses) noexcept nogil:
+    return Uses(uses.const_data(), uses.size())
+
+
 cdef struct Totals:
     double tokens
     double morphemes
@@ -261,19 +270,21 @@ cdef class AllomorphTrainer:
         const atom_t* atoms,
         int32_t n,
         int64_t count,
-        const vector[Use]& reaching,
+        Uses reaching,
     ) noexcept nogil:
         """Of `count` more uses of a string, whose node is -1 if it has none."""
-        cdef vector[Use] inner
+        cdef Use inner, use
         cdef double had, unchanged, total = count * self.token_rate, plain = count
         cdef Py_ssize_t i, j
         cdef Node known = self.nodes[node] if node >= 0 else Node(0, -1, -1, 0, 0)
         if known.left >= 0:
             total = self._price_node(known.left, count, reaching)
+            inner = Use(known.transformation, count)
             if known.transformation:
-                inner.push_back(Use(known.transformation, count))
                 total += self._transformation_price(known.transformation, count)
-            return total + self._price_node(known.right, count, inner)
+            return total + self._price_node(
+                known.right, count, Uses(&inner, known.transformation != 0)
+            )
         unchanged = known.count
         if not known.count:
             total += self.morpheme_rate
@@ -282,17 +293,16 @@ cdef class AllomorphTrainer:
         else:
             for j in range(<Py_ssize_t>self.uses[node].size()):
                 unchanged -= self.uses[node][j].count
-        for i in range(<Py_ssize_t>reaching.size()):
-            had, plain = 0, plain - reaching[i].count
+        for i in range(reaching.size):
+            use = reaching.first[i]
+            had, plain = 0, plain - use.count
             for j in range(<Py_ssize_t>self.uses[node].size() if known.count else 0):
-                if self.uses[node][j].transformation == reaching[i].transformation:
+                if self.uses[node][j].transformation == use.transformation:
                     had = self.uses[node][j].count
-            total -= self.weight * (n_log_n(had + reaching[i].count) - n_log_n(had))
+            total -= self.weight * (n_log_n(had + use.count) - n_log_n(had))
         return total - self.weight * (n_log_n(unchanged + plain) - n_log_n(unchanged))
 
-    cdef inline double _price_node(
-        self, int32_t node, int64_t count, const vector[Use]& reaching
-    ) noexcept nogil:
+    cdef inline double _price_node(self, int32_t node, int64_t count, Uses reaching) noexcept nogil:
         return self._price(node, self.strings.get(node), self.strings.length(node), count, reaching)
 
     cdef double _transformation_price(self, int32_t index, int64_t count) noexcept nogil:
@@ -333,7 +343,7 @@ cdef class AllomorphTrainer:
     cdef int _optimize(self, int32_t node, int depth) except -1 nogil:
         cdef int64_t count = self.nodes[node].count
         cdef Py_ssize_t cut, n = self.strings.length(node), start = self.strings.extents[node].start
-        cdef vector[Use] none, reaching
+        cdef vector[Use] reaching
         cdef int32_t left, right, options = 1
         cdef const atom_t* atoms = self.strings.get(node)
         cdef Option best
@@ -349,12 +359,12 @@ cdef class AllomorphTrainer:
         self.stale_in -= 1
         if self.stale_in < 0:
             self._refresh_rates()
-        best = Option(self._price(node, atoms, n, count, reaching), 0, -1)
+        best = Option(self._price(node, atoms, n, count, _view(reaching)), 0, -1)
         for cut in range(1, n):
             if self.gaps[start + cut] != FORBIDDEN:
                 left, right = self.strings.find(atoms, cut), self.strings.find(atoms + cut, n - cut)
-                cost = self._price(left, atoms, cut, count, reaching)
-                cost += self._price(right, atoms + cut, n - cut, count, none)
+                cost = self._price(left, atoms, cut, count, _view(reaching))
+                cost += self._price(right, atoms + cut, n - cut, count, Uses(NULL, 0))
                 options += 1
                 if cost <= best.cost and not self._returns(left, right, node):
                     best = Option(cost, cut, -1)
@@ -384,7 +394,7 @@ cdef class AllomorphTrainer:
         cdef Py_ssize_t cut, length, at, n = self.strings.length(node)
         cdef Py_ssize_t kept = n - (4 if n >= 6 else 3)
         cdef int32_t suffix, lemma, index
-        cdef vector[Use] inner = vector[Use](1)
+        cdef Use inner
         cdef double cost
         for cut in range(n - 1, max(n - LONGEST_SUFFIX, 1) - 1, -1):
             suffix = self.strings.find(atoms + cut, n - cut)
@@ -402,7 +412,7 @@ cdef class AllomorphTrainer:
                     options -= 1
                     if options < 0:
                         return 0
-                    cost = self._price_node(lemma, count, reaching)
+                    cost = self._price_node(lemma, count, _view(reaching))
                     if cost >= best.cost or self._leads_to(lemma, node, 0):
                         continue
                     index = self._find_transformation(lemma, atoms, cut)
@@ -413,8 +423,8 @@ cdef class AllomorphTrainer:
                             continue
                         cost += self.transformation_rate
                         cost += self._form_cost(self.edits.data(), self.edits.size())
-                    inner[0] = Use(index, count)
-                    cost += self._price_node(suffix, count, inner)
+                    inner = Use(index, count)
+                    cost += self._price_node(suffix, count, Uses(&inner, 1))
                     if cost < best.cost:
                         cost += self._transformation_price(index, count)
                     if cost < best.cost:

@@ -6,7 +6,7 @@ from libc.math cimport log
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
-from .ngram_vocabulary cimport PADDING, widen
+from .ngram_vocabulary cimport widen
 from .strings cimport StringTable, append_text, plain_text, prefetch, to_array
 
 from collections.abc import Iterable, Mapping, Set
@@ -92,7 +92,7 @@ cdef class TokenReader:
         if known is None and new is None:
             raise ValueError("a reader needs a vocabulary")
         self.known, self.new, self.speller = known, new, speller
-        self.n_narrowed = PADDING
+        self.n_narrowed = 0
 
     def read(self, sentences):
         cdef size_t polled = 0
@@ -141,7 +141,7 @@ cdef class TokenReader:
     cdef int flush(self) except -1:
         cdef int32_t[QUEUE] numbers
         cdef int i, n = self.n_queued, missing = n, first = 0
-        self.n_queued, self.n_narrowed = 0, PADDING
+        self.n_queued, self.n_narrowed = 0, 0
         if self.known is not None:
             missing = self.known.look_up(self.queue, n, numbers, 0)
             first = self.known.strings.size()
@@ -158,7 +158,7 @@ cdef class TokenReader:
 
     cdef int _make_room(self, Py_ssize_t size) except -1:
         self.flush()
-        self.narrowed.resize(max(PADDING + size + 64 * QUEUE, <Py_ssize_t>self.narrowed.size()))
+        self.narrowed.resize(max(size + 64 * QUEUE, <Py_ssize_t>self.narrowed.size()))
         return 0
 
 

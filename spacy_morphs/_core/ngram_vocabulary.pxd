@@ -15,11 +15,9 @@ from .strings cimport HASH_BASE, StringTable, atom_t
 
 cdef extern from *:
     """
-    static const uint8_t TOKEN_MASKS[22] = {
-        0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255
-    };
+    static const uint8_t NO_BYTES[8] = {0};
     """
-    const uint8_t* TOKEN_MASKS
+    const uint8_t* NO_BYTES
 
 ctypedef fused character_t:
     uint8_t
@@ -28,7 +26,6 @@ ctypedef fused character_t:
 
 cdef enum:
     SHORT = 11
-    PADDING = 12  # readable bytes before a token
 
 
 cdef struct Token:
@@ -39,6 +36,12 @@ cdef struct Token:
     uint32_t bucket
     uint32_t width
     uint32_t place  # of its number
+
+
+cdef inline uint32_t _four(const uint8_t* data) noexcept nogil:
+    cdef uint32_t value = 0
+    memcpy(&value, data, 4)
+    return value
 
 
 cdef inline uint64_t _eight(const uint8_t* data) noexcept nogil:
@@ -62,26 +65,37 @@ cdef inline uint64_t hash_bytes(const uint8_t* data, Py_ssize_t size) noexcept n
 cdef inline void describe(
     Token* token, const void* start, Py_ssize_t size, uint32_t width
 ) noexcept nogil:
-    """For characters in their narrowest width, after PADDING."""
+    """For characters in their narrowest width."""
     cdef const uint8_t* data = <const uint8_t*>start
-    cdef uint64_t key, seven = _eight(TOKEN_MASKS + SHORT - 1)
-    cdef uint32_t head = 0, mask = 0
-    if size <= SHORT:
-        memcpy(&head, data + size - SHORT, 4)
-        memcpy(&mask, TOKEN_MASKS + size, 4)
-        head &= mask
-        key = _eight(data + size - 8) & _eight(TOKEN_MASKS + size + 3) ^ head * HASH_BASE
+    cdef const uint8_t* sources[2]
+    cdef const uint8_t* whole
+    cdef Py_ssize_t middle = size >> 1
+    cdef uint64_t key
+    cdef uint32_t head = 0
+    if not size:
+        key = 0
+    elif size <= SHORT:
+        # The first four bytes, the last four and three between, which overlap in a shorter token.
+        # No branch could guess the size, so a token of under four bytes has zeros for its fours.
+        sources[0], sources[1] = NO_BYTES + 4, data
+        whole = sources[size >= 4]
+        head = _four(whole)
+        key = (
+            <uint64_t>_four(whole + size - 4) << 32
+            | <uint64_t>data[middle - (size > 1)] << 24
+            | <uint64_t>data[middle] << 16
+            | <uint64_t>data[middle + (size > 2)] << 8
+        ) ^ head * HASH_BASE
     else:
         key = hash_bytes(data, size)
-    cdef uint64_t form = 0x0101010101010101ULL * (8 * min(size, SHORT + 1) + width)
     token.data, token.size, token.width = data, size, width
-    token.key, token.head = key & seven | form & ~seven, head
+    token.key, token.head = key >> 8 << 8 | 8 * min(size, SHORT + 1) + width, head
 
 
 cdef inline void describe_copy(
     Token* token, const character_t* text, Py_ssize_t length, uint8_t* copy
 ) noexcept nogil:
-    """For any characters. `copy` comes after PADDING, with aligned room for four bytes each."""
+    """For any characters. `copy` has aligned room for four bytes each."""
     cdef uint32_t bits = 0
     cdef Py_ssize_t i
     for i in range(length):

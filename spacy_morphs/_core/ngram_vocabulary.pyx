@@ -45,11 +45,11 @@ cdef class Vocabulary:
         self.memory = allocate(&self.table, strings.size() + min(2 * strings.size(), 1 << 14))
         for first in range(0, strings.size(), BATCH):
             n = min(strings.size() - first, BATCH)
-            at = PADDING
+            at = 0
             for i in range(n):
                 at += 4 * <Py_ssize_t>strings.length(first + i)
             space.resize(max(<size_t>at, space.size()))
-            at = PADDING
+            at = 0
             for i in range(n):
                 length = strings.length(first + i)
                 describe_copy(&tokens[i], strings.get(first + i), length, space.data() + at)
