@@ -91,7 +91,7 @@ def train_constructions_command(stopwatch, workload):
 
 
 def train_phrases_script(stopwatch, workload):
-    run_python(stopwatch, "-c", GENSIM_TRAINING, workload.text, _beside(workload, "out"))
+    run_python(stopwatch, "-c", GENSIM_TRAINING, workload.text, _beside(workload, "peer"))
 
 
 def load_constructions(stopwatch, workload):
@@ -195,7 +195,7 @@ def train_ngrams(stopwatch, workload):
 
 
 def train_ngrams_command(stopwatch, workload):
-    output = _beside(workload, "out")
+    output = _beside(workload, "model")
     run_command(stopwatch, "train", "ngrams", workload.text, "--order", ORDER, "-qo", output)
 
 

@@ -29,18 +29,6 @@ _COMMANDS = [
     "config",
 ]
 _TRAINED = ["segmenter", "analyzer", "constructions", "classes", "ngrams"]
-# How many files come before the text, in the commands that shells run most often.
-_FILTERS = {"segment": 1, "join": 0, "analyze": 1, "find": 1, "score": 1}
-
-
-def run_program(arguments: Sequence[str], name: str) -> None:
-    command, *rest = arguments or [""]
-    has_options = any(each.startswith("-") for each in rest)
-    if command in _FILTERS and len(rest) - _FILTERS[command] in (0, 1) and not has_options:
-        # There is nothing to parse, and setting up Typer's parser takes a third of a short run.
-        _load(command, command)(*rest)
-    else:
-        build_app(arguments)(arguments, prog_name=name)
 
 
 def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
