@@ -32,9 +32,10 @@ def _all_morphs(doc: Doc, prefix: str) -> list[list[str]]:
 
 def _found_categories(token: Token, prefix: str) -> list[str]:
     """Those of the segmenter's cuts say nothing of other ones."""
-    texts, kinds = kernels.records.unpack(MORPHS.record(token, prefix))
-    is_overruled = is_assigned_to(token, prefix, "morphs") and texts != morphs.get(token, prefix)
-    return [] if is_overruled else kinds
+    is_assigned = is_assigned_to(token, prefix, morphs.name)
+    if is_assigned and morphs.get(token, prefix) != _found_morphs(token, prefix):
+        return []
+    return kernels.records.field(MORPHS.record(token, prefix), _CATEGORIES)
 
 
 def _all_categories(doc: Doc, prefix: str) -> list[list[str]]:

@@ -55,8 +55,9 @@ def _items(
     path: str | Path | None, nlp: Language, encoding: str, format: str
 ) -> Iterator[str | Doc]:
     from spacy_morphs.corpus.json_lines import json_text
-    from spacy_morphs.corpus.sources import TEXT_FORMATS, as_text, lines_of, list_files, open_source
+    from spacy_morphs.corpus.sources import TEXT_FORMATS, as_text, list_files, open_source
     from spacy_morphs.corpus.text_kinds import Kind
+    from spacy_morphs.files import lines_of
 
     require_choice("format", format, TEXT_FORMATS)
     for file in list_files([_required(path)]):

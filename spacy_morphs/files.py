@@ -6,7 +6,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import cast
@@ -55,7 +55,11 @@ def read_blocks(path: PathLike, encoding: str = "utf-8", whole_lines: bool = Tru
 
 def read_lines(path: PathLike, encoding: str = "utf-8") -> Iterator[str]:
     """Stream the lines of a file without their ends, blank ones included."""
-    return chain.from_iterable(map(split_lines, read_blocks(path, encoding)))
+    return lines_of(read_blocks(path, encoding))
+
+
+def lines_of(blocks: Iterable[str]) -> Iterator[str]:
+    return chain.from_iterable(map(split_lines, blocks))
 
 
 def split_lines(block: str) -> list[str]:

@@ -119,3 +119,14 @@ def cli(command, tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Writes text or bytes to a file in the test's folder, and gives its path."""
+
+    def save(content, name="words.txt"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return save

@@ -76,21 +76,12 @@ LEARNERS = {
 READERS = [sm.read_counts, sm.read_annotations, sm.read_stems, sm.read_reaction_times]
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content):
-        (tmp_path / "file").write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / "file"
-
-    return save
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
 @pytest.mark.parametrize("name", BINARY)
 def test_binary_files_are_refused_by_name(saved, name, encoding):
     for read in [*LEARNERS.values(), *READERS, sm.import_arpa]:
         with pytest.raises(sm.InputError, match=f"file is .*{name}.*plain text is needed"):
-            read(saved(BINARY[name]), encoding=encoding)
+            read(saved(BINARY[name], "file"), encoding=encoding)
 
 
 def test_unknown_binary_data_is_refused_in_any_encoding(saved):

@@ -21,15 +21,6 @@ KINDS = {
 }
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(text):
-        (tmp_path / "table").write_bytes(text.encode())
-        return tmp_path / "table"
-
-    return save
-
-
 @pytest.mark.parametrize("delimiter", ["\t", ",", ";"])
 @pytest.mark.parametrize(
     ("before", "row", "after"),

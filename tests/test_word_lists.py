@@ -15,15 +15,6 @@ def rows(template):
     return "".join(template.format(word=w, count=n) + "\n" for w, n in COUNTS.items())
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="words.txt"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return save
-
-
 @pytest.mark.parametrize(
     "text",
     [

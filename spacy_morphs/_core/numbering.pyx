@@ -274,8 +274,8 @@ cdef class Numberer:
         cdef int32_t done = 0
         cdef size_t i
         self.shaper.find_words(run, length, self.word, bounds)
-        if self.joins_codes and bounds.size() and self.word.learnable and not self.word.plain:
-            join_code(run, length, bounds)
+        if self.joins_codes:
+            join_code(run, length, self.word, bounds)
         for i in range(0, bounds.size(), 2):
             self._split_gap(run, done, bounds[i])
             self._add_piece(run, bounds[i], bounds[i + 1])

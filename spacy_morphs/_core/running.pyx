@@ -137,8 +137,7 @@ cdef class WordCounter:
                 self.tokens.get(token), self.tokens.length(token), self.word, bounds
             ):
                 self.too_long += self.token_counts[token]
-            if bounds.size() and self.word.learnable and not self.word.plain:
-                join_code(self.tokens.get(token), self.tokens.length(token), bounds)
+            join_code(self.tokens.get(token), self.tokens.length(token), self.word, bounds)
             for i in range(0, bounds.size(), 2):
                 index = self.words.add(
                     self.tokens.get(token) + bounds[i], bounds[i + 1] - bounds[i]

@@ -84,8 +84,11 @@ cdef class Shaper:
 
 
 # Makes one word of a code such as `sk_live_4eC39`: letters, digits and ASCII punctuation, with a
-# digit among them. Its pieces could be too short to be known as private. `bounds` is not empty.
-cdef void join_code(const atom_t* token, int64_t length, vector[int64_t]& bounds) noexcept nogil
+# digit among them. Its pieces could be too short to be known as private.
+# `word` and `bounds` are as `find_words` left them.
+cdef void join_code(
+    const atom_t* token, int64_t length, Word word, vector[int64_t]& bounds
+) noexcept nogil
 
 
 cdef inline bint is_letter(uint8_t kind) noexcept nogil:

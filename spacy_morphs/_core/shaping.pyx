@@ -69,9 +69,13 @@ cdef bint _may_hold_address(Word word) noexcept nogil:
     return False
 
 
-cdef void join_code(const atom_t* token, int64_t length, vector[int64_t]& bounds) noexcept nogil:
+cdef void join_code(
+    const atom_t* token, int64_t length, Word word, vector[int64_t]& bounds
+) noexcept nogil:
     cdef int64_t i, start = 0, end = length
     cdef bint has_digit = False
+    if bounds.empty() or word.plain or not word.learnable:
+        return
     # A number in brackets beside a word is the mark of a note.
     for i in range(bounds.front()):
         if token[i] == u"]" or token[i] == u")":

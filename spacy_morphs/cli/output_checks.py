@@ -29,9 +29,8 @@ _COUNT_ROWS_SEEN, _LEAST_COUNT_ROW_SHARE = 100, 0.9
 def _starts_like_counts(start: bytes) -> bool:
     """A few of its words may hold spaces. Numbered sentences all do."""
     rows = start.splitlines()[:_COUNT_ROWS_SEEN]
-    return sum(bool(_COUNT_ROW.fullmatch(row)) for row in rows) >= _LEAST_COUNT_ROW_SHARE * len(
-        rows
-    )
+    n_counted = sum(bool(_COUNT_ROW.fullmatch(row)) for row in rows)
+    return n_counted >= _LEAST_COUNT_ROW_SHARE * len(rows)
 
 
 class Replaceable(NamedTuple):

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, ModelFileError, MorphsError, require_choice
-from ..files import split_lines
+from ..files import lines_of
 from ..formats.tables import json_line
 from . import common
 
@@ -43,7 +42,7 @@ def _load(folder: str) -> Any:
 
 
 def _lines(blocks: Iterable[str], longest: int) -> Iterator[str]:
-    for number, line in enumerate(chain.from_iterable(map(split_lines, blocks)), 1):
+    for number, line in enumerate(lines_of(blocks), 1):
         if len(line) > longest:
             raise LongLineError(f"line {number}: spaCy takes at most {longest:,} characters a line")
         yield line

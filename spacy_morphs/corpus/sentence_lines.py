@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from ..errors import InputError, require_choice
-from ..files import PathLike, source_name
-from .sources import INPUT_FORMATS, as_text, lines_of, open_source
+from ..files import PathLike, lines_of, source_name
+from .sources import INPUT_FORMATS, as_text, open_source
 from .text_kinds import Kind
 from .word_lists import parse_counts
 

@@ -65,11 +65,7 @@ def read_sentences(
 def split_sentences(text: str | Iterable[str], *, tokenized: bool = False) -> Iterator[list[str]]:
     """Punctuation makes tokens of its own, unless the text is `tokenized` by white space."""
     splitter = token_splitter(joins_codes=True)
-    return split_with(splitter, [text] if isinstance(text, str) else text, tokenized)
-
-
-def split_with(splitter: Numberer, blocks: Iterable[str], tokenized: bool) -> Iterator[list[str]]:
-    for block in blocks:
+    for block in [text] if isinstance(text, str) else text:
         if not isinstance(block, str):
             raise InputError(f"lines of text must be strings, not {type(block).__name__}")
         for spans in sentence_spans(block, tokenized, splitter):
@@ -82,9 +78,8 @@ def sentence_spans(
     """For each sentence, the start and end of each token."""
     spans: list[list[int]] = []
     ended = False
-    for span in (
-        (token_splitter() if splitter is None else splitter).split(block, tokenized).tolist()
-    ):
+    splitter = token_splitter() if splitter is None else splitter
+    for span in splitter.split(block, tokenized).tolist():
         token = block[span[0] : span[1]]
         # A closing quote or bracket stays with the sentence that it touches.
         if spans and (not token or (ended and (span[0] > spans[-1][1] or token[0].isalnum()))):

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from ..errors import FileError, InputError, require_choice
-from ..files import STANDARD_STREAM, PathLike, file_error, read_blocks, source_name, split_lines
+from ..files import STANDARD_STREAM, PathLike, file_error, lines_of, read_blocks, source_name
 from ..progress import Progress
 from .json_lines import is_json_lines, json_blocks
 from .running_text import WordCounts, count_words
@@ -69,7 +69,7 @@ def open_source(
     if is_named_json:
         kind = Kind.JSON_LINES
     elif format == "auto":
-        kind = kind_of(first, split_lines(first))
+        kind = kind_of(first)
     else:
         kind = Kind.COUNTS if format == "counts" else Kind.TEXT
     return kind, chain([first], blocks)
@@ -84,10 +84,6 @@ def as_text(path: PathLike, kind: Kind, blocks: Iterator[str]) -> Iterator[str]:
             'text all the same, give --format text (in Python or a config, format="text")'
         )
     return blocks
-
-
-def lines_of(blocks: Iterable[str]) -> Iterator[str]:
-    return chain.from_iterable(map(split_lines, blocks))
 
 
 def _files_below(folder: Path) -> Iterator[Path]:

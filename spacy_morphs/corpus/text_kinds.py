@@ -7,6 +7,7 @@ from collections.abc import Callable
 from enum import Enum
 from itertools import islice
 
+from ..files import split_lines
 from .tables import SAMPLE_LINES
 from .word_lists import has_count_header, is_lone_word, number_fields
 
@@ -52,8 +53,8 @@ class Kind(Enum):
     ARPA = "an ARPA file, which `spacy-morphs import` converts"
 
 
-def kind_of(opening: str, lines: list[str]) -> Kind:
-    """`lines` are those of `opening`."""
+def kind_of(opening: str) -> Kind:
+    lines = split_lines(opening)
     if _JSON_START.match(opening):
         return Kind.JSON_LINES if _is_record(next(filter(str.strip, lines))) else Kind.JSON
     if _DOCUMENT_START.match(opening) or _is_markup(opening):

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -105,8 +104,7 @@ class BaselineSegmenter(Segmenter):
         return dict(zip(self._morphs.texts(), self._counts.tolist(), strict=True))
 
     def _without(self, rare: RareWords, state: State) -> "BaselineSegmenter":
-        kept = ~rare.betrayed_by(self._morphs)
-        morphs = StringTable(list(compress(self._morphs.texts(), kept)))
+        morphs, kept = rare.drop_from(self._morphs)
         summary = state.summary | {"morphs": len(morphs)}
         return BaselineSegmenter(replace(state, summary=summary), morphs, self._counts[kept])
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,6 +47,11 @@ class RareWords:
             offsets = words.offsets[start : stop + 1]
             count_occurrences(trie, words.atoms, offsets, weights[start:stop], totals)
         return (totals > 0) & (totals < self.least)
+
+    def drop_from(self, strings: StringTable) -> tuple[StringTable, Flags]:
+        """The strings that betray no rare word, and which of `strings` those are."""
+        is_kept = ~self.betrayed_by(strings)
+        return StringTable(list(compress(strings.texts(), is_kept))), is_kept
 
     @cached_property
     def _marked(self) -> WordArrays:

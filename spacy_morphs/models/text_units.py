@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 import regex
 
 from ..characters import HYPHENS, Characters, find_addresses
-from ..corpus.sentences import split_with, token_splitter
+from ..corpus.sentences import token_splitter
 from ..errors import InputError, OptionError, require_choice
 from .analysis.analyzer import Analyzer
 from .constructions.model import Constructions
@@ -65,9 +65,8 @@ class TextUnits:
         if not isinstance(text, str):
             raise InputError(f"text must be a string, not {type(text).__name__}")
         found: list[str] = []
-        for tokens in split_with(token_splitter(), [text], False):
-            for token in tokens:
-                found += (self._cached if len(token) <= _LONGEST_CACHED else self._of_token)(token)
+        for token in token_splitter().tokens(text):
+            found += (self._cached if len(token) <= _LONGEST_CACHED else self._of_token)(token)
         if self.constructions is not None and (tag := self._construction_tag) is not None:
             found += [tag + match.pattern for match in self.constructions.find_text(text)]
         return found

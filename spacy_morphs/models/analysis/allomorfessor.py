@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, islice
+from itertools import islice
 
 import numpy as np
 
@@ -78,10 +78,9 @@ class Grammar:
         )
 
     def without(self, rare: RareWords) -> "Grammar":
-        is_kept = ~rare.betrayed_by(self.morphemes)
+        morphemes, is_kept = rare.drop_from(self.morphemes)
         uses = self.uses[is_kept[self.uses[:, 0]]]
         uses[:, 0] = (np.cumsum(is_kept) - 1)[uses[:, 0]]
-        morphemes = StringTable(list(compress(self.morphemes.texts(), is_kept)))
         return dataclasses.replace(
             self, morphemes=morphemes, counts=self.counts[is_kept], uses=uses
         )

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,8 +31,7 @@ class Patterns:
         self.weights[:] = self.weights.astype(np.float16)
 
     def without(self, rare: RareWords) -> "Patterns":
-        kept = ~rare.betrayed_by(self.strings)
-        strings = StringTable(list(compress(self.strings.texts(), kept)))
+        strings, kept = rare.drop_from(self.strings)
         return Patterns(strings, self.weights[np.append(True, kept)], self.length_weights)
 
     def write(self, file: ModelFile) -> None:

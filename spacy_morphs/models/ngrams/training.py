@@ -137,10 +137,10 @@ def _settle_segmenter(
     """The model carries it, so `min_count` holds for its words too."""
     from ..training import hold_to_min_count, train_segmenter
 
-    counts = zip(corpus.names, count_numbers(corpus.text, len(corpus.names)).tolist(), strict=True)
-    tokens = {token: n for token, n in counts if n and token not in RESERVED}
     if given is not None and options.min_count == 1:
         return given
+    counts = zip(corpus.names, count_numbers(corpus.text, len(corpus.names)).tolist(), strict=True)
+    tokens = {token: n for token, n in counts if n and token not in RESERVED}
     if given is not None:
         return hold_to_min_count(given, _words_of(tokens), options.min_count)
     return train_segmenter(
