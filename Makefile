@@ -1,7 +1,7 @@
 PYTHON ?= python3
 SECONDS_EACH ?= 60
 BIN := .venv/bin
-KERNELS := $(wildcard spacy_morphs/_core/*.pyx spacy_morphs/_core/*.pxd)
+KERNELS := $(shell find spacy_morphs components -name '*.pyx' -o -name '*.pxd')
 
 .PHONY: demo test lint sanitize fuzz
 

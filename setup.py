@@ -1,6 +1,7 @@
 import os
 import sys
 import sysconfig
+from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
@@ -15,9 +16,23 @@ if sys.platform == "linux" and "gcc" in os.environ.get("CC", sysconfig.get_confi
     # The hot loops run over a word's few letters, where setting up a vector loop costs more.
     FLAGS.append("-fno-tree-loop-vectorize")
 
+
+def find(pattern):
+    """Such files by module name. `components` and `configs` install inside the package."""
+    return {
+        ".".join(["spacy_morphs", *path.relative_to(base).with_suffix("").parts]): path.as_posix()
+        for folder, base in [("spacy_morphs", "spacy_morphs"), ("components", ""), ("configs", "")]
+        for path in sorted(Path(folder).rglob(pattern))
+    }
+
+
 setup(
+    packages=[name.removesuffix(".__init__") for name in find("__init__.py")],
     ext_modules=cythonize(
-        [Extension("*", ["spacy_morphs/_core/*.pyx"], language="c++", extra_compile_args=FLAGS)],
+        [
+            Extension(name, [path], language="c++", extra_compile_args=FLAGS)
+            for name, path in find("*.pyx").items()
+        ],
         build_dir="build/cython",
         compiler_directives={
             "language_level": 3,

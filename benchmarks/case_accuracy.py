@@ -8,8 +8,8 @@ from statistics import mean
 from unittest import mock
 
 import spacy_morphs as sm
-from spacy_morphs.files import read_lines
-from spacy_morphs.models.consensus import combiner
+from spacy_morphs.io.files import read_lines
+from spacy_morphs.segmentation.consensus import combiner
 from tools import fit_combiner
 from tools.gold_sets import GOLD_CAPITALS, LANGUAGES, labelled_words, word_counts
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import Stemmer
 
 import spacy_morphs as sm
-from spacy_morphs.files import read_lines
+from spacy_morphs.io.files import read_lines
 from tools.gold_sets import GOLD_CAPITALS, dictionary_lemmas, treebank_lemmas, word_counts
 
 from .harness import case, measure, percent, print_table

@@ -14,7 +14,7 @@ import spacy_morphs as sm
 from examples.classify import make_classifier, read_examples
 from examples.search import Index
 from spacy_morphs.evaluation.uncertainty import estimate
-from spacy_morphs.files import read_lines
+from spacy_morphs.io.files import read_lines
 
 from .case_analyzer import SNOWBALL, _analyzer, _counts
 from .harness import Stopwatch, case, print_table

@@ -10,7 +10,7 @@ from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
 
 import spacy_morphs as sm
-from spacy_morphs.privacy import private_tokens
+from spacy_morphs.text.privacy import private_tokens
 
 from .harness import case, measure, percent, print_table
 

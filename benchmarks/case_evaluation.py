@@ -4,7 +4,7 @@ import contextlib
 import io
 import random
 
-from spacy_morphs.corpus.annotations import read_annotations
+from spacy_morphs.io.tables.annotations import read_annotations
 
 from .harness import case, measure, print_table
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import spacy_morphs as sm
-from spacy_morphs.files import read_lines
+from spacy_morphs.io.files import read_lines
 
 from .harness import Stopwatch, case, measure, print_table
 from .matrix import Row, print_matrix, run_command, run_python

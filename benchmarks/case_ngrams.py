@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 import spacy_morphs as sm
-from spacy_morphs.files import read_lines
+from spacy_morphs.io.files import read_lines
 
 from .harness import case, measure, print_table
 

@@ -15,8 +15,8 @@ from pathlib import Path
 import numpy as np
 
 import spacy_morphs as sm
-from spacy_morphs.corpus.sources import count_files
-from spacy_morphs.files import read_lines
+from spacy_morphs.io.corpus.sources import count_files
+from spacy_morphs.io.files import read_lines
 from tools.gold_sets import word_counts
 
 from .harness import case, measure, print_table

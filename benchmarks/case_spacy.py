@@ -20,7 +20,7 @@ from spacy.training import Example
 from spacy.util import fix_random_seed
 
 import spacy_morphs as sm
-from spacy_morphs.files import read_lines
+from spacy_morphs.io.files import read_lines
 
 from .harness import case, print_table
 

@@ -12,13 +12,13 @@ from spacy.tokens import Doc
 import spacy_morphs as sm
 
 from . import kernels
-from .attributes import is_assigned
-from .base import ModelPipe
-from .callables import Corpus, GetExamples, Scorer
-from .doc_analyses import ANALYSES, ATTRIBUTES
-from .doc_morphs import MORPHS, morphs
-from .doc_store import token_table
-from .pipe_meta import describe_pipe
+from ._shared.base import ModelPipe
+from ._shared.callables import Corpus, GetExamples, Scorer
+from ._shared.pipe_meta import describe_pipe
+from ._storage.analyses import ANALYSES, ATTRIBUTES
+from ._storage.attributes import is_assigned
+from ._storage.morphs import MORPHS, morphs
+from ._storage.store import token_table
 
 
 @Language.factory(
@@ -72,7 +72,7 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
         extension_prefix: str = "",
         scorer: Scorer | None = None,
     ) -> None:
-        from spacy_morphs.models.analysis.training import resolve_options
+        from spacy_morphs.analysis.training import resolve_options
 
         super().__init__(name, extension_prefix, scorer)
         self.method, self.set_lemma, self.lang = method, set_lemma, lang
@@ -113,7 +113,7 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
         format: str = "auto",
     ) -> None:
         """As the segmenter does. It builds on the model of an earlier `morph_segmenter`."""
-        from .learning import WordSources
+        from ._shared.learning import WordSources
 
         sources = WordSources(corpus, word_list, wordfreq, annotations, encoding, raw, format)
         if not self._must_learn(model_path, sources):

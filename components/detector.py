@@ -15,12 +15,12 @@ from spacy.util import minibatch
 
 import spacy_morphs as sm
 
-from .base import ModelPipe
-from .callables import Corpus, GetExamples, Scorer
-from .doc_analyses import ANALYSES, stem
-from .doc_constructions import ATTRIBUTES, CONSTRUCTIONS
-from .pipe_meta import describe_pipe
-from .sentences import given_starts
+from ._shared.base import ModelPipe
+from ._shared.callables import Corpus, GetExamples, Scorer
+from ._shared.pipe_meta import describe_pipe
+from ._shared.sentences import given_starts
+from ._storage.analyses import ANALYSES, stem
+from ._storage.constructions import ATTRIBUTES, CONSTRUCTIONS
 
 ATTRS = ("LOWER", "ORTH", "LEMMA", "STEM")
 
@@ -95,7 +95,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         scorer: Scorer | None = None,
     ) -> None:
         from spacy_morphs.errors import require_choice
-        from spacy_morphs.models.constructions.options import ConstructionOptions
+        from spacy_morphs.syntax.constructions.options import ConstructionOptions
 
         super().__init__(name, extension_prefix, scorer)
         self.attr = attr.upper()
@@ -125,7 +125,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         spans = map(Span, [doc] * len(starts), starts, ends, patterns)
         doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, spans=list(spans))
         if self.merge:
-            from .merging import merge_tokens
+            from ._shared.merging import merge_tokens
 
             fixed = zip(starts, ends, rows[2::5], strict=True)
             merge_tokens(doc, [(start, end) for start, end, slot in fixed if slot < 0])
@@ -146,7 +146,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
 
         With none named, a model that was assigned or loaded is kept.
         """
-        from .learning import WordSources
+        from ._shared.learning import WordSources
         from .vocabulary import scratch_vocabulary
 
         sources = WordSources(corpus, raw=raw, encoding=encoding, format=format)

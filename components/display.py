@@ -8,7 +8,7 @@ from typing import Any
 from spacy import displacy
 from spacy.tokens import Doc, Span, Token
 
-from .doc_morphs import categories, offsets
+from ._storage.morphs import categories, offsets
 
 _COLORS = {"prefix": "#ffd9a0", "stem": "#bfe3ff", "suffix": "#c9f0c2"}
 

@@ -12,8 +12,8 @@ from thinc.types import Floats2d, Ints2d
 from spacy_morphs._core.word_features import GROUP_SIZE, N_GROUPS
 from spacy_morphs.errors import OptionError
 
-from .embedding_features import Features
-from .learning import WordSources
+from ._shared.embedding_features import Features
+from ._shared.learning import WordSources
 
 
 @registry.architectures("spacy_morphs.MorphEmbed.v1")

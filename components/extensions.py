@@ -4,8 +4,12 @@ from collections.abc import Iterable
 
 from spacy_morphs.errors import require_choice
 
-from . import doc_analyses, doc_constructions, doc_morphs, doc_surprisal, doc_words
-from .attributes import register
+from ._storage import analyses as doc_analyses
+from ._storage import constructions as doc_constructions
+from ._storage import morphs as doc_morphs
+from ._storage import surprisal as doc_surprisal
+from ._storage import words as doc_words
+from ._storage.attributes import register
 
 _ATTRIBUTES = {
     "morph_segmenter": doc_morphs.ATTRIBUTES,

@@ -54,10 +54,10 @@ def _required(path: str | Path | None) -> str | Path:
 def _items(
     path: str | Path | None, nlp: Language, encoding: str, format: str
 ) -> Iterator[str | Doc]:
-    from spacy_morphs.corpus.json_lines import json_text
-    from spacy_morphs.corpus.sources import TEXT_FORMATS, as_text, list_files, open_source
-    from spacy_morphs.corpus.text_kinds import Kind
-    from spacy_morphs.files import lines_of
+    from spacy_morphs.io.corpus.json_lines import json_text
+    from spacy_morphs.io.corpus.sources import TEXT_FORMATS, as_text, list_files, open_source
+    from spacy_morphs.io.corpus.text_kinds import Kind
+    from spacy_morphs.io.files import lines_of
 
     require_choice("format", format, TEXT_FORMATS)
     for file in list_files([_required(path)]):
@@ -77,7 +77,7 @@ def _items(
 
 
 def _saved_docs(file: object, nlp: Language) -> Iterator[Doc]:
-    from spacy_morphs.files import read_bytes
+    from spacy_morphs.io.files import read_bytes
 
     data = read_bytes(str(file))
     try:

@@ -9,10 +9,10 @@ from spacy.util import registry
 
 import spacy_morphs as sm
 
-from .attributes import is_assigned_to
-from .callables import Scorer, Scores
-from .doc_analyses import stem
-from .doc_morphs import morphs
+from ._shared.callables import Scorer, Scores
+from ._storage.analyses import stem
+from ._storage.attributes import is_assigned_to
+from ._storage.morphs import morphs
 
 
 class BoundaryScorer:

@@ -9,11 +9,11 @@ from spacy.tokens import Doc
 import spacy_morphs as sm
 
 from . import kernels
-from .base import ModelPipe
-from .callables import Corpus, GetExamples, Scorer
-from .doc_morphs import ATTRIBUTES, MORPHS
-from .doc_store import token_table
-from .pipe_meta import describe_pipe
+from ._shared.base import ModelPipe
+from ._shared.callables import Corpus, GetExamples, Scorer
+from ._shared.pipe_meta import describe_pipe
+from ._storage.morphs import ATTRIBUTES, MORPHS
+from ._storage.store import token_table
 
 
 @Language.factory(
@@ -65,7 +65,7 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
         extension_prefix: str = "",
         scorer: Scorer | None = None,
     ) -> None:
-        from spacy_morphs.models.training import resolve_options
+        from spacy_morphs.segmentation.training import resolve_options
 
         super().__init__(name, extension_prefix, scorer)
         self.method = method
@@ -95,7 +95,7 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
 
         With no source named, a model that was assigned or loaded is kept.
         """
-        from .learning import WordSources
+        from ._shared.learning import WordSources
 
         sources = WordSources(corpus, word_list, wordfreq, annotations, encoding, raw, format)
         if self._must_learn(model_path, sources):

@@ -14,12 +14,12 @@ from spacy.util import minibatch
 import spacy_morphs as sm
 
 from . import kernels
-from .base import ModelPipe
-from .callables import Corpus, GetExamples
-from .doc_store import token_table
-from .doc_surprisal import ATTRIBUTES, SURPRISAL
-from .pipe_meta import describe_pipe
-from .sentences import SPACE, given_starts, guessed_starts, role
+from ._shared.base import ModelPipe
+from ._shared.callables import Corpus, GetExamples
+from ._shared.pipe_meta import describe_pipe
+from ._shared.sentences import SPACE, given_starts, guessed_starts, role
+from ._storage.store import token_table
+from ._storage.surprisal import ATTRIBUTES, SURPRISAL
 
 if TYPE_CHECKING:  # every start of spaCy imports this module
     from numpy.typing import NDArray
@@ -63,7 +63,7 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         options: dict[str, Any] | None = None,
         extension_prefix: str = "",
     ) -> None:
-        from spacy_morphs.models.ngrams.training import resolve_options
+        from spacy_morphs.ngrams.training import resolve_options
 
         super().__init__(name, extension_prefix)
         self.options = {"units": "morphs", **(options or {})}
@@ -103,7 +103,7 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         Morphs come from `segmenter_path`, or an earlier segmenter, or one that is learned here.
         With no source named, a model that was assigned or loaded is kept.
         """
-        from .learning import WordSources
+        from ._shared.learning import WordSources
         from .vocabulary import scratch_vocabulary
 
         sources = WordSources(corpus, raw=raw, encoding=encoding, format=format)

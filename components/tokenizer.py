@@ -16,14 +16,14 @@ from spacy.training import Example
 from spacy.util import registry
 
 import spacy_morphs as sm
-from spacy_morphs.files import read_bytes
-from spacy_morphs.outputs import write_atomically
+from spacy_morphs.io.files import read_bytes
+from spacy_morphs.io.outputs import write_atomically
 
 from . import kernels
-from .base import MODEL_FILE
-from .callables import Corpus, GetExamples
-from .doc_morphs import MORPHS
-from .doc_words import ATTRIBUTES, WORDS
+from ._shared.base import MODEL_FILE
+from ._shared.callables import Corpus, GetExamples
+from ._storage.morphs import MORPHS
+from ._storage.words import ATTRIBUTES, WORDS
 from .segmenter import MorphSegmenter
 
 _WORDS = "words"

@@ -9,9 +9,9 @@ from typing import NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from ._core.decoder import slice_words
-from .characters import has_special_letters
-from .mutations import Mutation
+from .analysis.mutations import Mutation
+from .segmentation._decoder import slice_words
+from .text.characters import has_special_letters
 
 Record = tuple[tuple[int, ...], tuple[str, ...], str]
 """Where the morphs of a token end, their base forms, and its stem."""

@@ -6,15 +6,15 @@ import sys
 
 import hypothesis
 import pytest
-from changing_language import changing_counts
 
 import spacy_morphs as sm
-from spacy_morphs.models.baseline import BaselineSegmenter
-from spacy_morphs.models.baseline_options import BaselineOptions
+from changing_language import changing_counts
 from spacy_morphs.models.options import TextOptions
-from spacy_morphs.models.text_rules import TextRules
-from spacy_morphs.models.training import SEGMENTERS
-from spacy_morphs.models.training_words import AnalysedWords
+from spacy_morphs.segmentation.baseline.model import BaselineSegmenter
+from spacy_morphs.segmentation.baseline.options import BaselineOptions
+from spacy_morphs.segmentation.text_rules import TextRules
+from spacy_morphs.segmentation.training import SEGMENTERS
+from spacy_morphs.segmentation.training_words import AnalysedWords
 
 hypothesis.settings.register_profile(
     "seeded",

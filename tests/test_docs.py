@@ -6,10 +6,10 @@ import shutil
 from functools import cache
 
 import pytest
-from manual_files import write_files
-from manual_pages import PAGES, ROOT, Reader, prose, read, steps
 
 import spacy_morphs as sm
+from manual_files import write_files
+from manual_pages import PAGES, ROOT, Reader, prose, read, steps
 
 # A shell command that matches one of these is left out. Every other step of every block runs.
 NOT_RUN = [

@@ -3,9 +3,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from parallel_text import TOPICS, parallel_text
 
 import spacy_morphs as sm
+from parallel_text import TOPICS, parallel_text
 
 
 @pytest.fixture

@@ -8,13 +8,13 @@ import json
 import numpy as np
 import pytest
 import spacy
-from changing_language import changing_counts
 from hypothesis import example, given
 from hypothesis import strategies as st
-from planted_text import planted_text
 from spacy.tokens import Doc
 
 import spacy_morphs as sm
+from changing_language import changing_counts
+from planted_text import planted_text
 from spacy_morphs.cli import main
 
 PIECES = [*list(changing_counts())[:36], "ß", "ẞ", "ss", "ς", "Σ", "İ", "ı", "ﬁ", "e\u0301", "é"]

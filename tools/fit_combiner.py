@@ -8,17 +8,17 @@ from pathlib import Path
 import numpy as np
 
 import spacy_morphs as sm
-from spacy_morphs._core.wordlist import WordList
 from spacy_morphs.annotations import Annotations
-from spacy_morphs.models.consensus import combiner
-from spacy_morphs.models.consensus.evidence import Evidence
-from spacy_morphs.models.labelled_words import LabelledWords
 from spacy_morphs.models.network import Network
 from spacy_morphs.models.options import TextOptions
-from spacy_morphs.models.rare_words import RareWords
-from spacy_morphs.models.text_rules import TextRules
-from spacy_morphs.models.training_words import Job
-from spacy_morphs.models.word_arrays import FREE, WordArrays
+from spacy_morphs.segmentation._word_list import WordList
+from spacy_morphs.segmentation.consensus import combiner
+from spacy_morphs.segmentation.consensus.evidence import Evidence
+from spacy_morphs.segmentation.labelled_words import LabelledWords
+from spacy_morphs.segmentation.rare_words import RareWords
+from spacy_morphs.segmentation.text_rules import TextRules
+from spacy_morphs.segmentation.training_words import Job
+from spacy_morphs.segmentation.word_arrays import FREE, WordArrays
 
 from .common_words import common_words
 from .gold_sets import LANGUAGES, fitting_words, word_counts

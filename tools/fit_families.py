@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 import spacy_morphs as sm
-from spacy_morphs._core.wordlist import WordList
-from spacy_morphs.models.analysis import families
-from spacy_morphs.models.analysis.heads import best_members, head_features
-from spacy_morphs.models.analysis.kinship import Kinship
-from spacy_morphs.models.analysis.mergers import Mergers
-from spacy_morphs.models.analysis.vocabulary import Vocabulary
+from spacy_morphs.analysis.families import clustering as families
+from spacy_morphs.analysis.families.cluster_merging import Mergers
+from spacy_morphs.analysis.families.lemmas import best_members, head_features
+from spacy_morphs.analysis.families.pair_features import Kinship
+from spacy_morphs.analysis.families.studied_words import Vocabulary
 from spacy_morphs.models.network import Network, standardize
+from spacy_morphs.segmentation._word_list import WordList
 
 from .gold_sets import dictionary_lemmas, treebank_lemmas, word_counts
 from .networks import train_network

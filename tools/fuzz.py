@@ -14,9 +14,9 @@ import atheris
 
 with atheris.instrument_imports(include=["spacy_morphs"]):
     import spacy_morphs as sm
-    from spacy_morphs.corpus.sources import count_files
-    from spacy_morphs.markers import MARKERS
-    from spacy_morphs.models.analysis.alignment import align_annotations
+    from spacy_morphs.analysis.alignment import align_annotations
+    from spacy_morphs.io.corpus.sources import count_files
+    from spacy_morphs.text.markers import MARKERS
 
     read_annotations, import_morfessor, import_arpa = (
         sm.read_annotations,

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import islice
 
 import spacy_morphs as sm
-from spacy_morphs.files import read_lines
+from spacy_morphs.io.files import read_lines
 
 LANGUAGES = ["en", "fi", "tr", "de", "cs", "id", "ka", "ady", "zu"]
 # The German gold standard writes out umlauts, and the German word list does not.

@@ -24,7 +24,7 @@ def allomorphs(
     format: TableFormat = "text",
 ) -> None:
     """List each morpheme's variants, with their counts, contexts and productivity."""
-    from ..models.analysis.morphemes import Variant
+    from ..analysis.morphemes import Variant
     from ..models.loading import load
 
     require_choice("format", format, TABLE_FORMATS)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ..errors import require_choice
-from ..files import STANDARD_STREAM
+from ..io.files import STANDARD_STREAM
 from . import common
 
 

@@ -11,8 +11,8 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 from ..errors import InputError, OptionError
-from ..files import read_blocks
-from ..outputs import check_writable, write_atomically
+from ..io.files import read_blocks
+from ..io.outputs import check_writable, write_atomically
 from . import analyze, common, find, pipelines, score, segment
 from .common import option
 from .output_checks import check_not_inputs
@@ -72,8 +72,8 @@ def apply(
     quiet: common.Quiet = False,
 ) -> None:
     """Run a model or a saved spaCy pipeline on many files, here or on Dask."""
-    from ..cluster import check_choice, connect
-    from ..corpus.cluster_counts import shared_paths
+    from ..io.cluster import check_choice, connect
+    from ..io.corpus.cluster_counts import shared_paths
     from .output_folder import drafts_in, name_outputs, publish
 
     check_choice(workers, scheduler)

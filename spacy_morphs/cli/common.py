@@ -9,9 +9,9 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 from ..errors import OptionError
-from ..files import PathLike, read_blocks
-from ..markers import MARKERS
+from ..io.files import PathLike, read_blocks
 from ..progress import Progress
+from ..text.markers import MARKERS
 from .output_checks import check_standard_output
 from .standard_output import write_blocks
 
@@ -122,9 +122,9 @@ def count_inputs(
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> Mapping[str, int]:
-    from ..cluster import connect
-    from ..corpus.cluster_counts import count_on_cluster
-    from ..corpus.wordfreq_lists import wordfreq_counts
+    from ..io.cluster import connect
+    from ..io.corpus.cluster_counts import count_on_cluster
+    from ..io.corpus.wordfreq_lists import wordfreq_counts
 
     with connect(workers, scheduler) as cluster:
         counts = count_on_cluster(cluster, files, progress, format=format, encoding=encoding)
@@ -141,7 +141,7 @@ def save_learned(model: Any, output: str, started: float, quiet: bool) -> None:
 
 
 def read_stem_overrides(stems: str | None, protected: str | None, encoding: str) -> dict[str, Any]:
-    from ..corpus.stems import read_stems
+    from ..io.tables.stems import read_stems
 
     return {
         "stems": read_stems(stems, encoding) if stems else {},
@@ -151,8 +151,8 @@ def read_stem_overrides(stems: str | None, protected: str | None, encoding: str)
 
 def read_overrides(fixed: str | None, protected: str | None, encoding: str) -> dict[str, Any]:
     from ..annotations import surface_annotations
-    from ..corpus.annotations import read_annotations
-    from ..corpus.word_lists import read_counts
+    from ..io.tables.annotations import read_annotations
+    from ..io.tables.word_lists import read_counts
 
     analyses = (
         surface_annotations(read_annotations(fixed, encoding=encoding), fixed) if fixed else {}

@@ -6,15 +6,15 @@ from typing import Annotated
 import typer
 
 from ..errors import require_choice
-from ..files import STANDARD_STREAM, read_lines
 from ..formats.tables import TABLE_FORMATS, format_table, printable
+from ..io.files import STANDARD_STREAM, read_lines
 from . import common
 from .common import option
 from .constructions import TableFormat
 from .find import Overlapping
 from .output_checks import check_standard_output
-from .sentence_training import Tokenized
 from .standard_output import write_blocks
+from .train.sentence_training import Tokenized
 
 
 def concordance(
@@ -29,9 +29,9 @@ def concordance(
     encoding: common.Encoding = "utf-8",
 ) -> None:
     """Show each use of one construction in its context."""
-    from ..models.constructions.results import ConcordanceLine
     from ..models.loading import load
     from ..models.options import whole_number
+    from ..syntax.constructions.results import ConcordanceLine
 
     require_choice("format", format, TABLE_FORMATS)
     check_standard_output([file])

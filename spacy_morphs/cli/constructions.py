@@ -32,8 +32,8 @@ def constructions(
     format: TableFormat = "text",
 ) -> None:
     """List the constructions of a model, with counts, scores and fillers."""
-    from ..models.constructions.results import Construction
     from ..models.loading import load
+    from ..syntax.constructions.results import Construction
 
     require_choice("format", format, TABLE_FORMATS)
     least = {k: v for k, v in context.params.items() if k.startswith("min_") and v is not None}

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ..outputs import write_atomically
+from ..io.outputs import write_atomically
 from . import common
 from .common import option
 from .output_checks import WORD_LIST, Force, check_output, check_standard_output
@@ -22,7 +22,7 @@ def count(
     quiet: common.Quiet = False,
 ) -> None:
     """Count the words of text, as a list to train on: commonest first, in UTF-8."""
-    from ..corpus.sources import list_files
+    from ..io.corpus.sources import list_files
 
     files = list_files(inputs)
     if output is not None:

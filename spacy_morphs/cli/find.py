@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import require_choice
-from ..files import STANDARD_STREAM, split_lines
 from ..formats.tables import format_table
+from ..io.files import STANDARD_STREAM, split_lines
 from . import common
-from .sentence_training import Tokenized
+from .train.sentence_training import Tokenized
 
 if TYPE_CHECKING:
-    from ..models.constructions.model import Constructions
+    from ..syntax.constructions.model import Constructions
 
 Overlapping = Annotated[
     bool, typer.Option("--overlapping", help="Every match, not only those of the best cover.")

@@ -42,8 +42,8 @@ def import_(
     quiet: common.Quiet = False,
 ) -> None:
     """Convert an ARPA file or a Morfessor Baseline model. It will work as it did there."""
-    from ..formats.arpa import import_arpa, looks_like_arpa
-    from ..formats.importing import import_morfessor
+    from ..formats.arpa.reading import import_arpa, looks_like_arpa
+    from ..formats.morfessor.importing import import_morfessor
 
     require_choice("--format", format, ["auto", *_OPTIONS])
     check_output(output, [file], force)

@@ -23,10 +23,10 @@ def interpolate(
     quiet: common.Quiet = False,
 ) -> None:
     """Mix n-gram models, and a cache of recent tokens."""
-    from ..corpus.sentence_lines import read_sentence_lines
-    from ..corpus.sources import list_files
+    from ..io.corpus.sentence_lines import read_sentence_lines
+    from ..io.corpus.sources import list_files
     from ..models.loading import load
-    from ..models.ngrams import mixture
+    from ..ngrams import mixture
 
     files = list_files([held_out] if held_out else [])
     check_output(output, [*models, *files], force)

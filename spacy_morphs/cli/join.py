@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from ..files import STANDARD_STREAM
-from ..markers import DEFAULT_MARKER, get_marker
+from ..io.files import STANDARD_STREAM
+from ..text.markers import DEFAULT_MARKER, get_marker
 from . import common
 
 

@@ -11,9 +11,9 @@ from typing import Annotated, NamedTuple
 import typer
 
 from ..errors import MorphsError, OptionError
-from ..file_kinds import starts_like_model
-from ..files import STANDARD_STREAM, PathLike, read_chunks, source_name
-from ..outputs import check_compression, check_writable
+from ..io.file_kinds import starts_like_model
+from ..io.files import STANDARD_STREAM, PathLike, read_chunks, source_name
+from ..io.outputs import check_compression, check_writable
 
 Force = Annotated[
     bool, typer.Option("--force", help="Replace the output even if it is an input or another file.")

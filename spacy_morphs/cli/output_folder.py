@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..corpus.sources import list_files
 from ..errors import FileError, OptionError
-from ..files import STANDARD_STREAM, PathLike
-from ..outputs import without_compression
+from ..io.corpus.sources import list_files
+from ..io.files import STANDARD_STREAM, PathLike
+from ..io.outputs import without_compression
 
 
 def name_outputs(inputs: list[str], folder: Path, suffix: str) -> dict[Path, PathLike]:

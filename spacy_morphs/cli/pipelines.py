@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, ModelFileError, MorphsError, require_choice
-from ..files import lines_of
 from ..formats.tables import json_line
+from ..io.files import lines_of
 from . import common
 
 _TOKEN_EXTENSION = "token._."

@@ -46,10 +46,10 @@ def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
         if name == "train":
             train = typer.Typer(help="Learn a model from text.", no_args_is_help=True)
             for kind in _named(arguments[1:2], _TRAINED):
-                train.command()(_load(f"train_{kind}", kind))
+                train.command()(_load(f"train.{kind}", kind))
             app.add_typer(train, name=name)
         elif name == "evaluate":
-            app.add_typer(_load(name, "app"), name=name)
+            app.add_typer(_load("evaluate.analyses", "app"), name=name)
         else:
             app.command(name.rstrip("_"))(_load(name, name))
     return app

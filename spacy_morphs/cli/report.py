@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from ..files import read_lines, source_name
-from ..outputs import write_atomically
+from ..io.files import read_lines, source_name
+from ..io.outputs import write_atomically
 from . import common
 from .common import option
 from .output_checks import REPORT, Force, check_output
@@ -27,9 +27,9 @@ def report(
     force: Force = False,
 ) -> None:
     """Write one self-contained HTML page to explore models."""
-    from ..formats.report import render_report
+    from ..formats.report.page import render_report
     from ..models.loading import load
-    from ..privacy import mask_private
+    from ..text.privacy import mask_private
 
     check_output(output, [*models, text], force, REPORT)
     sample = None if text is None else _read_sample(text, encoding)

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import OptionError
-from ..files import STANDARD_STREAM, split_lines
+from ..io.files import STANDARD_STREAM, split_lines
 from . import common
 
 if TYPE_CHECKING:
-    from ..models.ngrams.scores import Scores, Totals
+    from ..ngrams.scores import Scores, Totals
 
 
 def score(
@@ -40,7 +40,7 @@ def converter(
     tell: Callable[["Totals"], None] | None = None,
 ) -> common.Converter:
     from ..models.loading import load
-    from ..models.ngrams.scores import Totals
+    from ..ngrams.scores import Totals
 
     if tokens and summary:
         raise OptionError("give --tokens or --summary, not both")

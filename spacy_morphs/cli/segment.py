@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..files import STANDARD_STREAM, split_lines
-from ..markers import DEFAULT_MARKER, get_marker
+from ..io.files import STANDARD_STREAM, split_lines
+from ..text.markers import DEFAULT_MARKER, get_marker
 from . import common
 
 if TYPE_CHECKING:
-    from ..models.segmenter import Segmenter
+    from ..segmentation.segmenter import Segmenter
 
 _CACHED_TOKENS = 1 << 15
 

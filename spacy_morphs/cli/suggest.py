@@ -22,10 +22,10 @@ def suggest(
 ) -> None:
     """Print the words most worth labelling next, as annotations ready to correct."""
     from ..annotations import format_annotations
-    from ..corpus.sources import count_files
     from ..errors import InputError
-    from ..models import suggesting
+    from ..io.corpus.sources import count_files
     from ..models.loading import load
+    from ..segmentation import suggesting
 
     segmenter = load(model, "segmenter")
     words = count_files(inputs, format, encoding) if inputs else None

@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from .._core.analyses import measure
 from ..annotations import Analyses
+from ._alternatives import measure
 from .scores import Floats, Indices, f_measure
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol, runtime_checkable
 
-from .._core.analyses import nest_surface
 from ..annotations import (
     Analyses,
     AnalysesLike,
@@ -15,6 +14,7 @@ from ..annotations import (
 )
 from ..errors import InputError, excerpt
 from ..results import Analysis
+from ._alternatives import nest_surface
 
 
 class BatchSegmenter(Protocol):

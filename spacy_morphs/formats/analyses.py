@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from ..corpus.sentences import sentence_spans, split_line_tokens
-from ..models.analysis.analyzer import Analyzer
+from ..analysis.analyzer import Analyzer
+from ..io.corpus.sentences import sentence_spans, split_line_tokens
 from ..results import Analysis
 from .tables import delimit, json_line
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from .records import ExportReport, is_encodable
 
 if TYPE_CHECKING:
-    from ..models.classes import WordClasses
+    from ..syntax.classes.model import WordClasses
 
 
 def format_brown(model: "WordClasses") -> tuple[str, ExportReport]:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError, MorphsWarning, OptionError, excerpt, require_choice
-from ..files import PathLike
-from ..models.model import Model, segmenter_of
-from ..outputs import check_compression, check_writable, without_compression, write_atomically
-from .arpa_writing import format_arpa
+from ..io.files import PathLike
+from ..io.outputs import check_compression, check_writable, without_compression, write_atomically
+from ..models.base import Model, segmenter_of
+from .arpa.writing import format_arpa
 from .brown import format_brown
-from .morfessor_text import format_lexicon, format_segmentations
+from .morfessor.text import format_lexicon, format_segmentations
 from .records import ExportReport
 from .tokenizer_json import format_tokenizer
 

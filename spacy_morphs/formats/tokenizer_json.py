@@ -12,9 +12,9 @@ from typing import Any
 
 import regex
 
-from ..models.baseline import BaselineSegmenter
-from ..models.segmenter import Segmenter
-from ..models.text_rules import TextRules
+from ..segmentation.baseline.model import BaselineSegmenter
+from ..segmentation.segmenter import Segmenter
+from ..segmentation.text_rules import TextRules
 from .records import ExportReport, is_encodable
 
 _RESERVED = ["<unk>", *(f"<0x{byte:02X}>" for byte in range(256))]

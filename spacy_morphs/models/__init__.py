@@ -1,1 +1,1 @@
-"""Options, training loops and saved state of each kind of model."""
+"""What every kind of model shares."""

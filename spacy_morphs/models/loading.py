@@ -6,22 +6,22 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, ModelFileError, OptionError
-from ..files import PathLike, source_name
-from ..model_file import ModelFile, read_model_bytes
+from ..io.files import PathLike, source_name
+from ..io.model_file import ModelFile, read_model_bytes
 from .shared_segmenters import restore_shared_segmenter
 
 # By name, so that opening one model does not import the code of all the others.
 _CLASSES = {
     "segmenter": {
-        "consensus": "consensus.model:ConsensusSegmenter",
-        "categories": "categories:CategoriesSegmenter",
-        "baseline": "baseline:BaselineSegmenter",
+        "consensus": "segmentation.consensus.model:ConsensusSegmenter",
+        "categories": "segmentation.categories.model:CategoriesSegmenter",
+        "baseline": "segmentation.baseline.model:BaselineSegmenter",
     },
-    "constructions": {"description-length": "constructions.model:Constructions"},
-    "classes": {"exchange": "classes:WordClasses"},
+    "constructions": {"description-length": "syntax.constructions.model:Constructions"},
+    "classes": {"exchange": "syntax.classes.model:WordClasses"},
     "analyzer": {
-        "families": "analysis.family_analyzer:FamilyAnalyzer",
-        "allomorfessor": "analysis.allomorfessor:Allomorfessor",
+        "families": "analysis.families.model:FamilyAnalyzer",
+        "allomorfessor": "analysis.allomorfessor.model:Allomorfessor",
     },
     "ngrams": {"kneser-ney": "ngrams.model:NgramModel", "mixture": "ngrams.mixture:Mixture"},
 }
@@ -36,7 +36,7 @@ def methods(kind: str) -> list[str]:
 
 def model_class(kind: str, method: str) -> Any:
     module, name = _CLASSES[kind][method].split(":")
-    return getattr(importlib.import_module(f"{__package__}.{module}"), name)
+    return getattr(importlib.import_module(f"spacy_morphs.{module}"), name)
 
 
 def load(path: PathLike, kind: str | None = None) -> Any:

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ..characters import HYPHENS
 from ..errors import OptionError
+from ..text.characters import HYPHENS
 
 OptionsT = TypeVar("OptionsT", bound="Options")
 

@@ -4,8 +4,8 @@ import hashlib
 from pathlib import Path
 
 from ..errors import FileError, ModelFileError
-from ..files import read_bytes
-from ..model_file import ModelFile
+from ..io.files import read_bytes
+from ..io.model_file import ModelFile
 
 _PLACE, _DIGEST = "segmenter.place", "segmenter.digest"
 

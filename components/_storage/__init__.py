@@ -1,0 +1,1 @@
+"""How results live in a `Doc`, and the attributes that read them."""

@@ -1,0 +1,78 @@
+"""The getters of morphs. A record has two fields: the morphs, and their categories."""
+
+from itertools import accumulate, pairwise
+from typing import Any
+
+from spacy.tokens import Doc, Token
+
+from spacy_morphs.segmentation.compounds import compound_parts
+
+from .. import kernels
+from .attributes import Attribute, TokenAttribute, is_assigned_to, need_strings
+from .record_store import Piece, RecordStore
+
+_MORPHS, _CATEGORIES = range(2)
+
+
+def _compose(pieces: list[Piece]) -> bytes:
+    kinds = [fields[_CATEGORIES][morph] if fields else "other" for _, fields, morph in pieces]
+    return kernels.records.pack([text for text, _, _ in pieces], kinds)
+
+
+MORPHS = RecordStore("segments", _compose)
+
+
+def _found_morphs(token: Token, prefix: str) -> list[str]:
+    return kernels.records.field(MORPHS.record(token, prefix), _MORPHS)
+
+
+def _all_morphs(doc: Doc, prefix: str) -> list[list[str]]:
+    return kernels.records.column(MORPHS.records(doc, prefix), _MORPHS)
+
+
+def _found_categories(token: Token, prefix: str) -> list[str]:
+    """Those of the segmenter's cuts say nothing of other ones."""
+    is_assigned = is_assigned_to(token, prefix, morphs.name)
+    if is_assigned and morphs.get(token, prefix) != _found_morphs(token, prefix):
+        return []
+    return kernels.records.field(MORPHS.record(token, prefix), _CATEGORIES)
+
+
+def _all_categories(doc: Doc, prefix: str) -> list[list[str]]:
+    return kernels.records.column(MORPHS.records(doc, prefix), _CATEGORIES)
+
+
+def _offsets(token: Token, prefix: str) -> list[tuple[int, int]]:
+    return list(pairwise(accumulate(map(len, morphs.get(token, prefix)), initial=0)))
+
+
+def _parts(token: Token, prefix: str) -> list[str]:
+    texts, kinds = morphs.get(token, prefix), categories.get(token, prefix)
+    if len(texts) != len(kinds):
+        return [token.text]
+    return compound_parts(token.text, list(accumulate(map(len, texts))), kinds)
+
+
+def _need_spelling(token: Token, value: Any) -> str | None:
+    is_right = not need_strings(token, value) and all(value) and "".join(value) in ("", token.text)
+    return None if is_right else "a list of strings that spell it"
+
+
+morphs = TokenAttribute(Token, "morphs", _found_morphs, _need_spelling, _all_morphs, "morphs")
+categories = TokenAttribute(
+    Token,
+    "morph_categories",
+    _found_categories,
+    need_strings,
+    _all_categories,
+    "morph_categories",
+    follows=["morphs"],
+)
+offsets = TokenAttribute(Token, "morph_offsets", _offsets)
+
+ATTRIBUTES: list[Attribute] = [
+    morphs,
+    offsets,
+    categories,
+    TokenAttribute(Token, "compound_parts", _parts, need_strings),
+]

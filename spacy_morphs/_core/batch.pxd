@@ -1,9 +1,0 @@
-from libc.stdint cimport int32_t, uint8_t
-
-from .shaping cimport Word
-from .strings cimport atom_t
-
-
-cdef void load_word(
-    Word word, const atom_t* atoms, const uint8_t* gaps, int32_t length
-) noexcept nogil

@@ -1,0 +1,1 @@
+"""The default analyzer, which groups attested words into families."""

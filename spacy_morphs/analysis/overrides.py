@@ -1,0 +1,173 @@
+"""What an analyzer was told: the analyses and stems of some words, and the labels of morphs."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, islice
+from typing import Protocol
+
+from ..annotations import Labels
+from ..errors import InputError, excerpt
+from ..io.model_file import ModelFile
+from ..results import Record
+from ..segmentation.labeller import Labeller
+from ..segmentation.text_rules import TextRules
+from ..text._normalizer import MAX_WORD_LENGTH
+from .alignment import Piece, is_tag
+
+# A tag marks inflection, unless it ends several words and the model hardly ever strips it.
+_LEAST_DERIVED_WORDS, _MOST_STRIPPED_SHARE = 3, 0.3
+
+
+class Pupil(Protocol):
+    rules: TextRules
+
+    def stem(self, word: str) -> str: ...
+    def read(self, word: str, ends: Sequence[int] | None = None) -> Record: ...
+
+
+@dataclass(frozen=True)
+class Lessons:
+    records: dict[str, Record] = field(default_factory=dict)
+    """By folded word, with ends in that word. A word that only has a stem has no ends."""
+    labeller: Labeller | None = None
+
+    def extended(
+        self,
+        pupil: Pupil,
+        spell: Callable[[str], str],
+        aligned: dict[str, list[list[Piece]]],
+        stems: Mapping[str, str],
+        protected: Sequence[str],
+    ) -> "Lessons":
+        """`spell` gives a stem or a base form the one spelling that the model has for it."""
+        shaper, records = pupil.rules.shaper, dict(self.records)
+        chosen = {word: _closest(pupil, word, options) for word, options in aligned.items()}
+        derivational = _derivational_tags(pupil, chosen)
+        for word, pieces in chosen.items():
+            _check_length(word, *(piece.base_form or "" for piece in pieces))
+            morphs, key = [piece.morph for piece in pieces], shaper.fold(word)
+            ends = (*shaper.atom_cuts(morphs), len(key))
+            _, guesses, stem = pupil.read(word, list(accumulate(map(len, morphs))))
+            if any(piece.base_form for piece in pieces):
+                stem = spell(_stem(pupil, pieces, derivational))
+                records.setdefault(shaper.fold(stem), ((), (), stem))
+            bases = tuple(
+                spell(piece.base_form) if piece.base_form else guess
+                for piece, guess in zip(pieces, guesses, strict=True)
+            )
+            records[key] = ends, bases, stem
+        for word, stem in stems.items():
+            _check_length(word, stem)
+            stem = spell(stem)
+            records[shaper.fold(word)] = (), (), stem
+            records.setdefault(shaper.fold(stem), ((), (), stem))
+        for word in protected:
+            _check_length(word)
+            stem = spell(word)
+            records[shaper.fold(word)] = (len(shaper.fold(word)),), (stem,), stem
+        labeller = Labeller.learn(_labels(aligned), shaper.fold, self.labeller)
+        return Lessons(dict(sorted(records.items())), labeller)
+
+    def label(
+        self, morphs: list[str], bases: Sequence[str], categories: Sequence[str]
+    ) -> list[tuple[str, ...]]:
+        """A morph that was never labelled has its base form, with + where an affix attaches."""
+        labels: list[tuple[str, ...]] = [
+            ("+" + base if category == "suffix" else base + "+" if category == "prefix" else base,)
+            for base, category in zip(bases, categories, strict=True)
+        ]
+        if labeller := self.labeller:
+            known = [m if labeller.knows(m) else b for m, b in zip(morphs, bases, strict=True)]
+            index = -1
+            for morph, label in labeller.pairs(known):
+                index += bool(morph)
+                if not morph:
+                    labels[max(index, 0)] += (label,)
+                elif label != morph:
+                    labels[index] = (label,) if label else ()
+        return labels
+
+    def write(self, file: ModelFile) -> None:
+        records = self.records.values()
+        file.put_strings("taught.words", list(self.records))
+        file.put_integers("taught.sizes", [len(ends) for ends, _, _ in records])
+        file.put_integers("taught.ends", [end for ends, _, _ in records for end in ends])
+        file.put_strings("taught.bases", [base for _, bases, _ in records for base in bases])
+        file.put_strings("taught.stems", [stem for _, _, stem in records])
+        if self.labeller:
+            self.labeller.write(file)
+
+    @classmethod
+    def read(cls, file: ModelFile, fold: Callable[[str], str]) -> "Lessons":
+        words, bases, stems = (file.strings(f"taught.{x}") for x in ("words", "bases", "stems"))
+        sizes = file.integers("taught.sizes", size=len(words), most=MAX_WORD_LENGTH).tolist()
+        ends = file.integers("taught.ends", size=len(bases), least=1, most=MAX_WORD_LENGTH)
+        longest = max(map(len, [*bases, *stems]), default=0)
+        file.require(sum(sizes) == len(bases) and len(stems) == len(words), "its words are amiss")
+        file.require(longest <= MAX_WORD_LENGTH, "a base form is too long")
+        all_ends, all_bases = iter(ends.tolist()), iter(bases)
+        records = {
+            word: (tuple(islice(all_ends, size)), tuple(islice(all_bases, size)), stem)
+            for word, size, stem in zip(words, sizes, stems, strict=True)
+        }
+        return cls(records, Labeller.read(file, fold))
+
+
+def _check_length(*texts: str) -> None:
+    for text in texts:
+        if len(text) > MAX_WORD_LENGTH // 3:  # folding can triple it
+            raise InputError(f"{excerpt(text)} has more than {MAX_WORD_LENGTH // 3} characters")
+
+
+def _closest(pupil: Pupil, word: str, alternatives: list[list[Piece]]) -> list[Piece]:
+    ends = set(pupil.read(word)[0])
+    return min(alternatives, key=lambda a: len(ends ^ set(accumulate(len(p.morph) for p in a))))
+
+
+def _derivational_tags(pupil: Pupil, words: dict[str, list[Piece]]) -> set[str]:
+    seen: Counter[str] = Counter()
+    stripped: Counter[str] = Counter()
+    for word, pieces in words.items():
+        for tag in filter(is_tag, pieces[-1].labels[-1:]):
+            seen[tag] += 1
+            stripped[tag] += len(pupil.stem(word)) < len(word)
+    return {
+        tag
+        for tag, count in seen.items()
+        if count >= _LEAST_DERIVED_WORDS and stripped[tag] < _MOST_STRIPPED_SHARE * count
+    }
+
+
+def _stem(pupil: Pupil, pieces: list[Piece], derivational: set[str]) -> str:
+    """The word up to its last piece that is not inflection, which is in its base form."""
+
+    def up_to(last: int) -> str:
+        start = "".join(piece.morph for piece in pieces[:last])
+        return start + (pieces[last].base_form or pieces[last].morph)
+
+    last = len(pieces) - 1
+    while last:
+        tags = set(filter(is_tag, pieces[last].labels[:1]))
+        # Written as `child s`, even an irregular form is one that the model can judge.
+        if tags & derivational or not (
+            tags or pupil.stem(up_to(last)) == pupil.stem(up_to(last - 1))
+        ):
+            break
+        last -= 1
+    return up_to(last)
+
+
+def _labels(aligned: dict[str, list[list[Piece]]]) -> Labels:
+    return {
+        word: [
+            [
+                (piece.morph if i == 0 else "", label)
+                for piece in pieces
+                for i, label in enumerate(piece.labels or ("",))
+            ]
+            for pieces in alternatives
+        ]
+        for word, alternatives in aligned.items()
+        if any(piece.labels for pieces in alternatives for piece in pieces)
+    }

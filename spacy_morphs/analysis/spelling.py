@@ -1,0 +1,99 @@
+"""From folded keys back to words as they are written: `straße`, not `strasse`, and `Helsinki`."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from ..io.model_file import ModelFile
+from ..text.characters import has_special_letters
+
+Fold = Callable[[str], str]
+
+_LEAST_CAPITAL_SHARE = 0.8  # well above that of a word that only starts many sentences
+
+
+@dataclass(frozen=True)
+class Spelling:
+    respelled: Sequence[str] = ()
+    """Words in lower case that folding misspells."""
+    capitalized: Mapping[str, str] = field(default_factory=dict)
+    """By folded word, for those that are nearly always written with capitals."""
+
+    @classmethod
+    def learn(cls, counts: Mapping[str, int], respelled: Iterable[str], fold: Fold) -> "Spelling":
+        totals: dict[str, int] = defaultdict(int)
+        commonest: dict[str, tuple[int, str]] = {}
+        for word, count in counts.items():
+            if not word.islower() and word != word.lower() and (key := fold(word)) != word:
+                totals[key] += count
+                commonest[key] = max(commonest.get(key, (0, "")), (count, word))
+        capitalized = {
+            key: _composed(word)
+            for key, (_, word) in sorted(commonest.items())
+            if totals[key] >= _LEAST_CAPITAL_SHARE * (totals[key] + _count_lower(counts, key, word))
+        }
+        return cls(sorted({_composed(word.lower()) for word in respelled}), capitalized)
+
+    def only(self, is_kept: Callable[[str], bool], fold: Fold) -> "Spelling":
+        return Spelling(
+            [word for word in self.respelled if is_kept(fold(word))],
+            {key: word for key, word in self.capitalized.items() if is_kept(key)},
+        )
+
+    def taught(self, stems: Sequence[str], base_forms: Iterable[str], fold: Fold) -> "Spelling":
+        """With the capitals of these stems, and letters such as ß where the model has none."""
+        respellings, capitalized = self.respellings(fold), dict(self.capitalized)
+        for text in (*stems, *base_forms):
+            if has_special_letters(text) and fold(text) == fold(text.casefold()):
+                respellings.setdefault(fold(text), _composed(text.lower()))
+        for stem in map(_composed, stems):
+            if stem.lower() != stem != fold(stem):
+                capitalized[fold(stem)] = stem
+        return Spelling(sorted(respellings.values()), dict(sorted(capitalized.items())))
+
+    def respellings(self, fold: Fold) -> dict[str, str]:
+        return {fold(word): word for word in self.respelled}
+
+    def lemma(self, word: str, stem: str, fold: Fold) -> str:
+        key = fold(stem) if self.capitalized and not stem.isascii() else stem
+        return self.capitalized.get(key) or _like(word, stem, fold)
+
+    def base_forms(
+        self, word: str, ends: Sequence[int], bases: tuple[str, ...], fold: Fold
+    ) -> tuple[str, ...]:
+        if not has_special_letters(word):
+            return bases
+        morphs = (word[start:end] for start, end in pairwise((0, *ends)))
+        return tuple(_like(morph, base, fold) for morph, base in zip(morphs, bases, strict=True))
+
+    def write(self, file: ModelFile) -> None:
+        file.put_strings("respelled", self.respelled)
+        file.put_strings(
+            "capitalized", [text for pair in self.capitalized.items() for text in pair]
+        )
+
+    @classmethod
+    def read(cls, file: ModelFile) -> "Spelling":
+        texts = file.strings("capitalized")
+        return cls(file.strings("respelled"), dict(zip(texts[::2], texts[1::2], strict=False)))
+
+
+def _count_lower(counts: Mapping[str, int], key: str, word: str) -> int:
+    return sum(counts.get(spelling, 0) for spelling in {key, word.lower()})
+
+
+def _composed(word: str) -> str:
+    return unicodedata.normalize("NFC", word)
+
+
+def _like(model: str, text: str, fold: Fold) -> str:
+    """`text`, with as much of its start as possible spelled as `model` spells it."""
+    if text == model or not has_special_letters(model) or has_special_letters(text):
+        return text
+    lower, key = _composed(model.lower()), fold(text)
+    for size in range(len(lower), 0, -1):
+        if key.startswith(start := fold(lower[:size])):
+            return lower[:size] + key[len(start) :]
+    return text

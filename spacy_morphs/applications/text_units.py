@@ -1,0 +1,123 @@
+"""Text as a list of index terms, for classifiers, vector spaces and search engines."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
+from itertools import chain, pairwise
+
+import regex
+
+from ..analysis.analyzer import Analyzer
+from ..errors import InputError, OptionError, require_choice
+from ..io.corpus.sentences import token_splitter
+from ..models.options import TextOptions, strings
+from ..segmentation.segmenter import Segmenter
+from ..syntax.constructions.model import Constructions
+from ..text.characters import HYPHENS, Characters, find_addresses
+
+UNITS = ("words", "morphs", "stems", "parts", "constructions")
+
+_CACHED_TOKENS, _LONGEST_CACHED = 1 << 17, 64
+_JOINT = regex.compile(f"[{HYPHENS}'\u2019\u2018:]")
+_WORDLIKE = regex.compile(r"[\p{L}\p{N}\p{Extended_Pictographic}]")
+
+
+class TextUnits:
+    """Turns a text into its folded units. It pickles with its models.
+
+    `units` is any of words, morphs, stems, parts and constructions, or several joined by `+`.
+    The default is the best that the models can give. docs/applications.md has the details.
+    """
+
+    def __init__(
+        self,
+        model: Analyzer | Segmenter | None = None,
+        units: str | Iterable[str] | None = None,
+        *,
+        constructions: Constructions | None = None,
+        lang: str | None = None,
+        split_joints: bool = True,
+    ) -> None:
+        if not isinstance(model, Analyzer | Segmenter | None):
+            raise OptionError(
+                "model must be an analyzer or a segmenter from load or training, not "
+                f"{type(model).__name__}. Constructions go in constructions="
+            )
+        if not isinstance(constructions, Constructions | None):
+            raise OptionError("constructions must come from load or train_constructions")
+        if model is None:
+            self._fold = Characters(lang=TextOptions(lang=lang).lang).fold
+        elif lang in (None, model.rules.options.lang):
+            self._fold = model.rules.shaper.fold
+        else:
+            raise OptionError(
+                f"lang is the model's, {model.rules.options.lang!r}, and cannot change"
+            )
+        self.model, self.constructions = model, constructions
+        self.lang, self.split_joints = lang, split_joints
+        self.units = self._choose(units)
+        # Kinds are told apart, so that a match of both stem and morph counts twice.
+        tags = {name: f"{name[:-1]}:" if len(self.units) > 1 else "" for name in self.units}
+        self._construction_tag = tags.pop("constructions", None)
+        self._cutters = [(tag, self._cutter(name)) for name, tag in tags.items()]
+        self._cached = lru_cache(_CACHED_TOKENS)(self._of_token)
+
+    def __call__(self, text: str) -> list[str]:
+        if not isinstance(text, str):
+            raise InputError(f"text must be a string, not {type(text).__name__}")
+        found: list[str] = []
+        for token in token_splitter().tokens(text):
+            found += (self._cached if len(token) <= _LONGEST_CACHED else self._of_token)(token)
+        if self.constructions is not None and (tag := self._construction_tag) is not None:
+            found += [tag + match.pattern for match in self.constructions.find_text(text)]
+        return found
+
+    def __reduce__(self) -> tuple[Callable[..., "TextUnits"], tuple[object, ...]]:
+        options = {name: getattr(self, name) for name in ("constructions", "lang", "split_joints")}
+        return partial(type(self), **options), (self.model, self.units)
+
+    def __deepcopy__(self, memo: object) -> "TextUnits":
+        """It never changes, and scikit-learn would copy its models for each fold of a search."""
+        return self
+
+    def __repr__(self) -> str:
+        return f"TextUnits({self.model!r}, {'+'.join(self.units)!r})"
+
+    def _choose(self, units: str | Iterable[str] | None) -> tuple[str, ...]:
+        if units is None:
+            units = ["stems" if isinstance(self.model, Analyzer) else "words"]
+            units += ["morphs"] * (self.model is not None)
+            units += ["constructions"] * (self.constructions is not None)
+        names = units.split("+") if isinstance(units, str) else strings("units", units)
+        for name in names or [""]:
+            require_choice("units", name, UNITS)
+        if "constructions" in names and self.constructions is None:
+            raise OptionError("constructions need a model from `spacy-morphs train constructions`")
+        return tuple(dict.fromkeys(names))
+
+    def _cutter(self, name: str) -> Callable[[str], Iterable[str]]:
+        model, fold = self.model, self._fold
+        if name == "words":
+            return lambda word: [fold(word)]
+        if not isinstance(model, Analyzer):
+            if name != "morphs" or model is None:
+                kind = "segmenter" if name == "morphs" else "analyzer"
+                raise OptionError(f"{name} need a model from `spacy-morphs train {kind}`")
+            return lambda word: map(fold, model.segment(word))
+        if name == "stems":
+            return lambda word: [fold(model.stem(word))]
+        if name == "parts":
+            return lambda word: map(fold, model.analyze(word).parts)
+        return lambda word: map(fold, _slices(word, model.read(word)[0]))
+
+    def _of_token(self, token: str) -> list[str]:
+        is_split = self.split_joints and _JOINT.search(token) and not any(find_addresses(token))
+        return [
+            tag + unit
+            for word in filter(_WORDLIKE.search, _JOINT.split(token) if is_split else [token])
+            for tag, cut in self._cutters
+            for unit in filter(_WORDLIKE.search, cut(word))
+        ]
+
+
+def _slices(word: str, ends: Iterable[int]) -> list[str]:
+    return [word[start:end] for start, end in pairwise(chain([0], ends))]

@@ -1,0 +1,1 @@
+"""`spacy-morphs evaluate`"""

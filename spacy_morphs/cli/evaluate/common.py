@@ -1,0 +1,43 @@
+"""What the `evaluate` commands share: options for intervals, models, and the look of a report."""
+
+from typing import Annotated, Any
+
+import typer
+
+from ...errors import ModelFileError
+from ...io.files import source_name
+
+Confidence = Annotated[float, typer.Option(help="The coverage of intervals.")]
+Samples = Annotated[int, typer.Option(help="How often to resample the test items.")]
+ResamplingSeed = Annotated[int, typer.Option(help="For everything random.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
+
+
+def load_cutter(path: str) -> Any:
+    """An analyzer, a segmenter, or the segmenter that another model carries."""
+    from ...models.loading import load
+
+    model = load(path)
+    if model.kind in ("analyzer", "segmenter"):
+        return model
+    if (segmenter := getattr(model, "segmenter", None)) is None:
+        raise ModelFileError(
+            f"{source_name(path)} is a model of kind {model.kind!r}, and a segmenter or an "
+            "analyzer is needed. Make one with `spacy-morphs train segmenter`"
+        )
+    return segmenter
+
+
+def interval_note(confidence: float) -> str:
+    return f"; {100 * confidence:g}% intervals in brackets"
+
+
+def number(value: float | None, interval: tuple[float, float] | None = None, sign: str = "") -> str:
+    text = "-" if value is None else f"{value:{sign}.4f}"
+    return f"{text} [{interval[0]:{sign}.4f}, {interval[1]:{sign}.4f}]" if interval else text
+
+
+def table(title: str, header: list[str], rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in [header, *rows])
+    return "\n".join([title, *lines])

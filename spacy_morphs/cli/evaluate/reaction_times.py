@@ -1,0 +1,62 @@
+"""`spacy-morphs evaluate reaction-times`"""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from ...io.files import source_name
+from ..common import Encoding, Lang, count_inputs, option
+from .common import AsJson, Confidence, ResamplingSeed, Samples, interval_note, number, table
+
+
+def reaction_times(
+    times: Annotated[str, typer.Argument(metavar="TIMES", help="A table of words and times.")],
+    models: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[MODEL]...", help="N-gram models, or baseline or categories segmenters."
+        ),
+    ] = None,
+    counts: Annotated[str | None, option("A word list, for log frequency.", "FILE")] = None,
+    wordfreq: Annotated[str | None, option("Or wordfreq's list.", "LANG")] = None,
+    word_column: Annotated[str | None, option("The heading of the words.", "NAME")] = None,
+    time_column: Annotated[str | None, option("The heading of the times.", "NAME")] = None,
+    log_times: Annotated[bool, typer.Option(help="Take the logarithm of the times.")] = True,
+    lang: Lang = None,
+    confidence: Confidence = 0.95,
+    samples: Samples = 1000,
+    seed: ResamplingSeed = 0,
+    as_json: AsJson = False,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Correlate word surprisal with reaction times, beside length and log frequency."""
+    from ...evaluation.extrinsic.reaction_times import evaluate_reaction_times
+    from ...io.tables.reaction_times import read_reaction_times
+    from ...models.loading import load
+
+    resampling: dict[str, Any] = {"confidence": confidence, "samples": samples, "seed": seed}
+    observed = read_reaction_times(
+        times, word_column=word_column, time_column=time_column, encoding=encoding
+    )
+    frequencies = count_inputs([counts] if counts else [], wordfreq, "counts", encoding, None)
+    results = evaluate_reaction_times(
+        observed,
+        {path: load(path) for path in models or []},
+        frequencies or None,
+        log_times=log_times,
+        lang=lang or wordfreq,
+        **resampling,
+    )
+    if as_json:
+        report = {"times": source_name(times), "log_times": log_times, **resampling}
+        typer.echo(json.dumps(report | {"results": [row._asdict() for row in results]}, indent=2))
+        return
+    title = f"{source_name(times)}: {results[0].words:,} words{interval_note(confidence)}"
+    rows = [
+        [row.predictor, number(row.r, row.interval, "+"), number(row.partial, sign="+")]
+        for row in results
+    ]
+    typer.echo(table(title, ["predictor", "r", "r beyond the baselines"], rows))
+    if not frequencies:
+        typer.echo("For the log-frequency baseline, add --counts or --wordfreq", err=True)

@@ -1,0 +1,43 @@
+"""What the commands that learn from sentences share."""
+
+import time
+import warnings
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from ...errors import MorphsWarning
+from .. import common
+from ..common import option
+from ..output_checks import check_output
+
+Tokenized = Annotated[
+    bool, typer.Option("--tokenized", help="The text already has white space between its tokens.")
+]
+TextFormat = Annotated[
+    str, typer.Option(metavar="auto|text", help="text: also read what looks like a list or markup.")
+]
+Seed = Annotated[int | None, option("Orders words of equal counts. Default 0.")]
+
+
+def run(params: dict[str, Any], train: Callable[..., Any], option_names: list[str]) -> None:
+    from ...io.corpus.sentences import read_sentences
+
+    started, output = time.perf_counter(), params["output"]
+    reading = common.given_options(params, ["encoding", "format", "tokenized", "documents"])
+    text = read_sentences(params["inputs"], **reading)
+    check_output(output, text.files, params["force"])
+    options = common.given_options(params, option_names)
+    with common.progress_bar(params["quiet"]) as progress:
+        model = train(text, progress=progress, **options)
+    model.save(output)
+    if not len(model):
+        message = f"the text gives no {model.kind}. Give more of it, or a lower --threshold"
+        warnings.warn(message, MorphsWarning, stacklevel=1)
+    if not params["quiet"]:
+        typer.echo(
+            f"Learned {len(model):,} {model.kind} from {model.info()['word_tokens']:,} tokens "
+            f"in {time.perf_counter() - started:.1f} s and saved {output}",
+            err=True,
+        )

@@ -1,0 +1,1 @@
+"""Evaluation by use: document vectors, parallel text and reaction times."""

@@ -1,0 +1,118 @@
+"""Scores units by how well the document vectors of translations correlate."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+
+from ...errors import InputError
+from ..scores import Floats
+from ..uncertainty import Estimate, check_count, estimate
+from .correlation import correlate, fit_cca, standardize
+from .vectors import ToUnits, check_texts, train_vectors
+
+_LEAST_TEST_ROWS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class VectorScore:
+    """`total` is near 0 for unrelated texts, and at most the number of dimensions."""
+
+    total: float
+    correlations: Floats
+    """Of each pair of canonical variates, on the test parts."""
+    variates: Floats = field(repr=False)
+    """By side, document and dimension, from the fold in which the document was tested."""
+
+    def estimate(
+        self,
+        baseline: "VectorScore | None" = None,
+        *,
+        confidence: float = 0.95,
+        samples: int = 1000,
+        seed: int = 0,
+    ) -> Estimate:
+        """The total with its interval, or its gain over a `baseline` on the same documents."""
+        if baseline is not None and baseline.variates.shape != self.variates.shape:
+            raise InputError("scores can be compared only with the same documents and dimensions")
+        return estimate(
+            lambda rows: self._total(rows) - (baseline._total(rows) if baseline else 0),
+            self.variates.shape[1],
+            confidence=confidence,
+            samples=samples,
+            seed=seed,
+        )
+
+    def _total(self, rows: np.ndarray) -> float:
+        return float(correlate(*self.variates[:, rows]).sum())
+
+
+def evaluate_vectors(
+    first: Iterable[str],
+    second: Iterable[str],
+    first_units: ToUnits,
+    second_units: ToUnits,
+    *,
+    dimensions: int = 20,
+    weighting: str = "idf",
+    folds: int = 5,
+    regularization: float = 0.01,
+    seed: int = 0,
+    first_corpus: Iterable[str] | None = None,
+    second_corpus: Iterable[str] | None = None,
+) -> VectorScore:
+    """Sum the canonical correlations of documents and their translations.
+
+    Each fold in turn is the test part. The others train the CCA, and also the vectors of a side
+    that has no corpus of its own.
+    """
+    for name, value, least in ("dimensions", dimensions, 1), ("folds", folds, 2), ("seed", seed, 0):
+        check_count(name, value, least)
+    check_texts(first)
+    check_texts(second)
+    sides = list(first), list(second)
+    parts = _split(len(sides[0]), len(sides[1]), dimensions, folds, seed)
+
+    def by_fold(texts: list[str], units: ToUnits, corpus: Iterable[str] | None) -> Iterable[Floats]:
+        if corpus is not None:
+            space = train_vectors(
+                corpus, units, dimensions=dimensions, weighting=weighting, keep_private=True
+            )
+            yield from [space.transform(texts)] * folds
+            return
+        cached = cache(lambda text: list(units(text))) if callable(units) else units
+        for train, _ in parts:
+            seen = [texts[row] for row in train]
+            space = train_vectors(
+                seen, cached, dimensions=dimensions, weighting=weighting, keep_private=True
+            )
+            yield space.transform(texts)
+
+    xs = by_fold(sides[0], first_units, first_corpus)
+    ys = by_fold(sides[1], second_units, second_corpus)
+    variates = np.empty((2, len(sides[0]), dimensions))
+    for (train, test), x, y in zip(parts, xs, ys, strict=True):
+        to_x, to_y = fit_cca(x[train], y[train], regularization)
+        variates[:, test] = standardize(x[test] @ to_x), standardize(y[test] @ to_y)
+    correlations = correlate(*variates)
+    return VectorScore(float(correlations.sum()), correlations, variates)
+
+
+def _split(
+    n_rows: int, n_translations: int, dimensions: int, folds: int, seed: int
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The training rows and the test rows of each fold."""
+    if n_rows != n_translations:
+        raise InputError(
+            f"parallel texts must have the same number of lines, not {n_rows:,} and "
+            f"{n_translations:,}"
+        )
+    least = max(_LEAST_TEST_ROWS * folds, -(-(2 * dimensions + 1) * folds // (folds - 1)))
+    if n_rows < least:
+        raise InputError(
+            f"{n_rows:,} pairs are too few: {dimensions:,} dimensions and {folds:,} folds need "
+            f"at least {least:,}. Give more text, or ask for fewer"
+        )
+    fold_of = np.random.default_rng(seed).permutation(n_rows) % folds
+    return [(np.flatnonzero(fold_of != i), np.flatnonzero(fold_of == i)) for i in range(folds)]

@@ -1,0 +1,1 @@
+"""ARPA files: back-off n-gram models as text."""

@@ -1,0 +1,34 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core.token_index import Vocabulary
+
+@final
+class SectionReader:
+    def __init__(self, vocabulary: Vocabulary, order: int, line: int, size: int) -> None:
+        """New words are added to `vocabulary`. `line` is the first, and `size` a hint."""
+    @property
+    def line(self) -> int:
+        """The number of the line at which it stands."""
+    def __len__(self) -> int: ...
+    def read(self, block: str, start: int) -> int:
+        """Returns where the next section's heading starts, or else the end of the block.
+
+        Raises ValueError with the cause, and cannot be used after that.
+        """
+    def take_arrays(self) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.float32]]:
+        """For each n-gram: its units, and the natural logs of its probability and back-off."""
+    def line_of(self, index: int) -> int: ...
+
+@final
+class NodeIndex:
+    """Finds the n-grams of one order, by the place of the history and the last unit."""
+
+    def __init__(self, parents: NDArray[np.int32], units: NDArray[np.int32]) -> None: ...
+    @property
+    def repeated(self) -> int:
+        """The first that came before, or -1. Those after it are left out."""
+    def find(self, parents: NDArray[np.int32], units: NDArray[np.int32]) -> NDArray[np.int32]:
+        """The place of each, or -1."""

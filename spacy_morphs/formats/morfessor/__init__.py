@@ -1,0 +1,1 @@
+"""Morfessor's text and binary models."""

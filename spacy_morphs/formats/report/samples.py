@@ -1,0 +1,102 @@
+"""The sample text of the report, marked with what each kind of model sees in it."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from ...io.corpus.sentences import split_sentences
+from ...models.base import Model
+from .tables import common_words
+
+_SAMPLE_WORDS, _SAMPLED_FROM, _SAMPLE_PHRASES = 60, 6000, 20
+_BITS_PER_SHADE, _DARKEST_SHADE = 6, 4
+
+
+class Piece(NamedTuple):
+    text: str
+    style: str = ""
+    note: str = ""
+    """Shown below the text."""
+
+
+Word = list[Piece]
+
+
+class Sample(NamedTuple):
+    legend: list[Piece]
+    lines: list[list[Word]]
+
+
+def draw_sample(model: Model, lines: list[str] | None) -> Sample:
+    """Without `lines`, from the model's own words, if it keeps any that make a text."""
+    draw, legend = _DRAWINGS[model.kind]
+    return Sample(legend, [list(draw(model, line)) for line in lines or _own_lines(model) if line])
+
+
+def _own_lines(model: Any) -> list[str]:
+    if model.kind in ("segmenter", "analyzer"):
+        words = [word for word, _ in common_words(model, _SAMPLED_FROM)]
+        return [" ".join(words[:: len(words) // _SAMPLE_WORDS + 1])]
+    if model.kind == "constructions":
+        phrases = [
+            " ".join(word or (row.fillers[0][0] if row.fillers else "_") for word in row.words)
+            for row in model.table(top=_SAMPLE_PHRASES, fillers=1)
+        ]
+        return [". ".join(phrases)]
+    return []
+
+
+def _cuts(model: Any, line: str) -> Iterator[Word]:
+    for token in line.split():
+        yield list(map(Piece, model.segment(token), model.categories(token)))
+
+
+def _base_forms(model: Any, line: str) -> Iterator[Word]:
+    for analysis in map(model.analyze, line.split()):
+        morphs = zip(analysis.morphs, analysis.categories, analysis.base_forms, strict=True)
+        yield [
+            Piece(morph, category, base if model.fold(base) != model.fold(morph) else "")
+            for morph, category, base in morphs
+        ]
+
+
+def _matches(model: Any, line: str) -> Iterator[Word]:
+    pieces, done = [], 0
+    for match in model.find_text(line):
+        if match.start >= done:  # else it lies within the one before, from the level below
+            slotted = match.filler is not None
+            marked = Piece(match.text, "slotted", match.pattern) if slotted else None
+            pieces += [Piece(line[done : match.start]), marked or Piece(match.text, "fixed")]
+            done = match.end
+    yield [*pieces, Piece(line[done:])]
+
+
+def _classes(model: Any, line: str) -> Iterator[Word]:
+    for sentence in split_sentences(line):
+        for token in sentence:
+            number = model.class_of(token)
+            yield [Piece(token) if number is None else Piece(token, "classed", str(number))]
+
+
+def _surprisals(model: Any, line: str) -> Iterator[Word]:
+    tokens = line.split()
+    # The model takes these for the sentence's own ends, and gives them no figure.
+    tokens = tokens[tokens[0] == "<s>" : len(tokens) - (tokens[-1] == "</s>")]
+    for token, bits in zip(tokens, model.surprisals(tokens), strict=False):
+        shade = int(min(bits / _BITS_PER_SHADE, _DARKEST_SHADE))
+        yield [Piece(token, f"shade{shade}", f"{bits:.0f}")]
+
+
+_CATEGORIES = [Piece(name, name) for name in ("prefix", "stem", "suffix")]
+_DRAWINGS: dict[str, tuple[Callable[[Any, str], Iterator[Word]], list[Piece]]] = {
+    "segmenter": (_cuts, _CATEGORIES),
+    "analyzer": (_base_forms, [*_CATEGORIES, Piece("changed morph", "stem", "base form")]),
+    "constructions": (
+        _matches,
+        [Piece("fixed", "fixed"), Piece("with a slot", "slotted", "pattern")],
+    ),
+    "classes": (_classes, [Piece("word", "classed", "class")]),
+    "ngrams": (
+        _surprisals,
+        [Piece("expected", "shade0", "bits"), Piece("surprising", "shade4", "bits")],
+    ),
+}

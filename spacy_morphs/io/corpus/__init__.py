@@ -1,0 +1,1 @@
+"""Running text and word counts from the files that users name."""

@@ -1,0 +1,103 @@
+"""How tokens become the units that a model predicts."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from ..errors import OptionError, require_choice
+from ..io.model_file import ModelFile
+from ..models.loading import from_file
+from ..models.options import Options, TextOptions, check_names
+from ..text.markers import MARKERS
+from .marks import guess_marker
+from .options import UNITS
+from .tokens import BOUNDARY
+
+if TYPE_CHECKING:
+    from ..segmentation.segmenter import Segmenter
+
+_CACHED_PIECES = 1 << 16
+
+
+@dataclass(frozen=True)
+class UnitOptions(Options):
+    units: str = "words"
+    marker: str = "auto"
+    lang: str | None = None
+    fold_case: bool = False
+    normalize: bool = False
+
+    def __post_init__(self) -> None:
+        require_choice("units", self.units, UNITS)
+        require_choice("marker", self.marker, ["auto", "none", *MARKERS])
+        self._check_type(str, "lang", optional=True)
+        self._check_type(bool, "fold_case", "normalize")
+        if self.units != "words" and self.marker not in ("auto", "none"):
+            raise OptionError("marker is for text that is already cut, whose units are 'words'")
+
+    def with_marker_for(self, vocabulary: Sequence[str]) -> "UnitOptions":
+        if self.marker != "auto":
+            return self
+        return replace(self, marker=guess_marker(vocabulary) if self.units == "words" else "none")
+
+
+@dataclass(frozen=True)
+class Units:
+    options: UnitOptions
+    segmenter: "Segmenter | None" = None
+
+    @cached_property
+    def are_tokens(self) -> bool:
+        """Whether every token is a unit as it stands."""
+        options = self.options
+        return options.units == "words" and not (options.fold_case or options.normalize)
+
+    @property
+    def opening(self) -> tuple[str, ...]:
+        """The units that every sentence has after <s>."""
+        return () if self.options.units == "words" else (BOUNDARY,)
+
+    def of_token(self, token: str) -> list[str]:
+        if self.options.units == "words":
+            return [token if self.are_tokens else self._fold(token)]
+        if self.segmenter is None:
+            pieces = list(self._fold(token))
+        else:
+            pieces = list(map(self._fold, self.segmenter.segment(token)))
+        if token.isalnum():
+            return [*pieces, BOUNDARY]
+        # Punctuation around a word is set apart, so that text scores alike tokenised or not.
+        inside = [i for i, piece in enumerate(pieces) if not _is_punctuation(piece)]
+        start, stop = (inside[0], inside[-1] + 1) if inside else (0, 0)
+        words = [*"".join(pieces[:start]), pieces[start:stop], *"".join(pieces[stop:])]
+        return [unit for word in words if word for unit in (*word, BOUNDARY)]
+
+    def write(self, file: ModelFile) -> None:
+        file.header["units"] = self.options.as_dict()
+        if self.segmenter is not None:
+            file.put_part("segmenter", self.segmenter.to_file())
+
+    @classmethod
+    def read(cls, file: ModelFile) -> "Units":
+        given, part = file.value("units", dict), file.part("segmenter")
+        check_names(given, UnitOptions.names(), "this version's n-gram units")
+        options = UnitOptions.pick(given)
+        file.require((part is not None) == (options.units == "morphs"), "its units do not fit")
+        return cls(options, None if part is None else from_file(part, "segmenter"))
+
+    @cached_property
+    def _fold(self) -> Callable[[str], str]:
+        from ..segmentation.text_rules import TextRules
+
+        if self.segmenter is not None:
+            return lru_cache(_CACHED_PIECES)(self.segmenter.rules.shaper.fold)
+        options = self.options
+        return TextRules(
+            TextOptions(options.lang, options.fold_case, options.normalize)
+        ).shaper.fold
+
+
+def _is_punctuation(piece: str) -> bool:
+    return all(unicodedata.category(character)[0] in "PS" for character in piece)

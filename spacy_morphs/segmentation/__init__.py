@@ -1,0 +1,1 @@
+"""Segmenters, which cut words into morphs."""

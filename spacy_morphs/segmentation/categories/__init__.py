@@ -1,0 +1,1 @@
+"""Morfessor Categories-MAP, and the tagger that every method uses."""

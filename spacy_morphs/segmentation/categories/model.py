@@ -1,0 +1,84 @@
+"""A trained Morfessor Categories-MAP model."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..._core.strings import StringTable
+from ...io.model_file import ModelFile
+from ...models.options import MethodOptions, real_number
+from ..baseline.options import WEIGHT_RANGE, BaselineOptions
+from ..baseline.training import BaselineTraining
+from ..labelled_words import LabelledWords
+from ..rare_words import RareWords
+from ..segmenter import Segmenter, State
+from ..training_words import AnalysedWords, Job
+from ..word_arrays import FORBIDDEN, FORCED, WordArrays
+from .morph_usage import Tokens, perplexity_threshold
+from .tagger import CategoryModel
+from .training import CategoriesTraining
+
+# The labelled words together count as this share of all the others, and each at least twice.
+_LABEL_SHARE = 1.0
+
+
+@dataclass(frozen=True)
+class CategoriesOptions(MethodOptions):
+    corpus_weight: float | None = None
+    """Of the Baseline model that training starts from."""
+    perplexity_threshold: float | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._check("corpus_weight", real_number, *WEIGHT_RANGE, optional=True)
+        self._check("perplexity_threshold", real_number, 1, 1e9, optional=True)
+
+
+class CategoriesSegmenter(Segmenter):
+    method = "categories"
+    options_class = CategoriesOptions
+
+    def __init__(self, state: State) -> None:
+        self.cost = real_number("cost", state.summary.get("cost"), -1e300, 1e300)
+        """Of the hierarchical lexicon and the training words, in nats."""
+        super().__init__(state, state.categories.edges)
+
+    @classmethod
+    def train(cls, job: Job, options: CategoriesOptions) -> "CategoriesSegmenter":
+        start = BaselineOptions(seed=options.seed, corpus_weight=options.corpus_weight)
+        cuts = BaselineTraining(job, start).run().trainer.cuts().view(bool)
+        words = WordArrays.of(job.words)
+        weights = np.ones(len(words), np.int64)
+        labelled = LabelledWords.of(job)
+        if len(labelled.indices):
+            at, gaps = words.positions(labelled.indices), words.gaps.copy()
+            cuts[at] = labelled.nearest_cuts(cuts[at])
+            gaps[at] = np.where(cuts[at], FORCED, FORBIDDEN)
+            words = WordArrays(words.atoms, gaps, words.offsets)
+            weights[labelled.indices] = max(_LABEL_SHARE * len(words) / len(labelled.indices), 2)
+        threshold = options.perplexity_threshold or perplexity_threshold(len(words))
+        training = CategoriesTraining(words, cuts, weights, threshold)
+        curve = training.learn(job.progress)
+        cost, cuts = curve[-1], training.final_cuts()
+        tokens = Tokens.of(words, cuts, StringTable())
+        token_weights = np.repeat(weights, np.diff(tokens.offsets))
+        categories = CategoryModel.from_tokens(words, tokens, token_weights)
+        summary = job.summary() | {
+            "morphs": len(categories.lengths),
+            "cost": cost,
+            "curve": curve,
+            "perplexity_threshold": threshold,
+        }
+        analysed = AnalysedWords.from_arrays(WordArrays.of(job.words), job.counts, cuts)
+        return cls(State(job.final_rules(), options, summary, analysed, categories))
+
+    def _without(self, rare: RareWords, state: State) -> "CategoriesSegmenter":
+        summary = state.summary | {"morphs": len(state.categories.lengths)}
+        return CategoriesSegmenter(replace(state, summary=summary))
+
+    def _write(self, file: ModelFile) -> None:
+        """The state that every segmenter has is all there is."""
+
+    @classmethod
+    def _read(cls, file: ModelFile, state: State) -> "CategoriesSegmenter":
+        return cls(state)

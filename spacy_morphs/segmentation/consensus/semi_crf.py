@@ -1,0 +1,50 @@
+"""Letter patterns with weights: the tagger that learns from labels, and the shipped decoder."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core.strings import StringTable
+from ..._core.trie import Trie
+from ...io.model_file import ModelFile
+from ...text._normalizer import MAX_WORD_LENGTH
+from ..rare_words import RareWords
+from ._semi_crf import LONGEST_MORPH, PATTERN_WIDTH, PatternModel
+
+
+@dataclass(frozen=True)
+class Patterns:
+    strings: StringTable
+    weights: NDArray[np.float32]
+    length_weights: NDArray[np.float32]
+
+    @cached_property
+    def _trie(self) -> Trie:
+        return Trie(self.strings)
+
+    def model(self, bias: float = 0.0) -> PatternModel:
+        return PatternModel(self._trie, self.weights, self.length_weights, bias)
+
+    def round_for_saving(self) -> None:
+        self.weights[:] = self.weights.astype(np.float16)
+
+    def without(self, rare: RareWords) -> "Patterns":
+        strings, kept = rare.drop_from(self.strings)
+        return Patterns(strings, self.weights[np.append(True, kept)], self.length_weights)
+
+    def write(self, file: ModelFile) -> None:
+        file.put_strings("patterns", self.strings.texts())
+        file.arrays["patterns.weights"] = self.weights[1:].astype(np.float16).ravel()
+        file.arrays["patterns.length_weights"] = self.length_weights
+
+    @classmethod
+    def read(cls, file: ModelFile) -> "Patterns":
+        strings = file.string_table("patterns", MAX_WORD_LENGTH)
+        weights = np.zeros((len(strings) + 1, PATTERN_WIDTH), np.float32)
+        saved = file.reals("patterns.weights", size=weights[1:].size)
+        file.require(saved.dtype == np.float16, "its pattern weights are of the wrong type")
+        weights[1:].ravel()[:] = saved
+        lengths = file.reals("patterns.length_weights", size=LONGEST_MORPH)
+        return cls(strings, weights, lengths.astype(np.float32))

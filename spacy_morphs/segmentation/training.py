@@ -1,0 +1,187 @@
+"""From a user's words and options to a trained segmenter."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from .._core.strings import StringTable
+from ..annotations import AnalysesLike, Annotations, surface_annotations
+from ..errors import InputError, OptionError, require_choice
+from ..models.loading import methods, model_class
+from ..models.options import MethodOptions, TextOptions, check_names, strings
+from ..progress import Progress
+from ..text.privacy import can_spare, private_tokens
+from ..text.word_counts import WordCounts, warn_too_long
+from ._word_list import WordList
+from .baseline.model import BaselineSegmenter
+from .labeller import Labeller
+from .rare_words import RareWords
+from .segmenter import Segmenter
+from .text_rules import FixedAnalyses, TextRules, check_length
+from .training_words import Job, Words, as_counts
+from .word_arrays import WordArrays
+
+DEFAULT_METHOD = "consensus"
+SEGMENTERS: dict[str, type[Segmenter]] = {
+    method: model_class("segmenter", method) for method in methods("segmenter")
+}
+OPTION_NAMES = set(TextOptions.names()).union(
+    *(cls.options_class.names() for cls in SEGMENTERS.values())
+)
+
+
+def resolve_options(
+    method: str | None, options: dict[str, Any], continue_from: Segmenter | None = None
+) -> tuple[type[Segmenter], TextOptions, MethodOptions]:
+    """Check a choice of method and options, which is quick, before any data is read."""
+    if continue_from is not None:
+        options = _inherit(continue_from, method, options)
+        method = continue_from.method
+    method = DEFAULT_METHOD if method is None else method
+    require_choice("method", method, SEGMENTERS)
+    cls = SEGMENTERS[method]
+    check_names(options, TextOptions.names() + cls.options_class.names(), f"method {method!r}")
+    return cls, TextOptions.pick(options), cls.options_class.pick(options)
+
+
+def train_segmenter(
+    words: Words,
+    *,
+    method: str | None = None,
+    annotations: AnalysesLike | None = None,
+    dev: AnalysesLike | None = None,
+    fixed: FixedAnalyses | None = None,
+    protected: Iterable[str] = (),
+    continue_from: Segmenter | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Segmenter:
+    """Learn morphs from a mapping of words to counts, or from an iterable of words.
+
+    `annotations` are labelled words to learn from, and `dev` ones only to tune on. `fixed` and
+    `protected` words are given their analyses, but teach little about other words.
+    docs/python.md lists the methods and their options.
+    """
+    cls, text_options, method_options = resolve_options(method, options, continue_from)
+    labelled = _checked(annotations, "annotations")
+    counts = as_counts(words)
+    rules, earlier, held = TextRules(text_options), None, {}
+    if isinstance(continue_from, BaselineSegmenter):
+        rules, earlier = TextRules(text_options, continue_from.rules.fixed), continue_from.words
+        counts, new, held = WordCounts(), counts, dict(earlier.items())
+        counts.add(held)
+        counts.add(new)
+    protected = strings("protected", protected)
+    rules = rules.with_fixed(fixed, protected)
+    for word, alternatives in labelled.items():
+        for morphs in alternatives:
+            check_length(word, morphs)
+            rules.shaper.atom_cuts(morphs)
+    word_list = list_words(rules, counts, method_options, labelled, held=held)
+    rare = seen_once(word_list, counts, rules, method_options, labelled)
+    job = Job(word_list, rules, labelled, _checked(dev, "dev"), earlier, progress, rare)
+    inherited = continue_from.labeller if continue_from else None
+    labeller = Labeller.learn(labelled.labels, rules.shaper.fold, inherited)
+    model = cls.train(job, method_options)
+    model.labeller = labeller
+    spellings = [*(continue_from.spellings if continue_from else ()), *word_list.spellings]
+    if spellings and len(model.words) < len(word_list):
+        kept = dict(model.words.items())
+        spellings = [word for word in spellings if rules.shaper.fold(word) in kept]
+    model.spellings = tuple(sorted(set(spellings)))
+    model = model.without(rare)
+    return model.with_overrides(_closest_analyses(model, labelled) | dict(fixed or {}), protected)
+
+
+def list_words(
+    rules: TextRules,
+    counts: Mapping[str, int],
+    options: MethodOptions,
+    required: Iterable[str],
+    warn: bool = True,
+    held: Collection[str] = (),
+) -> WordList:
+    """Without private words, unless they are `required` or an earlier model `held` them."""
+    items: Iterable[tuple[str, int]] = counts.items()
+    # Whatever is not words with counts is left for the list to refuse, as it says why.
+    with contextlib.suppress(TypeError, AttributeError):
+        if not options.keep_private and (hidden := private_tokens(counts).difference(held)):
+            items = (item for item in items if item[0] not in hidden)
+    words = WordList(rules.shaper, items, options.min_count, options.seed, required)
+    warn_too_long(words.too_long * warn)
+    if not len(words):
+        cause = "numbers, addresses, rare codes and punctuation do not count"
+        if options.min_count > 1:
+            cause = f"none is seen at least {options.min_count} times (min_count)"
+        raise InputError(f"there are no words to learn from: {cause}")
+    return words
+
+
+def seen_once(
+    words: WordList,
+    counts: Mapping[str, int],
+    rules: TextRules,
+    options: MethodOptions,
+    required: Iterable[str],
+) -> RareWords:
+    """The words that running text has once, and that no list or label has."""
+    arrays, totals = WordArrays.of(words), np.asarray(words.counts)
+    is_rare = np.zeros(len(words), bool)
+    if isinstance(counts, WordCounts) and counts.has_text and not options.keep_private:
+        given = StringTable(
+            list(map(rules.shaper.fold, [*counts.listed_once, *required, *rules.fixed]))
+        )
+        is_rare = (totals == 1) & ~arrays.found_in(given)
+        is_rare &= can_spare(int(is_rare.sum()), int(totals.sum()))
+    return RareWords(arrays, totals, is_rare, 2)
+
+
+def hold_to_min_count(segmenter: Segmenter, counts: Mapping[str, int], min_count: int) -> Segmenter:
+    """A segmenter for another model to carry, without the words that are too rare for that one.
+
+    Those are the words of its text that neither the text nor the segmenter has seen enough of.
+    """
+    if min_count == 1:
+        return segmenter
+    totals: Counter[str] = Counter()
+    for word, count in counts.items():
+        totals[segmenter.rules.shaper.fold(word)] += count
+    scarce = StringTable([word for word, count in totals.items() if 0 < count < min_count])
+    words, own_counts = segmenter.words.arrays, segmenter.words.counts
+    is_rare = (own_counts < min_count) & words.found_in(scarce)
+    return segmenter.without(RareWords(words, own_counts, is_rare, min_count))
+
+
+def _closest_analyses(model: Segmenter, labelled: Annotations) -> dict[str, Sequence[str]]:
+    """Of each labelled word's alternatives, the one that the model finds likeliest."""
+
+    def likelihood(morphs: Sequence[str]) -> float:
+        probabilities = model.cut_probabilities("".join(morphs))
+        return sum(probabilities[cut - 1] - 0.5 for cut in accumulate(map(len, morphs[:-1])))
+
+    return {
+        word: max(alternatives, key=likelihood) if len(alternatives) > 1 else alternatives[0]
+        for word, alternatives in labelled.items()
+    }
+
+
+def _checked(analyses: AnalysesLike | None, name: str) -> Annotations:
+    return Annotations() if analyses is None else surface_annotations(analyses, name)
+
+
+def _inherit(model: Segmenter, method: str | None, options: dict[str, Any]) -> dict[str, Any]:
+    if not isinstance(model, BaselineSegmenter) or method not in (None, model.method):
+        raise OptionError("continue_from needs a loaded model of method 'baseline'")
+    if not len(model.words):
+        raise OptionError("this model does not hold its training words, so it cannot continue")
+    inherited = model.options.as_dict() | model.rules.options.as_dict()
+    for name in ("lang", "fold_case", "normalize"):
+        if options.get(name, inherited[name]) != inherited[name]:
+            raise OptionError(f"{name} cannot change: the model holds its words already folded")
+    # The weight that was tuned stays. A word that passed min_count once is not dropped now.
+    settled = {"corpus_weight": model.corpus_weight, "min_count": 1, "keep_private": False}
+    return inherited | settled | {"target_morphs": None, "target_morph_length": None} | options

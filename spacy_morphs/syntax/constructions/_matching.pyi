@@ -1,0 +1,59 @@
+from collections.abc import Iterable, Mapping
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._core.strings import StringTable
+from ...text._normalizer import Shaper
+
+# A row of matches is a start, an end, the slot's start and end or -1, and a construction.
+
+@final
+class Layer:
+    def __init__(
+        self,
+        atoms: NDArray[np.uint32],
+        lengths: NDArray[np.int64],
+        weights: NDArray[np.float64],
+        pairs: NDArray[np.uint32],
+        pair_weights: NDArray[np.float32],
+        roles: NDArray[np.uint8],
+        groups: NDArray[np.int32],
+    ) -> None: ...
+    def cover(self, text: NDArray[np.uint32]) -> NDArray[np.int64]: ...
+
+@final
+class Finder:
+    def __init__(
+        self,
+        shaper: Shaper,
+        words: StringTable,
+        lower: Layer,
+        upper: Layer | None,
+        patterns: tuple[str, ...],
+        scores: tuple[float, ...],
+        match_type: type,
+        joins_codes: bool,
+    ) -> None: ...
+    def find(self, tokens: Iterable[str], overlapping: bool) -> list[Any]: ...
+    def join(self, tokens: Iterable[str], delimiter: str) -> list[str]: ...
+    def find_batch(
+        self, sentences: Iterable[Iterable[str]], overlapping: bool
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Where the rows of each sentence start, and the rows."""
+    def find_text(self, text: str, tokenized: bool, overlapping: bool) -> NDArray[np.int64]: ...
+    def find_keys(
+        self, rows: NDArray[np.uint64], strings: Mapping[int, str], overlapping: bool
+    ) -> bytes:
+        """For tokens as `Numberer.add_keys` takes them. Returns the bytes of the rows."""
+    def measure(
+        self, sentences: Iterable[Iterable[str]], costs: NDArray[np.float64]
+    ) -> tuple[float, int]:
+        """The nats of the best cover by the lower layer, and the number of tokens."""
+    def matches(self, rows: NDArray[np.int64], first: int, stop: int) -> list[Any]: ...
+
+def collapse(
+    text: NDArray[np.uint32], rows: NDArray[np.int64], first: int
+) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+    """The text with each match as word `first` plus its construction, and where each word was."""

@@ -1,0 +1,532 @@
+# Finding constructions in numbered text.
+#
+# The patterns of a layer lie in a trie, with SLOT as one more atom. From each start, a walk follows
+# the text, and at each step also tries the slot. A match weighs the nats that it saves against its
+# words alone, and counts only if that is positive. The best cover is the best path through the
+# lattice. In a cascade, the next layer sees each match of the first as one word.
+#
+# A layer is read-only. A finder lends each call a worker of its own, so threads can share it.
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libcpp.algorithm cimport sort
+from libcpp.vector cimport vector
+
+from ..._core.lattice cimport Lattice
+from ...text._numbering cimport BREAK, MAX_WORDS, SLOT, Numberer, Role, as_tokens
+from ...text._normalizer cimport Shaper
+from ..._core.strings cimport HASH_BASE, StringTable, atom_t, plain_text, prefetch, to_array
+from ..._core.trie cimport Cell, Trie
+
+
+cdef enum:
+    ROOT = 1
+    BLOCK = 1 << 14  # words between two looks at Ctrl-C
+    # The lattice takes memory by the square of its length. A longer chain of overlapping matches
+    # is covered a window at a time, and the first half of each window's path is kept.
+    WINDOW = 256
+    STRETCH = 256
+    # From each start, one walk has no slot, and one has it at each offset.
+    MOST_WALKS = STRETCH * (MAX_WORDS + 1) + 1
+    MOST_HITS = MOST_WALKS * MAX_WORDS
+    COLUMNS = 5
+
+cdef double TIE = 1e-10  # of two equal covers, the one that starts sooner wins
+cdef object _new_tuple = tuple.__new__
+
+
+cdef struct Match:
+    int64_t start
+    int64_t end
+    int64_t slot_start  # both -1 without a slot
+    int64_t slot_end
+    int64_t construction
+
+
+cdef struct Hit:
+    # From a start in the stretch: a pattern that fits with any filler, or the cell of a walk.
+    int32_t start
+    int32_t index
+
+
+cdef struct Pattern:
+    double weight
+    int16_t length
+    int16_t slot  # its offset, or -1
+    uint32_t mask
+    int64_t first  # of its `mask + 1` fillers, a small hash table that is at most half full
+
+
+cdef struct Filler:
+    atom_t key  # a word, or the number of words plus a class; 0 in an empty entry
+    float weight
+
+
+cdef inline uint32_t _home(atom_t key, uint32_t mask) noexcept nogil:
+    return key * HASH_BASE >> 32 & mask
+
+
+cdef bint _comes_first(const Match& a, const Match& b) noexcept nogil:
+    if a.start != b.start:
+        return a.start < b.start
+    return a.end > b.end if a.end != b.end else a.construction < b.construction
+
+
+@cython.final
+cdef class Worker:
+    cdef Numberer numberer
+    cdef Lattice lattice
+    cdef vector[Hit] walks, hits
+    cdef vector[Match] chain, found, upper
+    cdef vector[double] weights  # of `chain`
+    cdef double saved
+    cdef vector[atom_t] collapsed
+    cdef vector[int64_t] starts  # in the text, of each word of `collapsed`
+
+    def __cinit__(self):
+        self.lattice = Lattice()
+        self.walks.resize(2 * MOST_WALKS + MOST_HITS)
+        self.hits.resize(MOST_HITS)
+
+    cdef int settle(self, vector[Match]& out, bint whole) except -1 nogil:
+        """Move the best cover of the chain to `out`: all of it, or that of half a window."""
+        cdef int64_t first = self.chain[0].start, last = 0, kept, end, start = 0
+        cdef size_t i, at = 0, n = self.chain.size()
+        cdef double* row
+        if n == 1:
+            out.push_back(self.chain[0])
+            self.saved += self.weights[0]
+            self.chain.clear()
+            self.weights.clear()
+            return 0
+        for i in range(n):
+            last = max(last, self.chain[i].end - first)
+        self.lattice.reset(last, NULL, MAX_WORDS, 1, NULL)
+        for end in range(1, last + 1):
+            row = self.lattice.row(0, end)
+            for start in range(self.lattice.first[end], end - 1):
+                row[start] = INFINITY
+            row[end - 1] = (last - end) * TIE
+        for i in range(n):
+            row = self.lattice.row(0, self.chain[i].end - first) + self.chain[i].start - first
+            row[0] = min(row[0], -self.weights[i])
+        self.lattice.best()
+        start, kept = 0, last if whole else WINDOW // 2
+        for i in range(<size_t>self.lattice.path_size):
+            if start >= kept:
+                break
+            end = self.lattice.path_ends[i]
+            if end - start > 1:
+                while not (
+                    self.chain[at].start == first + start
+                    and self.chain[at].end == first + end
+                    and self.weights[at] == -self.lattice.row(0, end)[start]
+                ):
+                    at += 1
+                out.push_back(self.chain[at])
+                self.saved += self.weights[at]
+            start = end
+        while at < n and self.chain[at].start < first + start:
+            at += 1
+        self.chain.erase(self.chain.begin(), self.chain.begin() + at)
+        self.weights.erase(self.weights.begin(), self.weights.begin() + at)
+        return 0
+
+
+@cython.final
+cdef class Layer:
+    cdef Trie trie
+    cdef int32_t slot_code
+    cdef vector[Pattern] patterns
+    cdef vector[Filler] fillers
+    cdef const uint8_t[::1] roles
+    cdef const int32_t[::1] groups
+    cdef atom_t n_words
+
+    def __cinit__(
+        self,
+        const uint32_t[::1] atoms not None,
+        const int64_t[::1] lengths not None,
+        const double[::1] weights not None,
+        const uint32_t[:, ::1] pairs not None,
+        const float[::1] pair_weights not None,
+        const uint8_t[::1] roles not None,
+        const int32_t[::1] groups not None,
+    ):
+        cdef StringTable table = StringTable()
+        cdef Pattern* pattern
+        cdef Filler* filler
+        cdef int64_t i, k, at = 0
+        self.roles, self.groups, self.n_words = roles, groups, roles.shape[0]
+        self.patterns.resize(lengths.shape[0])
+        for i in range(pairs.shape[0]):
+            self.patterns[pairs[i, 0]].first += 1
+        for i in range(lengths.shape[0]):
+            if table.add(&atoms[at], lengths[i]) != i:
+                raise ValueError("a pattern is there twice")
+            pattern = &self.patterns[i]
+            pattern.weight, pattern.length, pattern.slot = weights[i], lengths[i], -1
+            for k in range(lengths[i]):
+                if atoms[at + k] == SLOT:
+                    pattern.slot = k
+            at += lengths[i]
+            while pattern.mask < 2 * pattern.first:
+                pattern.mask = 2 * pattern.mask + 1
+            pattern.first = self.fillers.size()
+            self.fillers.resize(pattern.first + pattern.mask + 1)
+        for i in range(pairs.shape[0]):
+            filler = self._filler(&self.patterns[pairs[i, 0]], pairs[i, 1])
+            filler.key, filler.weight = pairs[i, 1], pair_weights[i]
+        self.trie = Trie(table)
+        self.slot_code = self.trie.code(SLOT)
+
+    def cover(self, const uint32_t[::1] text not None):
+        cdef Worker worker = Worker()
+        with nogil:
+            self.scan(&text[0], text.shape[0], worker, worker.found, False)
+        return _rows(worker.found)
+
+    cdef int scan(
+        self, const atom_t* text, int64_t size, Worker worker, vector[Match]& out, bint overlapping
+    ) except -1 nogil:
+        """The text ends with BREAK, which stops every walk."""
+        cdef int64_t first = 0, reach = 0
+        cdef int32_t i, n
+        cdef Hit hit
+        cdef Match match
+        cdef double weight
+        worker.chain.clear()
+        worker.weights.clear()
+        while first < size:
+            # A stretch is walked first and weighed later, so that its cache misses overlap.
+            n = self._walk(text + first, size - first, worker)
+            for i in range(n):
+                self._prefetch(worker.hits[i], text + first)
+            for i in range(n):
+                hit = worker.hits[i]
+                weight = self._weigh(hit.index, first + hit.start, text, &match)
+                if weight <= 0:
+                    continue
+                if overlapping:
+                    out.push_back(match)
+                    continue
+                if not worker.chain.empty():
+                    if match.start >= reach or match.start - worker.chain[0].start >= WINDOW:
+                        worker.settle(out, match.start >= reach)
+                worker.chain.push_back(match)
+                worker.weights.push_back(weight)
+                reach = max(reach, match.end)
+            first += STRETCH
+            if first % (16 * BLOCK) == 0:
+                with gil:
+                    PyErr_CheckSignals()
+        return 0 if worker.chain.empty() else worker.settle(out, True)
+
+    cdef int32_t _walk(self, const atom_t* text, int64_t size, Worker worker) noexcept nogil:
+        """Put the patterns that start in one stretch into `hits`, by start, and count them.
+
+        All walks take each step together. A result is always written, and kept by counting it,
+        as a branch here could not be predicted.
+        """
+        cdef const Cell* cells = self.trie.cells.data()
+        cdef int32_t[STRETCH + MAX_WORDS] codes
+        cdef int32_t[STRETCH + MAX_WORDS] slot_codes
+        cdef int32_t[STRETCH + 1] places
+        cdef Hit* walks = worker.walks.data()
+        cdef Hit* onward = walks + MOST_WALKS
+        cdef Hit* found = onward + MOST_WALKS
+        cdef Hit walk
+        cdef int32_t i, base, child, kept, depth = 0, n_found = 0, n_starts = min(size, STRETCH)
+        cdef int32_t n = n_starts
+        for i in range(min(size, STRETCH + MAX_WORDS)):
+            codes[i] = self.trie.code(text[i]) * (text[i] != BREAK)
+            slot_codes[i] = self.slot_code * (self.roles[text[i]] & Role.FILLER != 0)
+        for i in range(n):
+            walks[i].start, walks[i].index, places[i + 1] = i, ROOT, 0
+        while n:
+            kept = 0
+            for i in range(n):
+                walk = walks[i]
+                base = cells[walk.index].base
+                found[n_found].start, found[n_found].index = walk.start, cells[walk.index].index
+                n_found += cells[walk.index].index >= 0
+                child = base + codes[walk.start + depth]
+                onward[kept].start, onward[kept].index = walk.start, child
+                kept += cells[child].parent == walk.index
+                child = base + slot_codes[walk.start + depth]
+                onward[kept].start, onward[kept].index = walk.start, child
+                kept += cells[child].parent == walk.index
+            walks, onward, n = onward, walks, kept
+            depth += 1
+        places[0] = 0
+        for i in range(n_found):
+            prefetch(&self.patterns[found[i].index])
+            places[found[i].start + 1] += 1
+        for i in range(n_starts):
+            places[i + 1] += places[i]
+        for i in range(n_found):
+            worker.hits[places[found[i].start]] = found[i]
+            places[found[i].start] += 1
+        return n_found
+
+    cdef inline void _prefetch(self, Hit hit, const atom_t* text) noexcept nogil:
+        cdef const Pattern* pattern = &self.patterns[hit.index]
+        cdef atom_t word = text[hit.start + max(pattern.slot, 0)]
+        cdef const Filler* table = self.fillers.data() + pattern.first
+        prefetch(table + _home(word, pattern.mask))
+        prefetch(table + _home(self.n_words + self.groups[word], pattern.mask))
+
+    cdef inline Filler* _filler(self, const Pattern* pattern, atom_t key) noexcept nogil:
+        """Its entry, or the empty one where it would be."""
+        cdef Filler* table = self.fillers.data() + pattern.first
+        cdef uint32_t at = _home(key, pattern.mask)
+        while table[at].key != key and table[at].key != 0:
+            at = (at + 1) & pattern.mask
+        return table + at
+
+    cdef inline double _weigh(
+        self, int32_t index, int64_t start, const atom_t* text, Match* match
+    ) noexcept nogil:
+        cdef const Pattern* pattern = &self.patterns[index]
+        match.start, match.end, match.construction = start, start + pattern.length, index
+        if pattern.slot < 0:
+            match.slot_start = match.slot_end = -1
+            return pattern.weight
+        match.slot_start = start + pattern.slot
+        match.slot_end = match.slot_start + 1
+        cdef const Filler* filler = self._filler(pattern, text[match.slot_start])
+        if filler.key == 0:
+            filler = self._filler(pattern, self.n_words + self.groups[text[match.slot_start]])
+        return pattern.weight + filler.weight if filler.key else 0
+
+
+@cython.final
+cdef class Finder:
+    cdef Shaper shaper
+    cdef StringTable words
+    cdef Layer lower, upper
+    cdef list idle
+    cdef tuple patterns, scores
+    cdef type match_type
+    cdef bint joins_codes
+
+    def __cinit__(
+        self,
+        Shaper shaper not None,
+        StringTable words not None,
+        Layer lower not None,
+        Layer upper,
+        tuple patterns not None,
+        tuple scores not None,
+        type match_type not None,
+        bint joins_codes,
+    ):
+        self.shaper, self.words, self.lower, self.upper = shaper, words, lower, upper
+        self.patterns, self.scores, self.match_type = patterns, scores, match_type
+        self.idle, self.joins_codes = [], joins_codes
+
+    def find(self, tokens, bint overlapping):
+        cdef Worker worker = self._borrow()
+        cdef size_t i
+        worker.numberer.add_tokens(tokens)
+        self._run(worker, overlapping)
+        self._translate(worker)
+        matches = [self._match(&worker.found[i]) for i in range(worker.found.size())]
+        self.idle.append(worker)
+        return matches
+
+    def join(self, tokens, delimiter):
+        cdef Worker worker = self._borrow()
+        cdef Py_ssize_t done = 0
+        cdef Match match
+        cdef list words = list(as_tokens(tokens))
+        cdef list joined = []
+        cdef str between = plain_text(delimiter)
+        worker.numberer.add_tokens(words)
+        self._run(worker, False)
+        self._translate(worker)
+        for match in worker.found:
+            if match.slot_start < 0:
+                joined += words[done:match.start]
+                joined.append(between.join(words[match.start:match.end]))
+                done = match.end
+        self.idle.append(worker)
+        if done:
+            words[:done] = joined
+        return words
+
+    def find_batch(self, sentences, bint overlapping):
+        cdef Worker worker = self._borrow()
+        cdef vector[int64_t] ends, offsets = [0]
+        cdef vector[Match] found
+        for tokens in sentences:
+            worker.numberer.add_tokens(tokens)
+            ends.push_back(worker.numberer.text.size())
+            if ends.back() >= BLOCK:
+                self._flush(worker, overlapping, ends, found, offsets)
+        self._flush(worker, overlapping, ends, found, offsets)
+        self.idle.append(worker)
+        return to_array(offsets.data(), offsets.size(), "int64"), _rows(found)
+
+    def find_text(self, text, bint tokenized, bint overlapping):
+        cdef Worker worker = self._borrow()
+        worker.numberer.add_text(plain_text(text), tokenized)
+        with nogil:
+            self._run(worker, overlapping)
+            self._translate(worker)
+        rows = _rows(worker.found)
+        self.idle.append(worker)
+        return rows
+
+    def find_keys(self, const uint64_t[:, ::1] rows not None, strings, bint overlapping):
+        cdef Worker worker = self._borrow()
+        if rows.shape[1] < 2:
+            raise ValueError("a row needs a key and a sentence mark")
+        worker.numberer.add_keys(rows, strings)
+        self._run(worker, overlapping)
+        self._translate(worker)
+        found = (<char*>worker.found.data())[:worker.found.size() * sizeof(Match)]
+        self.idle.append(worker)
+        return found
+
+    def measure(self, sentences, const double[::1] costs not None):
+        cdef Worker worker = self._borrow()
+        cdef double total = 0
+        cdef int64_t i, size, n_tokens = 0
+        for tokens in sentences:
+            worker.numberer.restart()
+            worker.numberer.add_tokens(tokens)
+            worker.found.clear()
+            worker.saved = 0
+            size = worker.numberer.text.size()
+            self.lower.scan(worker.numberer.text.data(), size, worker, worker.found, False)
+            total -= worker.saved
+            for i in range(1, size):
+                total += costs[worker.numberer.text[i]]
+            n_tokens += size - 2
+        self.idle.append(worker)
+        return total, n_tokens
+
+    def matches(self, const int64_t[:, ::1] rows not None, int64_t first, int64_t stop):
+        cdef int64_t i
+        if not 0 <= first <= stop <= rows.shape[0] or rows.shape[1] != COLUMNS:
+            raise IndexError("there are no such matches")
+        return [self._match(<const Match*>&rows[i, 0]) for i in range(first, stop)]
+
+    cdef Worker _borrow(self):
+        cdef Worker worker
+        if self.idle:
+            worker = self.idle.pop()
+            if worker.found.capacity() <= 16 * BLOCK:
+                worker.numberer.restart()
+                return worker
+        worker = Worker()
+        worker.numberer = Numberer(self.shaper, self.words, self.joins_codes)
+        return worker
+
+    cdef int _run(self, Worker worker, bint overlapping) except -1 nogil:
+        cdef const atom_t* text = worker.numberer.text.data()
+        cdef int64_t size = worker.numberer.text.size()
+        cdef Match match
+        worker.found.clear()
+        if self.upper is None:
+            self.lower.scan(text, size, worker, worker.found, overlapping)
+        else:
+            worker.upper.clear()
+            self.lower.scan(text, size, worker, worker.found, False)
+            _collapse(text, size, self.lower.n_words, worker)
+            self.upper.scan(
+                worker.collapsed.data(), worker.collapsed.size(), worker, worker.upper, overlapping
+            )
+            if overlapping:
+                worker.found.clear()
+                self.lower.scan(text, size, worker, worker.found, True)
+            for match in worker.upper:
+                match.start, match.end = worker.starts[match.start], worker.starts[match.end]
+                if match.slot_start >= 0:
+                    match.slot_start = worker.starts[match.slot_start]
+                    match.slot_end = worker.starts[match.slot_end]
+                match.construction += self.lower.patterns.size()
+                worker.found.push_back(match)
+        if overlapping or self.upper is not None:
+            sort(worker.found.begin(), worker.found.end(), _comes_first)
+        return 0
+
+    cdef void _translate(self, Worker worker) noexcept nogil:
+        """From places in the numbered text to those in the caller's input."""
+        cdef Match* match
+        cdef size_t i
+        for i in range(worker.found.size()):
+            match = &worker.found[i]
+            match.start = worker.numberer.origins[match.start].start
+            match.end = worker.numberer.origins[match.end - 1].end
+            if match.slot_start >= 0:
+                match.slot_start = worker.numberer.origins[match.slot_start].start
+                match.slot_end = worker.numberer.origins[match.slot_end - 1].end
+
+    cdef int _flush(
+        self,
+        Worker worker,
+        bint overlapping,
+        vector[int64_t]& ends,
+        vector[Match]& found,
+        vector[int64_t]& offsets,
+    ) except -1:
+        cdef size_t i, at = 0
+        with nogil:
+            self._run(worker, overlapping)
+            for i in range(ends.size()):
+                while at < worker.found.size() and worker.found[at].start < ends[i]:
+                    at += 1
+                offsets.push_back(found.size() + at)
+            self._translate(worker)
+            found.insert(found.end(), worker.found.begin(), worker.found.end())
+        ends.clear()
+        worker.numberer.restart()
+        return PyErr_CheckSignals()
+
+    @cython.boundscheck(True)
+    cdef object _match(self, const Match* row):
+        # What a named tuple's own constructor does, without its call through Python.
+        cdef tuple fields = (
+            row.start,
+            row.end,
+            self.patterns[row.construction],
+            self.scores[row.construction],
+            None if row.slot_start < 0 else row.slot_start,
+        )
+        return _new_tuple(self.match_type, fields)
+
+
+def collapse(const uint32_t[::1] text not None, const int64_t[:, ::1] rows not None, atom_t first):
+    cdef Worker worker = Worker()
+    if rows.shape[0]:
+        worker.found.assign(<Match*>&rows[0, 0], <Match*>&rows[0, 0] + rows.shape[0])
+    _collapse(&text[0], text.shape[0], first, worker)
+    return (
+        to_array(worker.collapsed.data(), worker.collapsed.size(), "uint32"),
+        to_array(worker.starts.data(), worker.starts.size(), "int64"),
+    )
+
+
+cdef int _collapse(const atom_t* text, int64_t size, atom_t first, Worker worker) except -1 nogil:
+    cdef int64_t at = 0
+    cdef size_t i = 0
+    worker.collapsed.clear()
+    worker.starts.clear()
+    while at < size:
+        worker.starts.push_back(at)
+        if i < worker.found.size() and worker.found[i].start == at:
+            worker.collapsed.push_back(first + worker.found[i].construction)
+            at = worker.found[i].end
+            i += 1
+        else:
+            worker.collapsed.push_back(text[at])
+            at += 1
+    return 0
+
+
+cdef object _rows(const vector[Match]& matches):
+    return to_array(matches.data(), COLUMNS * matches.size(), "int64").reshape(-1, COLUMNS)

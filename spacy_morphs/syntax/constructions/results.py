@@ -1,0 +1,97 @@
+"""What a model of constructions returns."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._matching import Finder
+
+START, END, SLOT_START, SLOT_END, CONSTRUCTION = range(5)
+"""The columns of an array of matches."""
+
+
+class Match(NamedTuple):
+    """`tokens[start:end]` is a use of `pattern`, and its filler starts at `tokens[slot]`."""
+
+    start: int
+    end: int
+    pattern: str
+    score: float
+    slot: int | None
+
+
+class TextMatch(NamedTuple):
+    """A match in running text. Offsets are in characters."""
+
+    start: int
+    end: int
+    pattern: str
+    score: float
+    text: str
+    filler: str | None
+
+
+class Construction(NamedTuple):
+    """A row of the table of what was learned. See docs/constructions.md."""
+
+    pattern: str
+    count: int  # type: ignore[assignment]
+    salience: float
+    npmi: float
+    pmi: float
+    llr: float
+    documents: int
+    spread: float
+    level: int
+    filler_types: int
+    fillers: tuple[tuple[str, int], ...]
+    words: tuple[str | None, ...]
+
+
+class ConcordanceLine(NamedTuple):
+    """A match in its context. `line` counts from 1."""
+
+    line: int
+    left: str
+    match: str
+    right: str
+    filler: str | None
+
+
+class Matches(Sequence[list[Match]]):
+    """The matches of many sentences, made into objects only when they are read.
+
+    Those of sentence `i` are `rows[offsets[i]:offsets[i + 1]]`. A row holds the start, the end, the
+    slot's start and end or -1, and the index of the pattern in the model's `patterns`.
+    """
+
+    def __init__(self, finder: Finder, offsets: NDArray[np.int64], rows: NDArray[np.int64]) -> None:
+        self._finder = finder
+        self.offsets = offsets
+        self.rows = rows
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __iter__(self) -> Iterator[list[Match]]:
+        make, rows = self._finder.matches, self.rows
+        return (make(rows, first, stop) for first, stop in pairwise(self.offsets.tolist()))
+
+    @overload
+    def __getitem__(self, index: int) -> list[Match]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[list[Match]]: ...
+    def __getitem__(self, index: int | slice) -> list[Match] | list[list[Match]]:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, range):
+            return [self[i] for i in chosen]
+        return self._finder.matches(self.rows, self.offsets[chosen], self.offsets[chosen + 1])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return f"<{len(self.rows)} matches in {len(self)} sentences>"

@@ -1,0 +1,123 @@
+"""Learning constructions from sentences."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...io.corpus.sentences import ends_sentence
+from ...progress import Progress
+from ...text._numbering import Role
+from ...text.token_lists import Sentences
+from ..numbered_text import NumberedText, number_text, shown_form
+from ..vocabulary import index_words
+from ._matching import collapse
+from .corpus_statistics import take_census
+from .labels import label, pattern_words
+from .level import Level
+from .model import Constructions
+from .options import ConstructionOptions
+from .results import CONSTRUCTION, SLOT_START, START
+from .search import Job, learn_level
+
+
+def train_constructions(
+    sentences: Sentences | Iterable[Sentences],
+    *,
+    by_document: bool = False,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Constructions:
+    """Learn from lists of tokens, which are read once. See docs/constructions.md for the options.
+
+    With `by_document`, each item is a document, which is an iterable of sentences.
+    """
+    given = ConstructionOptions.checked(options, "train_constructions")
+    corpus = number_text(
+        sentences,
+        given.shaper,
+        min_count=given.least_word_count,
+        seed=given.seed,
+        keep_private=given.keep_private,
+        by_document=by_document,
+        progress=progress,
+    )
+    summary = corpus.summary()
+    settings = given.resolved(summary["word_tokens"])
+    job = Job(corpus.text, word_roles(corpus, settings), corpus.unknown, settings, progress)
+    level, summary["curve"] = learn_level(job)
+    if given.least_word_count > 2:
+        level.costs[corpus.unknown] += _cost_of_telling_apart(corpus)
+    level, matches = _keep_found(level, job)
+    fillers, names = _name_fillers(corpus, matches[:, SLOT_START], given)
+    levels, owners, places = [level], matches[:, CONSTRUCTION], matches[:, START]
+
+    if settings.cascade:
+        text, origins = collapse(corpus.text, matches, len(job.roles))
+        roles = np.append(job.roles & ~np.uint8(Role.FILLER), [Role.FILLER] * len(level))
+        job = Job(text, roles.astype(np.uint8), corpus.unknown, settings, progress, needs_slot=True)
+        upper, matches = _keep_found(learn_level(job)[0], job)
+        inner = text[matches[:, SLOT_START]].astype(np.int64) - len(level.roles)
+        fillers = np.append(fillers, len(names) + inner)
+        names += [f"[{label(words)}]" for words in pattern_words(level, corpus.words)]
+        owners = np.append(owners, len(level) + matches[:, CONSTRUCTION])
+        places = np.append(places, origins[matches[:, START]])
+        levels.append(upper)
+
+    census = take_census(
+        corpus.document_ends, sum(map(len, levels)), owners, places, fillers, names
+    )
+    table = index_words(corpus.words, settings.shaper)
+    return Constructions(settings, summary, corpus.words, table, levels, census)
+
+
+def word_roles(corpus: NumberedText, options: ConstructionOptions) -> NDArray[np.uint8]:
+    roles = np.full(corpus.unknown + 1, Role.FIXED | Role.FILLER, np.uint8)
+    allowed = {"never": 0, "fixed": Role.FIXED, "anywhere": Role.FIXED | Role.FILLER}
+    for word in np.flatnonzero(corpus.is_punctuation).tolist():
+        ends = word == 0 or ends_sentence(corpus.words[word])
+        roles[word] = Role.PAUSE | (0 if ends else allowed[options.punctuation])
+    roles[corpus.unknown] = Role.FILLER
+    return roles
+
+
+def _cost_of_telling_apart(corpus: NumberedText) -> float:
+    """The mean nats of saying which rare word one is, with all those seen once as one word.
+
+    Without this, a higher `min_count` would seem to predict text better.
+    """
+    counts = np.fromiter(Counter(corpus.rare_spellings.tolist()).values(), np.int64)
+    shares = np.append(counts[counts > 1], np.count_nonzero(counts == 1)) / max(counts.sum(), 1)
+    return -math.fsum(share * math.log(share) for share in shares.tolist() if share)
+
+
+def _keep_found(level: Level, job: Job) -> tuple[Level, NDArray[np.int64]]:
+    """Drop what the best cover of the text hardly uses, and return the cover by the rest."""
+    if job.progress:
+        job.progress("counting", 0, 0)
+    assert job.options.min_count is not None
+    counts = np.bincount(level.layer().cover(job.text)[:, CONSTRUCTION], minlength=len(level))
+    level = level.select(np.flatnonzero(counts >= job.options.min_count))
+    matches = level.layer().cover(job.text)
+    # Without those that are now unused, the cover stays as it is.
+    used = np.bincount(matches[:, CONSTRUCTION], minlength=len(level)) > 0
+    matches[:, CONSTRUCTION] = (np.cumsum(used) - 1)[matches[:, CONSTRUCTION]]
+    return level.select(np.flatnonzero(used)), matches
+
+
+def _name_fillers(
+    corpus: NumberedText, places: NDArray[np.int64], options: ConstructionOptions
+) -> tuple[NDArray[np.int64], list[str]]:
+    """The word at each place, or -1. Rare ones are numbered after the others, and have no name."""
+    fillers = np.where(places >= 0, corpus.text[places].astype(np.int64), -1)
+    rare = np.flatnonzero(fillers == corpus.unknown)
+    spellings = corpus.rare_spellings[np.searchsorted(corpus.rare_places, places[rare])].tolist()
+    numbers = {spelling: i for i, spelling in enumerate(dict.fromkeys(spellings))}
+    fillers[rare] += np.array([numbers[spelling] for spelling in spellings], np.int64)
+    names = (
+        shown_form(each, options.shaper) if options.names_rare_fillers else "" for each in numbers
+    )
+    return fillers, [*corpus.words, *names]

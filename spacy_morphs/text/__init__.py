@@ -1,0 +1,1 @@
+"""Unicode, folding, tokens and sentences."""

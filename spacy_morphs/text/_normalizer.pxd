@@ -1,0 +1,99 @@
+# Turns a token as written into what a model sees: folded atoms, and where cuts may or must fall.
+#
+# Python describes each character once (see characters.py) and folds the rare tokens that cannot
+# be folded one character at a time. A shaper may be shared by threads; a `Word` may not.
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libcpp.vector cimport vector
+
+from .._core.strings cimport StringTable, atom_t
+from .._core.trie cimport Matches, Trie
+
+
+cdef enum:
+    MAX_LENGTH = 500  # characters of a token that is cut
+    LEAST_CODE_LENGTH = 8
+
+cpdef enum Kind:
+    LETTER = 1
+    FOREIGN = 2  # a letter of a script that the model never saw
+    DIGIT = 3
+    APOSTROPHE = 4
+    ALONE = 5  # always a morph of its own
+    SPACE = 6
+    SYMBOL = 7
+
+cpdef enum Trait:
+    # A description is the folded code point, plus its kind times KIND_UNIT, plus these.
+    KIND_UNIT = 1 << 21
+    MARK = 1 << 24  # joins the character before it
+    ORDERED = 1 << 25  # a mark that normalisation may swap with its like
+    COMPLEX = 1 << 26  # folds or clusters in a way that depends on its neighbours
+
+
+@cython.final
+cdef class Word:
+    cdef int32_t length
+    cdef vector[atom_t] atoms
+    cdef vector[uint8_t] kinds  # a mark has the kind of its base; not set in a plain word
+    # These two have length + 1 entries. The first and last gaps are forced. An origin is an
+    # index into the token, or -1 inside what one character folded to.
+    cdef vector[uint8_t] gaps
+    cdef vector[int32_t] origins
+    cdef bint plain  # only known letters, each folded to one atom, and every gap inside is free
+    cdef bint learnable  # not a number, an address or the like
+
+    cdef Matches matches
+    cdef StringTable pairs  # of neighbouring atoms, with the no-split rule's verdict on each
+    cdef vector[uint8_t] pair_verdicts
+
+    cdef int _reserve(self, Py_ssize_t length) except -1 nogil
+
+
+@cython.final
+cdef class Shaper:
+    cdef object characters
+    cdef uint32_t[::1] descriptions  # by code point; 0 until first met
+    cdef bint has_no_split
+    cdef bint has_rules
+    cdef Trie units
+    cdef bint has_units
+    cdef StringTable fixed
+    cdef vector[vector[int32_t]] fixed_cuts
+
+    # The token is not empty. False if it is too long, and then the word is not set.
+    cdef int shape(self, const atom_t* token, Py_ssize_t length, Word word) except -1 nogil
+    # The start and end of each word in a token, leaving out punctuation, numbers and addresses.
+    # False if the token is too long.
+    cdef int find_words(
+        self, const atom_t* token, Py_ssize_t length, Word word, vector[int64_t]& bounds
+    ) except -1 nogil
+
+    cdef uint32_t _describe(self, atom_t character) except 0 nogil
+    cdef int _fold(self, const atom_t* token, int32_t length, Word word) except -1 nogil
+    cdef int _fold_in_python(self, const atom_t* token, int32_t length, Word word) except -1
+    cdef int _mark_joints(self, Word word) except -1 nogil
+    cdef int _protect_addresses(self, Word word) except -1
+    cdef int _protect_units(self, Word word) except -1 nogil
+    cdef int _apply_no_split(self, Word word) except -1 nogil
+    cdef bint _fix(
+        self, const atom_t* key, int32_t key_length, Word word, int32_t start, int32_t end
+    ) noexcept nogil
+    cdef void _fix_parts(self, Word word) noexcept nogil
+
+
+# Makes one word of a code such as `sk_live_4eC39`: letters, digits and ASCII punctuation, with a
+# digit among them. Its pieces could be too short to be known as private.
+# `word` and `bounds` are as `find_words` left them.
+cdef void join_code(
+    const atom_t* token, int64_t length, Word word, vector[int64_t]& bounds
+) noexcept nogil
+
+
+cdef inline bint is_letter(uint8_t kind) noexcept nogil:
+    return kind == Kind.LETTER or kind == Kind.FOREIGN
+
+
+cdef inline bint is_alphanumeric(uint8_t kind) noexcept nogil:
+    return is_letter(kind) or kind == Kind.DIGIT

@@ -1,0 +1,39 @@
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.strings import StringTable
+from ._normalizer import Shaper
+
+MAX_PATTERN_LENGTH: int
+
+class Role(IntEnum):
+    FIXED = 1
+    FILLER = 2
+    PAUSE = 4
+
+@final
+class Numberer:
+    def __init__(
+        self, shaper: Shaper, words: StringTable | None = None, joins_codes: bool = False
+    ) -> None:
+        """Without `words`, it learns them. shaping.pxd says what a code is."""
+    @property
+    def words(self) -> StringTable: ...
+    @property
+    def too_long(self) -> int: ...
+    def __len__(self) -> int:
+        """Of the text so far, with its sentence ends."""
+    def add_tokens(self, tokens: Iterable[str]) -> int:
+        """One sentence."""
+    def add_text(self, text: str, tokenized: bool) -> int: ...
+    def take_text(self) -> NDArray[np.uint32]: ...
+    def describe_words(self) -> tuple[NDArray[np.int64], NDArray[np.bool_], list[str]]:
+        """After learning: the count of each, whether it is punctuation, its commonest spelling."""
+    def tokens(self, text: str) -> list[str]:
+        """Given `words`: those that `split` finds in text that is not tokenized."""
+    def split(self, text: str, tokenized: bool) -> NDArray[np.int64]:
+        """Given `words`: the start and end of each token. A line ends in an empty one."""
