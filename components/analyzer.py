@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 import spacy_morphs as sm
 
-from . import kernels
+from . import _kernels
 from ._shared.base import ModelPipe
 from ._shared.callables import Corpus, GetExamples, Scorer
 from ._shared.pipe_meta import describe_pipe
@@ -88,7 +88,7 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
         cuts = MORPHS.seen(doc, self.prefix, table)
         if is_assigned(doc, self.prefix, morphs.name):
             given = morphs.get_all(doc, self.prefix)
-            cuts = [kernels.records.pack(each, ()) if each else None for each in given]
+            cuts = [_kernels.records.pack(each, ()) if each else None for each in given]
         records = self._words.look_up(table, strings, self._record, cuts)
         ANALYSES.write(doc, self.prefix, (table, records))
         if self.set_lemma and len(doc):
@@ -127,7 +127,7 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
         self._learned_here = True
 
     def _model_changed(self) -> None:
-        self._lemmas = kernels.word_cache.WordCache()
+        self._lemmas = _kernels.token_table.WordCache()
         if self.model is not None:
             self._record("a", None)  # as the segmenter does
 
@@ -135,7 +135,7 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
         return self._require_model().lemma(word) or word
 
     def _record(self, word: str, cuts: bytes | None) -> bytes:
-        model, records, ends = self._require_model(), kernels.records, None
+        model, records, ends = self._require_model(), _kernels.records, None
         texts, categories = records.unpack(cuts) if cuts else ([], [])
         if texts:
             ends = tuple(accumulate(map(len, texts)))

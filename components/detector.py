@@ -94,7 +94,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         extension_prefix: str = "",
         scorer: Scorer | None = None,
     ) -> None:
-        from spacy_morphs.errors import require_choice
+        from spacy_morphs.checks import require_choice
         from spacy_morphs.syntax.constructions.options import ConstructionOptions
 
         super().__init__(name, extension_prefix, scorer)

@@ -9,9 +9,9 @@ from spacy.util import registry
 from thinc.api import Maxout, Model, chain
 from thinc.types import Floats2d, Ints2d
 
-from spacy_morphs._core.word_features import GROUP_SIZE, N_GROUPS
 from spacy_morphs.errors import OptionError
 
+from ._kernels.word_features import GROUP_SIZE, N_GROUPS
 from ._shared.embedding_features import Features
 from ._shared.learning import WordSources
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from spacy_morphs.errors import require_choice
+from spacy_morphs.checks import require_choice
 
 from ._storage import analyses as doc_analyses
 from ._storage import constructions as doc_constructions

@@ -9,7 +9,8 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.util import registry
 
-from spacy_morphs.errors import InputError, OptionError, line_error, require_choice
+from spacy_morphs.checks import require_choice
+from spacy_morphs.errors import InputError, OptionError, line_error
 
 
 def read_raw(

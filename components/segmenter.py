@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 import spacy_morphs as sm
 
-from . import kernels
+from . import _kernels
 from ._shared.base import ModelPipe
 from ._shared.callables import Corpus, GetExamples, Scorer
 from ._shared.pipe_meta import describe_pipe
@@ -116,4 +116,4 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
 
     def _record(self, word: str) -> bytes:
         ends, categories = self._require_model().ends_and_categories(word)
-        return kernels.records.pack(kernels.records.cut(word, ends), categories)
+        return _kernels.records.pack(_kernels.records.cut(word, ends), categories)

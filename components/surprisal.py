@@ -13,7 +13,7 @@ from spacy.util import minibatch
 
 import spacy_morphs as sm
 
-from . import kernels
+from . import _kernels
 from ._shared.base import ModelPipe
 from ._shared.callables import Corpus, GetExamples
 from ._shared.pipe_meta import describe_pipe
@@ -161,7 +161,7 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         return tables, [tokens[start:stop] for start, stop in pairwise(bounds)], scored
 
     def _model_changed(self) -> None:
-        self._roles = kernels.word_cache.WordCache()
+        self._roles = _kernels.token_table.WordCache()
         if self.model is not None and self.model.marker != "none":
             warnings.warn(
                 f"the model of {self.name!r} learned from text that was already cut into morphs, "

@@ -19,7 +19,7 @@ import spacy_morphs as sm
 from spacy_morphs.io.files import read_bytes
 from spacy_morphs.io.outputs import write_atomically
 
-from . import kernels
+from . import _kernels
 from ._shared.base import MODEL_FILE
 from ._shared.callables import Corpus, GetExamples
 from ._storage.morphs import MORPHS
@@ -61,7 +61,7 @@ class _Segmenter(MorphSegmenter):
 
     def split(self, words: Doc) -> Doc:
         run = table, records = self._run(words)
-        morphs, spaces = kernels.records.spread(records, 0, words.to_array(SPACY).tolist())
+        morphs, spaces = _kernels.records.spread(records, 0, words.to_array(SPACY).tolist())
         doc = Doc(words.vocab, morphs, spaces)
         MORPHS.write(doc, self.prefix, run)
         WORDS.write(doc, self.prefix, (table,))

@@ -34,7 +34,6 @@ if TYPE_CHECKING:
     from .formats.exporting import export as export
     from .formats.morfessor.importing import import_morfessor as import_morfessor
     from .io.corpus.sentences import read_sentences as read_sentences
-    from .io.corpus.sentences import split_sentences as split_sentences
     from .io.corpus.wordfreq_lists import wordfreq_counts as wordfreq_counts
     from .io.tables.annotations import read_annotations as read_annotations
     from .io.tables.reaction_times import read_reaction_times as read_reaction_times
@@ -55,6 +54,7 @@ if TYPE_CHECKING:
     from .syntax.constructions.model import Constructions as Constructions
     from .syntax.constructions.training import train_constructions as train_constructions
     from .text.markers import join_text as join_text
+    from .text.sentences import split_sentences as split_sentences
     from .text.word_counts import count_words as count_words
 
 _NAMES = {
@@ -62,7 +62,8 @@ _NAMES = {
     "components.extensions": "register_extensions",
     "io.tables.annotations": "read_annotations",
     "text.word_counts": "count_words",
-    "io.corpus.sentences": "read_sentences split_sentences",
+    "io.corpus.sentences": "read_sentences",
+    "text.sentences": "split_sentences",
     "io.tables.stems": "read_stems",
     "io.tables.word_lists": "read_counts",
     "io.corpus.wordfreq_lists": "wordfreq_counts",

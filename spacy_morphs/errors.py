@@ -1,7 +1,5 @@
 """The faults that users can cause and cure."""
 
-from collections.abc import Collection
-
 
 class MorphsError(Exception):
     """Base class of every error that this package raises for bad input."""
@@ -38,8 +36,3 @@ def line_error(source: str, line_number: int, cause: str) -> InputError:
 def excerpt(text: str, limit: int = 60) -> str:
     """Quote a user's text for a message: short, with control characters made visible."""
     return repr(text if len(text) <= limit else text[:limit] + "…")
-
-
-def require_choice(name: str, value: object, choices: Collection[str]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise OptionError(f"{name} must be one of {', '.join(choices)}, not {value!r}")

@@ -30,10 +30,6 @@ MODULES = {
 }
 
 
-# Each still holds a part that belongs to a later layer.
-ENTRANCES |= {"spacy_morphs.results", "spacy_morphs.text.word_counts"}
-
-
 def _rank(module):
     return RANKS.get([*module.split("."), ""][1], 0)
 

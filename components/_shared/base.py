@@ -15,7 +15,7 @@ from spacy.training import Example
 
 import spacy_morphs as sm
 
-from .. import kernels
+from .. import _kernels
 from .._storage.attributes import Attribute, register
 from .callables import GetExamples, Scorer
 
@@ -67,7 +67,7 @@ class ModelPipe(Generic[ModelT], Pipe):
             )
         self._model = model
         self._learned_here = False
-        self._words = kernels.word_cache.WordCache()
+        self._words = _kernels.token_table.WordCache()
         self._model_changed()
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:

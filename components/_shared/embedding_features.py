@@ -11,11 +11,11 @@ from spacy.vocab import Vocab
 from thinc.api import deserialize_attr, serialize_attr
 
 import spacy_morphs as sm
-from spacy_morphs._core.records import cut
-from spacy_morphs._core.word_cache import WordCache
-from spacy_morphs._core.word_features import GROUP_SIZE, N_GROUPS, feature_rows
 from spacy_morphs.errors import NotTrainedError
 
+from .._kernels.records import cut
+from .._kernels.token_table import WordCache
+from .._kernels.word_features import GROUP_SIZE, N_GROUPS, feature_rows
 from .._storage.store import table_columns, token_table
 from .learning import WordSources, obtain_segmenter
 

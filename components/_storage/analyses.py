@@ -5,7 +5,7 @@ A record's fields are the morphs, their base forms, the stem, its parts, then ea
 
 from spacy.tokens import Doc, Token
 
-from .. import kernels
+from .. import _kernels
 from .attributes import Attribute, TokenAttribute, need_string, need_strings
 from .record_store import Piece, RecordStore
 
@@ -24,36 +24,36 @@ def _compose(pieces: list[Piece]) -> bytes:
             stem, covered = stem + fields[_STEM][0], i + len(fields[_MORPHS])
         elif i >= covered:
             stem += text
-    return kernels.records.pack(texts, bases, [stem], stem.split(), *labels)
+    return _kernels.records.pack(texts, bases, [stem], stem.split(), *labels)
 
 
 ANALYSES = RecordStore("analyses", _compose)
 
 
 def _base_forms(token: Token, prefix: str) -> list[str]:
-    return kernels.records.field(ANALYSES.record(token, prefix), _BASE_FORMS)
+    return _kernels.records.field(ANALYSES.record(token, prefix), _BASE_FORMS)
 
 
 def _labels(token: Token, prefix: str) -> list[str]:
-    fields = kernels.records.unpack(ANALYSES.record(token, prefix))
+    fields = _kernels.records.unpack(ANALYSES.record(token, prefix))
     return [label for labels in fields[_FIRST_LABELS:] for label in labels]
 
 
 def _stem(token: Token, prefix: str) -> str:
     """Empty if the token was not analysed. Of a merged token, its words' stems."""
-    return kernels.records.field(ANALYSES.record(token, prefix), _STEM)[0]
+    return _kernels.records.field(ANALYSES.record(token, prefix), _STEM)[0]
 
 
 def _parts(token: Token, prefix: str) -> list[str]:
-    return kernels.records.field(ANALYSES.record(token, prefix), _PARTS)
+    return _kernels.records.field(ANALYSES.record(token, prefix), _PARTS)
 
 
 def _all_stems(doc: Doc, prefix: str) -> list[str]:
-    return kernels.records.joined_column(ANALYSES.records(doc, prefix), _STEM)
+    return _kernels.records.joined_column(ANALYSES.records(doc, prefix), _STEM)
 
 
 def _all_base_forms(doc: Doc, prefix: str) -> list[list[str]]:
-    return kernels.records.column(ANALYSES.records(doc, prefix), _BASE_FORMS)
+    return _kernels.records.column(ANALYSES.records(doc, prefix), _BASE_FORMS)
 
 
 stem = TokenAttribute(Token, "stem", _stem, need_string, _all_stems, "stems")

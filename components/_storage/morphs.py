@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Token
 
 from spacy_morphs.segmentation.compounds import compound_parts
 
-from .. import kernels
+from .. import _kernels
 from .attributes import Attribute, TokenAttribute, is_assigned_to, need_strings
 from .record_store import Piece, RecordStore
 
@@ -16,18 +16,18 @@ _MORPHS, _CATEGORIES = range(2)
 
 def _compose(pieces: list[Piece]) -> bytes:
     kinds = [fields[_CATEGORIES][morph] if fields else "other" for _, fields, morph in pieces]
-    return kernels.records.pack([text for text, _, _ in pieces], kinds)
+    return _kernels.records.pack([text for text, _, _ in pieces], kinds)
 
 
 MORPHS = RecordStore("segments", _compose)
 
 
 def _found_morphs(token: Token, prefix: str) -> list[str]:
-    return kernels.records.field(MORPHS.record(token, prefix), _MORPHS)
+    return _kernels.records.field(MORPHS.record(token, prefix), _MORPHS)
 
 
 def _all_morphs(doc: Doc, prefix: str) -> list[list[str]]:
-    return kernels.records.column(MORPHS.records(doc, prefix), _MORPHS)
+    return _kernels.records.column(MORPHS.records(doc, prefix), _MORPHS)
 
 
 def _found_categories(token: Token, prefix: str) -> list[str]:
@@ -35,11 +35,11 @@ def _found_categories(token: Token, prefix: str) -> list[str]:
     is_assigned = is_assigned_to(token, prefix, morphs.name)
     if is_assigned and morphs.get(token, prefix) != _found_morphs(token, prefix):
         return []
-    return kernels.records.field(MORPHS.record(token, prefix), _CATEGORIES)
+    return _kernels.records.field(MORPHS.record(token, prefix), _CATEGORIES)
 
 
 def _all_categories(doc: Doc, prefix: str) -> list[list[str]]:
-    return kernels.records.column(MORPHS.records(doc, prefix), _CATEGORIES)
+    return _kernels.records.column(MORPHS.records(doc, prefix), _CATEGORIES)
 
 
 def _offsets(token: Token, prefix: str) -> list[tuple[int, int]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from spacy.tokens import Doc, Token
 
-from .. import kernels
+from .. import _kernels
 from .store import Run, Store, sole_value, table_row, token_table
 
 Piece = tuple[str, list[list[str]], int]
@@ -26,7 +26,7 @@ class RecordStore(Store):
         # A slice keeps its whole run, which may lie over other text after `Doc.from_docs`. So a run
         # that saw this very token comes before one that only has the same characters there.
         for shift, (table, records) in runs:
-            if (row := kernels.token_table.find_row(table, start - shift, token.orth)) >= 0:
+            if (row := _kernels.token_table.find_row(table, start - shift, token.orth)) >= 0:
                 record: bytes = records[row]
                 return record
         return self._compose(_find_pieces(token.text, start, runs))
@@ -40,7 +40,7 @@ class RecordStore(Store):
         runs = self.runs(doc, prefix)
         if value := sole_value(runs, table):
             return list(value[1])
-        return kernels.token_table.align(table, runs)
+        return _kernels.token_table.align(table, runs)
 
 
 def _find_pieces(text: str, start: int, runs: list[Run]) -> list[Piece]:
@@ -63,7 +63,7 @@ def _find_pieces(text: str, start: int, runs: list[Run]) -> list[Piece]:
 def _read(table: bytes, records: list[bytes], text: str, offset: int, at: int) -> list[Piece]:
     """The pieces of `text[at:]` as far as it fits this run, in which `text` starts at `offset`."""
     pieces: list[Piece] = []
-    row = kernels.token_table.row_at(table, offset + at)
+    row = _kernels.token_table.row_at(table, offset + at)
     while at < len(text) and 0 <= row < len(records):
         end = table_row(table, row)[1] - offset
         if end > at:
@@ -71,7 +71,7 @@ def _read(table: bytes, records: list[bytes], text: str, offset: int, at: int) -
                 break
             pieces.append(_SPACE)
             at += 1
-        fields = kernels.records.unpack(records[row])
+        fields = _kernels.records.unpack(records[row])
         if not text.startswith("".join(fields[0])[at - end : len(text) - end], at):
             break
         for index, morph in enumerate(fields[0]):

@@ -16,7 +16,7 @@ import numpy as np
 from spacy.attrs import IDX, LENGTH, ORTH
 from spacy.tokens import Doc
 
-from .. import kernels
+from .. import _kernels
 
 if TYPE_CHECKING:  # every start of spaCy imports this module
     from numpy.typing import NDArray
@@ -59,7 +59,7 @@ class Store:
         """Replaces the earlier runs of this `prefix` and `part`."""
         data: Any = doc.user_data
         name = f"{self._name}:{prefix}:{part}"
-        if data and (earlier := kernels.token_table.runs_named(data, name)):
+        if data and (earlier := _kernels.token_table.runs_named(data, name)):
             for shift, _ in earlier:
                 data.pop(("._.", name, shift, None), None)
             _indexes.pop(doc, None)
@@ -67,7 +67,7 @@ class Store:
 
     def runs(self, doc: Doc, prefix: str) -> list[Run]:
         """The latest in the text comes first."""
-        return kernels.token_table.runs_named(doc.user_data, f"{self._name}:{prefix}:")
+        return _kernels.token_table.runs_named(doc.user_data, f"{self._name}:{prefix}:")
 
     def runs_over(self, doc: Doc, prefix: str, start: int, end: int) -> list[Run]:
         """At least those that lie over any of these characters, in the order of `runs`."""
@@ -111,7 +111,7 @@ class _Index:
         if before is not self._last:
             return False
         self._size, self._last = len(data), last
-        return not kernels.token_table.runs_named(dict.fromkeys(added), _NAMESPACE)
+        return not _kernels.token_table.runs_named(dict.fromkeys(added), _NAMESPACE)
 
 
 _indexes: "WeakKeyDictionary[Doc, _Index]" = WeakKeyDictionary()

@@ -13,7 +13,7 @@ import numpy as np
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
-from .. import kernels
+from .. import _kernels
 from .attributes import Attribute, Extension, TokenAttribute, is_assigned
 from .store import Run, Store, sole_value, table_columns, table_row, token_table
 
@@ -57,7 +57,7 @@ def get_surprisal(token: Token, prefix: str = "") -> float:
     start, found = token.idx, None
     runs = SURPRISAL.runs_over(token.doc, prefix, start, start + len(token))
     for shift, (table, packed) in runs:
-        if (row := kernels.token_table.find_row(table, start - shift, token.orth)) >= 0:
+        if (row := _kernels.token_table.find_row(table, start - shift, token.orth)) >= 0:
             if found is not None:
                 return float(get_surprisals(token.doc, prefix)[token.i])
             (found,) = _BITS.unpack_from(packed, row * _BITS.size)
@@ -98,7 +98,7 @@ ATTRIBUTES = [_surprisal, Attribute(Span, "surprisal", get_span_surprisal, _need
 def _part(run: Run, text: str, start: int) -> tuple[float, int] | None:
     """The bits and the length of the scored token that `text`, which is at `start`, starts with."""
     shift, (table, packed) = run
-    if (row := kernels.token_table.row_at(table, start - shift)) < 0:
+    if (row := _kernels.token_table.row_at(table, start - shift)) < 0:
         return None
     key, first, length = table_row(table, row)
     if first != start - shift or key != get_string_id(text[:length]):

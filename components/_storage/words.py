@@ -3,7 +3,7 @@
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span, Token
 
-from .. import kernels
+from .. import _kernels
 from .attributes import Attribute, TokenAttribute, need_string
 from .store import Store, table_row
 
@@ -15,7 +15,7 @@ def get_word(token: Token, prefix: str = "") -> Span:
     """The tokens of its word. A token that is within no whole word is its own."""
     doc, start, end = token.doc, token.idx, token.idx + len(token)
     for shift, (table,) in WORDS.runs_over(doc, prefix, start, end):
-        if (row := kernels.token_table.row_at(table, start - shift)) < 0:
+        if (row := _kernels.token_table.row_at(table, start - shift)) < 0:
             continue
         key, first, length = table_row(table, row)
         first += shift

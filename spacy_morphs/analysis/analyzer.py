@@ -9,11 +9,11 @@ from itertools import pairwise
 from typing import Any, ClassVar, TypeVar
 
 from ..annotations import AnalysesLike
+from ..checks import check_names, strings
 from ..errors import InputError, OptionError
 from ..io.model_file import ModelFile
 from ..models.base import Model
-from ..models.options import MethodOptions, check_names, strings
-from ..results import Analyses, Analysis, Record
+from ..models.options import MethodOptions
 from ..segmentation._decoder import Decoder, EdgeModel
 from ..segmentation.categories.tagger import CategoryModel
 from ..segmentation.compounds import part_ranges
@@ -25,6 +25,7 @@ from .alignment import align_annotations
 from .morphemes import Morpheme, list_morphemes
 from .mutations import Mutation
 from .overrides import Lessons
+from .results import Analyses, Analysis, Record
 from .spelling import Spelling
 
 _CACHED_ANALYSES, _LONGEST_CACHED = 1 << 16, 64

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..results import Analysis
+from .results import Analysis
 
 _CONTEXTS, _EXAMPLES, _CONTEXT_LETTERS = 5, 3, 2
 _RARE_SHARE = 0.2

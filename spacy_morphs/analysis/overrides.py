@@ -9,11 +9,11 @@ from typing import Protocol
 from ..annotations import Labels
 from ..errors import InputError, excerpt
 from ..io.model_file import ModelFile
-from ..results import Record
 from ..segmentation.labeller import Labeller
 from ..segmentation.text_rules import TextRules
 from ..text._normalizer import MAX_WORD_LENGTH
 from .alignment import Piece, is_tag
+from .results import Record
 
 # A tag marks inflection, unless it ends several words and the model hardly ever strips it.
 _LEAST_DERIVED_WORDS, _MOST_STRIPPED_SHARE = 3, 0.3

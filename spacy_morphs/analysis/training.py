@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..annotations import AnalysesLike, Annotations
-from ..errors import OptionError, require_choice
+from ..checks import check_names, require_choice, strings
+from ..errors import OptionError
 from ..models.loading import methods, model_class
-from ..models.options import MethodOptions, TextOptions, check_names, strings
+from ..models.options import MethodOptions, TextOptions
 from ..progress import Progress
 from ..segmentation import training as segmenters
 from ..segmentation.segmenter import Segmenter

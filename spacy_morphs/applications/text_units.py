@@ -7,12 +7,13 @@ from itertools import chain, pairwise
 import regex
 
 from ..analysis.analyzer import Analyzer
-from ..errors import InputError, OptionError, require_choice
-from ..io.corpus.sentences import token_splitter
-from ..models.options import TextOptions, strings
+from ..checks import require_choice, strings
+from ..errors import InputError, OptionError
+from ..models.options import TextOptions
 from ..segmentation.segmenter import Segmenter
 from ..syntax.constructions.model import Constructions
 from ..text.characters import HYPHENS, Characters, find_addresses
+from ..text.sentences import token_splitter
 
 UNITS = ("words", "morphs", "stems", "parts", "constructions")
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import require_choice
+from ..checks import require_choice
 from ..io.files import STANDARD_STREAM
 from . import common
 

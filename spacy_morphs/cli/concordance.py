@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import require_choice
+from ..checks import require_choice
 from ..formats.tables import TABLE_FORMATS, format_table, printable
 from ..io.files import STANDARD_STREAM, read_lines
 from . import common
@@ -29,8 +29,8 @@ def concordance(
     encoding: common.Encoding = "utf-8",
 ) -> None:
     """Show each use of one construction in its context."""
+    from ..checks import whole_number
     from ..models.loading import load
-    from ..models.options import whole_number
     from ..syntax.constructions.results import ConcordanceLine
 
     require_choice("format", format, TABLE_FORMATS)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import require_choice
+from ..checks import require_choice
 from .standard_output import write_blocks
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..errors import require_choice
+from ..checks import require_choice
 from ..formats.tables import TABLE_FORMATS, format_table
 from . import common
 from .common import option

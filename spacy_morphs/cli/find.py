@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import require_choice
+from ..checks import require_choice
 from ..formats.tables import format_table
 from ..io.files import STANDARD_STREAM, split_lines
 from . import common

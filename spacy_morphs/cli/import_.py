@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from ..errors import OptionError, require_choice
+from ..checks import require_choice
+from ..errors import OptionError
 from . import common
 from .output_checks import Force, check_output
 

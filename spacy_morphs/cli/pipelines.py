@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, ModelFileError, MorphsError, require_choice
+from ..checks import require_choice
+from ..errors import InputError, ModelFileError, MorphsError
 from ..formats.tables import json_line
 from ..io.files import lines_of
 from . import common

@@ -1,7 +1,7 @@
 """Brings what users pass to one form: analyses of the same words on both sides."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from ..annotations import (
     Analyses,
@@ -13,7 +13,6 @@ from ..annotations import (
     surface_annotations,
 )
 from ..errors import InputError, excerpt
-from ..results import Analysis
 from ._alternatives import nest_surface
 
 
@@ -23,7 +22,7 @@ class BatchSegmenter(Protocol):
 
 @runtime_checkable
 class WordAnalyzer(Protocol):
-    def analyze(self, word: str, /) -> Analysis: ...
+    def analyze(self, word: str, /) -> Any: ...
 
 
 def predictions_for(

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
 from ..annotations import Analyses, AnalysesLike
-from ..errors import InputError, OptionError, require_choice
-from ..results import Analysis
+from ..checks import require_choice
+from ..errors import InputError, OptionError
 from . import assignment, boundaries, cooccurrence, overlap
 from .alternatives import Pairs
 from .inputs import (
@@ -40,7 +41,7 @@ _METRICS: dict[str, tuple[_View, Callable[..., Credit]]] = {
     "b-cubed": (as_stems, overlap.b_cubed),
 }
 # What each view sees of an analyzer's answer.
-_VIEWED: dict[_View, Callable[[Analysis], list[str]]] = {
+_VIEWED: dict[_View, Callable[[Any], list[str]]] = {
     as_surface: attrgetter("morphs"),
     as_labels: attrgetter("labels"),
     as_morphs: attrgetter("base_forms"),

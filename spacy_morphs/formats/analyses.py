@@ -6,8 +6,9 @@ from itertools import chain
 from typing import Any
 
 from ..analysis.analyzer import Analyzer
-from ..io.corpus.sentences import sentence_spans, split_line_tokens
-from ..results import Analysis
+from ..analysis.results import Analysis
+from ..io.files import split_lines
+from ..text.sentences import sentence_spans, token_splitter
 from .tables import delimit, json_line
 
 _CACHED_TOKENS = 1 << 17
@@ -27,6 +28,12 @@ _MISC_ESCAPES = str.maketrans({"\\": "\\\\", "|": "\\p", ",": "\\c", " ": "\\s",
 _mutation_text = lru_cache(1 << 12)(str)
 
 
+def _line_tokens(blocks: Iterable[str], tokenized: bool) -> Iterator[list[list[str]]]:
+    """For each block, the tokens of each of its lines."""
+    split = str.split if tokenized else token_splitter().tokens
+    return (list(map(split, split_lines(block))) for block in blocks)
+
+
 def _fields(analysis: Analysis) -> dict[str, Any]:
     fields = analysis._asdict() | {"mutations": list(map(_mutation_text, analysis.mutations))}
     return {name: fields[name] for name in _COLUMNS}
@@ -40,7 +47,7 @@ def _cells(a: Analysis) -> list[str]:
 def _tsv(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
     heading, number = delimit([["line", *_COLUMNS]], "tsv"), 0
     rows: dict[str, str] = {}
-    for lines in split_line_tokens(blocks, tokenized):
+    for lines in _line_tokens(blocks, tokenized):
         if len(rows) > _CACHED_TOKENS:
             rows.clear()
         # Written together, as starting a table takes longer than a row. No cell has a line break.
@@ -60,12 +67,12 @@ def _jsonl(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterat
     def describe(token: str) -> str:
         return json_line(_fields(analyzer.analyze(token)))[:-1]
 
-    for lines in split_line_tokens(blocks, tokenized):
+    for lines in _line_tokens(blocks, tokenized):
         yield "".join(f"[{', '.join(map(describe, tokens))}]\n" for tokens in lines)
 
 
 def _stems(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
-    for lines in split_line_tokens(blocks, tokenized):
+    for lines in _line_tokens(blocks, tokenized):
         yield "".join(" ".join(analyzer.stem_batch(tokens)) + "\n" for tokens in lines)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import InputError, MorphsWarning, OptionError, excerpt, require_choice
+from ..checks import require_choice
+from ..errors import InputError, MorphsWarning, OptionError, excerpt
 from ..io.files import PathLike
 from ..io.outputs import check_compression, check_writable, without_compression, write_atomically
 from ..models.base import Model, segmenter_of

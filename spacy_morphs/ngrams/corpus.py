@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import count_numbers, renumber
 from ..errors import InputError, MorphsWarning
 from ..progress import Progress, chunks
-from ..syntax.numbered_text import count_numbers, renumber
 from ._token_reader import TokenReader, expand
 from .options import NgramOptions
 from .tokens import (

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..about import __version__
+from ..checks import real_number, whole_number
 from ..errors import InputError, OptionError
 from ..io.model_file import ModelFile
-from ..models.options import real_number, whole_number
 from .base import LanguageModel
 from .cache import cache_log_probs
 from .model import NgramModel

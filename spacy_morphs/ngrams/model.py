@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from .._core.strings import StringTable
 from .._core.token_index import Vocabulary
+from ..checks import strings
 from ..io.model_file import ModelFile
-from ..models.options import strings
 from ._scorer import SentenceScorer
 from ._token_reader import Speller, TokenReader
 from .base import LanguageModel

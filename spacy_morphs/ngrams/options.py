@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..errors import OptionError, require_choice
-from ..models.options import Options, real_number, whole_number
+from ..checks import real_number, require_choice, whole_number
+from ..errors import OptionError
+from ..models.options import Options
 
 MAX_ORDER = 64
 UNITS = ("words", "letters", "morphs")

@@ -10,8 +10,8 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import count_numbers
 from ..errors import InputError
-from ..syntax.numbered_text import count_numbers
 from ..text.privacy import private_tokens
 from .corpus import Corpus, without_empty_sentences
 from .marks import join_flags, unmarked, word_starts

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .._core.arrays import count_numbers
 from .._core.strings import StringTable
 from ..about import __version__
+from ..checks import check_names
 from ..errors import MorphsWarning, OptionError
-from ..io.corpus.sentences import token_splitter
 from ..models.base import Model, segmenter_of
-from ..models.options import check_names
 from ..progress import Progress
-from ..syntax.numbered_text import count_numbers
+from ..text.sentences import token_splitter
 from ..text.word_counts import WordCounts
 from ..text.word_order import check_spaced
 from . import clustering

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from ..errors import OptionError, require_choice
+from ..checks import check_names, require_choice
+from ..errors import OptionError
 from ..io.model_file import ModelFile
 from ..models.loading import from_file
-from ..models.options import Options, TextOptions, check_names
+from ..models.options import Options, TextOptions
 from ..text.markers import MARKERS
 from .marks import guess_marker
 from .options import UNITS

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import Indices, offsets_of
 from .._core.strings import StringTable
 from .training_words import Job
-from .word_arrays import Cuts, Indices, WordArrays, offsets_of
+from .word_arrays import Cuts, WordArrays
 
 
 @dataclass(frozen=True)

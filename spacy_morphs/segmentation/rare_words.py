@@ -7,11 +7,12 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import Indices
 from .._core.strings import StringTable
 from .._core.trie import Trie
 from ..progress import chunks
 from ._batch import count_occurrences
-from .word_arrays import Indices, WordArrays
+from .word_arrays import WordArrays
 
 Flags = NDArray[np.bool_]
 

@@ -14,11 +14,11 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
+from ..checks import check_names, real_number, whole_number
 from ..errors import InputError, NotTrainedError
 from ..io.model_file import ModelFile, unpack_strings
 from ..models.base import Model
-from ..models.options import MethodOptions, check_names, real_number, whole_number
-from ..results import Candidate, Morph, Segmentations
+from ..models.options import MethodOptions
 from ..text.markers import DEFAULT_MARKER, get_marker
 from ._decoder import Decoder, EdgeModel
 from ._marking import mark_cuts
@@ -26,6 +26,7 @@ from .categories.tagger import CategoryModel
 from .compounds import compound_parts
 from .labeller import Labeller
 from .rare_words import RareWords
+from .results import Candidate, Morph, Segmentations
 from .text_rules import FixedAnalyses, TextRules
 from .training_words import AnalysedWords, Job
 

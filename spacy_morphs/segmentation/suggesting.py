@@ -4,9 +4,9 @@ import heapq
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from ..checks import strings, whole_number
 from ..errors import InputError
 from ..models.base import Model, segmenter_of
-from ..models.options import strings, whole_number
 from .segmenter import Segmenter
 
 _SURVEYED_WORDS = 20_000

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
+from ..checks import check_names, strings
 from ..errors import InputError, OptionError, excerpt
 from ..io.model_file import ModelFile
-from ..models.options import TextOptions, check_names, strings
+from ..models.options import TextOptions
 from ..text._normalizer import MAX_WORD_LENGTH, Shaper
 from ..text.characters import Characters
 

@@ -10,9 +10,10 @@ import numpy as np
 
 from .._core.strings import StringTable
 from ..annotations import AnalysesLike, Annotations, surface_annotations
-from ..errors import InputError, OptionError, require_choice
+from ..checks import check_names, require_choice, strings
+from ..errors import InputError, OptionError
 from ..models.loading import methods, model_class
-from ..models.options import MethodOptions, TextOptions, check_names, strings
+from ..models.options import MethodOptions, TextOptions
 from ..progress import Progress
 from ..text.privacy import can_spare, private_tokens
 from ..text.word_counts import WordCounts, warn_too_long

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import to_text
 from ..about import __version__
 from ..annotations import Annotations
 from ..errors import InputError, excerpt
@@ -23,7 +24,7 @@ from ..text.word_counts import WordCounts
 from ._word_list import MAX_TOTAL_COUNT, WordList
 from .rare_words import RareWords
 from .text_rules import TextRules
-from .word_arrays import WordArrays, to_text
+from .word_arrays import WordArrays
 
 Words = Mapping[str, int] | Iterable[str]
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import Indices, offsets_of, ranges, to_atoms, to_text
 from .._core.strings import StringTable
 from ..io.model_file import unpack_strings
 from ..progress import chunks
@@ -18,7 +19,6 @@ from .consensus._semi_crf import WORD_MARKS
 
 FREE, FORBIDDEN, FORCED = 0, 1, 2  # the gaps of lattice.pxd
 
-Indices = NDArray[np.int64]
 Cuts = NDArray[np.bool_]
 """Beside `gaps`: true where a morph starts, and after the last word."""
 
@@ -29,22 +29,6 @@ LETTERS_PER_WORD = 16
 """What a budget in words allows for."""
 
 _SLICES_AT_ONCE = 1 << 19
-
-
-def ranges(starts: Indices, lengths: Indices) -> Indices:
-    """The numbers of many ranges, end to end."""
-    return np.arange(lengths.sum()) + np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
-
-
-def offsets_of(lengths: Indices) -> Indices:
-    return np.concatenate([[0], np.cumsum(lengths)])
-
-
-def examples_of(numbers: NDArray[np.int32], size: int) -> Indices:
-    """For each number below `size`, an index at which it occurs, or 0 if it does not."""
-    examples = np.zeros(size, np.int64)
-    examples[numbers] = np.arange(len(numbers))
-    return examples
 
 
 def number_rows(*columns: NDArray[np.integer]) -> NDArray[np.int32]:
@@ -59,19 +43,6 @@ def fame_of(counts: Indices) -> NDArray[np.float32]:
     """The log of how many times more words there are than rank as high. Ties share a rank."""
     ranks = np.searchsorted(-counts, -counts, "left") + np.searchsorted(-counts, -counts, "right")
     return np.log(4 * len(counts) / (ranks + 1)).astype(np.float32)
-
-
-def shuffled(items: Indices, lots: "np.random.PCG64") -> Indices:
-    """By the raw stream, which NumPy keeps the same from version to version."""
-    return items[np.argsort(lots.random_raw(len(items)), kind="stable")]
-
-
-def to_text(atoms: NDArray[np.integer]) -> str:
-    return str(np.ascontiguousarray(atoms, "<u4").data, "utf-32-le", "surrogatepass")
-
-
-def to_atoms(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 
 
 def with_few_giants(lengths: Indices) -> Indices:

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import count_numbers, renumber
 from ..about import __version__
+from ..checks import Sentences, require_sentences
 from ..errors import InputError
 from ..io.corpus.sentences import TextFiles
 from ..io.files import split_lines
@@ -15,13 +17,11 @@ from ..progress import Progress
 from ..text._normalizer import Shaper
 from ..text._numbering import Numberer
 from ..text.privacy import private_tokens
-from ..text.token_lists import Sentences, require_sentences
 from ..text.word_counts import warn_too_long
 from ..text.word_order import check_word_order
 
 MAX_TOKENS = 500_000_000
 
-_SLICE = 1 << 20  # NumPy widens an index to 64 bits, so a large one goes in slices
 _REPORT_EVERY = 4096
 
 
@@ -106,18 +106,6 @@ def shown_form(spelling: str, shaper: Shaper) -> str:
         return spelling
     key = shaper.fold(spelling)
     return next(form for form in (lower, key, spelling) if shaper.fold(form) == key)
-
-
-def renumber(text: NDArray[np.integer[Any]], numbers: NDArray[np.integer[Any]]) -> None:
-    for start in range(0, len(text), _SLICE):
-        text[start : start + _SLICE] = numbers.take(text[start : start + _SLICE])
-
-
-def count_numbers(text: NDArray[np.integer[Any]], size: int) -> NDArray[np.int64]:
-    counts = np.zeros(size, np.int64)
-    for start in range(0, len(text), _SLICE):
-        counts += np.bincount(text[start : start + _SLICE], minlength=size)
-    return counts
 
 
 def _read(

@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import TypeVar
 
 from .._core.strings import StringTable
+from ..checks import check_names, whole_number
 from ..io.model_file import ModelFile
-from ..models.options import Options, check_names, whole_number
+from ..models.options import Options
 from ..text._normalizer import MAX_WORD_LENGTH, Shaper
 from ..text._numbering import Numberer
 from ..text.characters import Characters

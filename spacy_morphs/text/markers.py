@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from ..errors import InputError, require_choice
+from ..checks import require_choice
+from ..errors import InputError
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..errors import InputError, MorphsWarning
-from ..segmentation._marking import WordCounter
 from ._normalizer import MAX_WORD_LENGTH, Shaper
+from ._word_counter import WordCounter
 from .characters import Characters
 
 _BATCH_CHARACTERS = 1 << 16

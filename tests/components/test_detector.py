@@ -1,4 +1,5 @@
 import pickle
+import re
 import subprocess
 import sys
 
@@ -226,7 +227,7 @@ def test_importing_the_component_loads_no_kernel():
     code = "import sys, spacy; spacy.blank('xx'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "spacy_morphs.components.detector" in modules
-    assert not [name for name in modules if name.startswith("spacy_morphs._core")]
+    assert not [name for name in modules if re.match(r"spacy_morphs.*\._(core|kernels\.)", name)]
     assert "spacy_morphs.components._shared.learning" not in modules
 
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_morphs._core.word_features import feature_rows
+from spacy_morphs.components._kernels.word_features import feature_rows
 from spacy_morphs.components.embedding import make_morph_embed
 
 TEXTS = ["walked home and walked", "", "Home home ß"]

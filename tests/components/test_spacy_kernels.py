@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import spacy_morphs as sm
-from spacy_morphs._core import records, token_table
-from spacy_morphs._core.word_cache import WordCache
+from spacy_morphs.components._kernels import records, token_table
+from spacy_morphs.components._kernels.token_table import WordCache
 
 FIELDS = st.lists(st.lists(st.text() | st.just("ä" * 9000), max_size=4) | st.just([""] * 200))
 # The key of each token, by where it starts.

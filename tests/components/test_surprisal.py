@@ -14,7 +14,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 import spacy_morphs as sm
-from spacy_morphs._core.word_cache import WordCache
+from spacy_morphs.components._kernels.token_table import WordCache
 
 LINES = ["Walkers walked home .", "green tea played .", "jumpers jumped home !"] * 20
 TEXT = "Walkers walked home. Green  tea jumped\nhome"

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from spacy_morphs._core.strings import StringTable
 from spacy_morphs._core.trie import Trie
-from spacy_morphs.results import Candidate
 from spacy_morphs.segmentation._decoder import Decoder
 from spacy_morphs.segmentation.categories._hmm import HmmModel, tag_tokens
 from spacy_morphs.segmentation.consensus._semi_crf import LONGEST_MORPH, PATTERN_WIDTH, PatternModel
+from spacy_morphs.segmentation.results import Candidate
 from spacy_morphs.text._normalizer import Shaper
 from spacy_morphs.text.characters import Characters
 

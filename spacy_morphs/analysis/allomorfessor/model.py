@@ -8,10 +8,12 @@ from itertools import islice
 
 import numpy as np
 
+from ..._core.arrays import Indices, shuffled
 from ..._core.edits import NO_LETTER_ATOM
 from ..._core.strings import StringTable
+from ...checks import real_number, whole_number
 from ...io.model_file import ModelFile
-from ...models.options import MethodOptions, real_number, whole_number
+from ...models.options import MethodOptions
 from ...progress import chunks
 from ...segmentation._decoder import EdgeModel
 from ...segmentation._word_list import MAX_TOTAL_COUNT
@@ -20,7 +22,7 @@ from ...segmentation.rare_words import RareWords
 from ...segmentation.segmenter import Segmenter
 from ...segmentation.text_rules import TextRules
 from ...segmentation.training_words import AnalysedWords, Job
-from ...segmentation.word_arrays import Indices, WordArrays, shuffled
+from ...segmentation.word_arrays import WordArrays
 from ...text._normalizer import MAX_WORD_LENGTH
 from .._analyzer import Reader
 from ..analyzer import Analyzer, State

@@ -10,17 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..._core.arrays import Indices, examples_of, offsets_of, ranges, to_text
 from ...models.network import Floats
-from ...segmentation.word_arrays import (
-    FREE,
-    Indices,
-    WordArrays,
-    examples_of,
-    number_rows,
-    offsets_of,
-    ranges,
-    to_text,
-)
+from ...segmentation.word_arrays import FREE, WordArrays, number_rows
 from ._rewriting import Context
 from .rules import GRADES, Rule
 from .studied_words import NO_CHANGES, Numbers, Pairs, Spellings, Vocabulary

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..._core.arrays import Indices, examples_of
 from ...models.network import Features, Floats, Network
-from ...segmentation.word_arrays import Indices, examples_of, number_rows
+from ...segmentation.word_arrays import number_rows
 from .lemmas import best_members, head_scores
 from .studied_words import Numbers, Pairs, Vocabulary
 

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._core.arrays import Indices, logistic
 from ...models.network import Floats, Network, shipped_network
 from ...progress import Progress, chunks
-from ...segmentation.categories.morph_usage import logistic
-from ...segmentation.word_arrays import Indices
 from ._linkage import link
 from .cluster_merging import Mergers
 from .lemmas import best_members, head_scores

@@ -9,17 +9,18 @@ from itertools import pairwise
 import numpy as np
 import regex
 
+from ..._core.arrays import Indices, offsets_of, to_text
 from ..._core.strings import StringTable
 from ...io.model_file import ModelFile, unpack_strings
 from ...models.network import Floats
-from ...results import Record
 from ...segmentation._word_list import MAX_TOTAL_COUNT
 from ...segmentation.rare_words import RareWords
 from ...segmentation.segmenter import Segmenter
 from ...segmentation.training_words import Job
-from ...segmentation.word_arrays import Indices, WordArrays, offsets_of, to_text
+from ...segmentation.word_arrays import WordArrays
 from ...text._normalizer import MAX_WORD_LENGTH
 from .._analyzer import Reader
+from ..results import Record
 from ._rewriting import Context, Lexicon, RewritingModel
 from .base_rules import LETTER_COST, learn_base_rules, log_shares
 from .clustering import Families

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..._core.arrays import Indices
 from ...models.network import Features, Network
-from ...segmentation.word_arrays import Indices
 from .studied_words import Numbers, Vocabulary
 
 # The network has seen citation forms of all kinds. In doubt, a short and common one is safer.

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ...checks import real_number
 from ...errors import ModelFileError
 from ...io.model_file import ModelFile
 from ...models import loading
-from ...models.options import MethodOptions, real_number
+from ...models.options import MethodOptions
 from ...models.shared_segmenters import shares_segmenter
 from ...segmentation.segmenter import Segmenter
 from ...segmentation.training_words import Job

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Indices, examples_of
 from ..._core.strings import StringTable
 from ...segmentation._batch import number_pairs
-from ...segmentation.word_arrays import Indices, examples_of, number_rows
+from ...segmentation.word_arrays import number_rows
 from .studied_words import NO_CHANGES, Numbers, Pairs, Vocabulary
 
 _MOST_CHANGES = 48

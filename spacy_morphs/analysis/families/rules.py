@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from ..._core.arrays import Indices
 from ..._core.strings import StringTable
 from ...io.model_file import ModelFile
 from ...models.network import Floats
-from ...segmentation.word_arrays import Indices
 from ...text._normalizer import MAX_WORD_LENGTH
 from ._rewriting import Rules
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...segmentation.word_arrays import examples_of, number_rows
+from ..._core.arrays import examples_of
+from ...segmentation.word_arrays import number_rows
 from ._rewriting import Context
 from .clustering import Families
 from .rules import GRADES, Rule

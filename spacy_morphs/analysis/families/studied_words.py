@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Indices
 from ..._core.strings import StringTable
 from ...segmentation._batch import number_pairs
 from ...segmentation._word_list import WordList
 from ...segmentation.segmenter import Segmenter
-from ...segmentation.word_arrays import Cuts, Indices, WordArrays, fame_of, number_rows
+from ...segmentation.word_arrays import Cuts, WordArrays, fame_of, number_rows
 from ._neighbours import Neighbours
 
 Numbers = NDArray[Any]

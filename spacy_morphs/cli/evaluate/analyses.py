@@ -1,17 +1,15 @@
-"""`spacy-morphs evaluate`"""
+"""`spacy-morphs evaluate analyses`"""
 
 import json
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from typer.core import TyperGroup
 
 from ...annotations import Annotations
-from ...errors import InputError, OptionError, require_choice
+from ...checks import require_choice
+from ...errors import InputError, OptionError
 from ...io.files import STANDARD_STREAM, source_name
 from ...io.tables.annotations import ANNOTATION_FORMATS, read_annotations
-from . import reaction_times as evaluate_reaction_times
-from . import vectors as evaluate_vectors
 from .common import (
     AsJson,
     Confidence,
@@ -30,23 +28,6 @@ _SCORE_NAMES = ("precision", "recall", "f_score")
 _FORMATS = ", ".join(ANNOTATION_FORMATS)
 
 
-class _AnalysesByDefault(TyperGroup):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if args and args[0] not in (*self.commands, *ctx.help_option_names):
-            args = ["analyses", *args]
-        return super().parse_args(ctx, args)
-
-
-app = typer.Typer(
-    cls=_AnalysesByDefault,
-    help="Score a model against a gold standard, parallel text or reaction times.\n\n"
-    "`evaluate GOLD SYSTEM` is short for `evaluate analyses GOLD SYSTEM`.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-)
-
-
-@app.command()
 def analyses(
     gold: Annotated[str, typer.Argument(metavar="GOLD", help="The right analyses.")],
     system: Annotated[str, typer.Argument(metavar="SYSTEM", help="Predictions, or a model.")],
@@ -122,10 +103,6 @@ def analyses(
         report |= resampling
     report |= {"results": results, "comparisons": comparisons}
     typer.echo(json.dumps(report, indent=2) if as_json else _format_report(report))
-
-
-app.command()(evaluate_vectors.vectors)
-app.command("reaction-times")(evaluate_reaction_times.reaction_times)
 
 
 def _predict(gold: Annotations, path: str, format: str, encoding: str) -> Any:

@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import svds
 
-from ...errors import InputError, OptionError, require_choice
+from ...checks import require_choice
+from ...errors import InputError, OptionError
 from ...text.privacy import mask_private
 from ..scores import Floats
 from ..uncertainty import check_count

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from ...io.corpus.sentences import split_sentences
 from ...models.base import Model
+from ...text.sentences import split_sentences
 from .tables import common_words
 
 _SAMPLE_WORDS, _SAMPLED_FROM, _SAMPLE_PHRASES = 60, 6000, 20

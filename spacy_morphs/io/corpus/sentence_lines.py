@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from ...errors import InputError, require_choice
+from ...checks import require_choice
+from ...errors import InputError
 from ..files import PathLike, lines_of, source_name
 from ..tables.word_lists import parse_counts
 from .sources import INPUT_FORMATS, as_text, open_source

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from ...errors import FileError, InputError, require_choice
+from ...checks import require_choice
+from ...errors import FileError, InputError
 from ...progress import Progress
 from ...text.word_counts import WordCounts, count_words
 from ..files import STANDARD_STREAM, PathLike, file_error, lines_of, read_blocks, source_name

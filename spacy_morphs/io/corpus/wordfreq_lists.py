@@ -1,6 +1,7 @@
 """Word counts from the optional wordfreq package."""
 
-from ...errors import OptionError, require_choice
+from ...checks import require_choice
+from ...errors import OptionError
 
 # wordfreq gives frequencies down to one in this many words.
 _CORPUS_SIZE = 1e8

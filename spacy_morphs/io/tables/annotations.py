@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from ...annotations import Annotations, describe_misspelling
-from ...errors import InputError, excerpt, line_error, require_choice
+from ...checks import require_choice
+from ...errors import InputError, excerpt, line_error
 from ..files import PathLike, read_lines, source_name
 from .layouts import WORD_COLUMN, Column, Fit, Schema
 from .reader import Table

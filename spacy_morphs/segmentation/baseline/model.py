@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import offsets_of, to_atoms
 from ..._core.strings import StringTable
 from ...about import __version__
+from ...checks import real_number, whole_number
 from ...io.model_file import ModelFile
-from ...models.options import real_number, whole_number
 from ...text._normalizer import MAX_WORD_LENGTH
 from .._word_list import MAX_TOTAL_COUNT
 from ..categories.tagger import CategoryModel
@@ -18,7 +19,7 @@ from ..rare_words import RareWords
 from ..segmenter import Segmenter, State
 from ..text_rules import TextRules
 from ..training_words import AnalysedWords, Job
-from ..word_arrays import WordArrays, offsets_of, to_atoms
+from ..word_arrays import WordArrays
 from ._trainer import baseline_cost
 from .options import WEIGHT_RANGE, BaselineOptions
 from .search import unigram_model

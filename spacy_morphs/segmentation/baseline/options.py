@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...errors import OptionError, require_choice
-from ...models.options import MethodOptions, real_number, whole_number
+from ...checks import real_number, require_choice, whole_number
+from ...errors import OptionError
+from ...models.options import MethodOptions
 from ...text._normalizer import MAX_WORD_LENGTH
 
 WEIGHTINGS = ("types", "log", "tokens")

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import to_atoms
 from ..._core.strings import StringTable
 from ...models.options import TextOptions
 from ...progress import Progress, chunks
@@ -13,7 +14,6 @@ from .._decoder import Decoder
 from .._word_list import WordList
 from ..text_rules import TextRules
 from ..training_words import AnalysedWords
-from ..word_arrays import to_atoms
 from ._trainer import BaselineTrainer
 from ._unigram import UnigramModel
 from .options import BaselineOptions

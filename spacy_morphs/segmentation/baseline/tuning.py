@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..._core.arrays import shuffled
 from ...evaluation import Score
-from ..word_arrays import shuffled
 
 T = TypeVar("T")
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..._core.strings import StringTable
+from ...checks import real_number
 from ...io.model_file import ModelFile
-from ...models.options import MethodOptions, real_number
+from ...models.options import MethodOptions
 from ..baseline.options import WEIGHT_RANGE, BaselineOptions
 from ..baseline.training import BaselineTraining
 from ..labelled_words import LabelledWords

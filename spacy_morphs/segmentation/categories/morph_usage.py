@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Indices, logistic
 from ..._core.strings import StringTable
-from ..word_arrays import Cuts, Indices, WordArrays
+from ..word_arrays import Cuts, WordArrays
 from ._hmm import tag_tokens
 
 CATEGORIES = ("prefix", "stem", "suffix")
@@ -69,10 +70,6 @@ def perplexities(morphs: Indices, neighbours: Indices, n_morphs: int) -> Reals:
 def perplexity_threshold(n_words: int) -> float:
     """An affix's neighbours grow in number with the list, and so must the bar that it clears."""
     return max(float(n_words**0.5) / 5, 2.0)
-
-
-def logistic(x: NDArray[np.floating]) -> Reals:
-    return 0.5 + 0.5 * np.tanh(np.asarray(x, np.float64) / 2)
 
 
 def category_probabilities(lengths: Indices, left: Reals, right: Reals, threshold: float) -> Reals:

@@ -10,13 +10,14 @@ from itertools import compress, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Indices, examples_of, logistic, ranges, to_atoms, to_text
 from ..._core.strings import StringTable
 from ...io.model_file import ModelFile, unpack_strings
 from ...text._normalizer import MAX_WORD_LENGTH
 from .._decoder import Decoder
 from ..rare_words import RareWords
 from ..training_words import count_atoms
-from ..word_arrays import Cuts, Indices, WordArrays, examples_of, ranges, to_atoms, to_text
+from ..word_arrays import Cuts, WordArrays
 from . import morph_usage as usage
 from ._hmm import HmmModel
 from .morph_usage import CATEGORIES, PREFIX, STEM, SUFFIX, Tokens
@@ -164,8 +165,8 @@ def _tag_by_usage(tokens: Tokens, lengths: Indices) -> NDArray[np.uint8]:
     )
     # What is like a suffix and never starts a word is hardly a stem, however long it is.
     chances[:, STEM] *= 1 - 0.95 * chances[:, SUFFIX] / chances.sum(axis=1) * (starting < 0.02)
-    chances[:, PREFIX] *= usage.logistic(2 * (_PREFIX_LENGTH - lengths)) * (1.01 - ending) ** 3
-    chances[:, SUFFIX] *= usage.logistic(2 * (_SUFFIX_LENGTH - lengths)) * (1.01 - starting) ** 3
+    chances[:, PREFIX] *= logistic(2 * (_PREFIX_LENGTH - lengths)) * (1.01 - ending) ** 3
+    chances[:, SUFFIX] *= logistic(2 * (_SUFFIX_LENGTH - lengths)) * (1.01 - starting) ** 3
     chances *= (uses / chances.sum(axis=1))[:, None]
     emissions = usage.emission_costs(chances)
     # At first, a category is as likely anywhere as it is overall.

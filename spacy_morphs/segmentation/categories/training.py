@@ -7,10 +7,11 @@ for all morphs at once under fixed parameters, which are then estimated again.
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Indices
 from ..._core.strings import StringTable
 from ...progress import Progress
 from ..training_words import count_atoms
-from ..word_arrays import FORCED, FREE, Cuts, Indices, WordArrays
+from ..word_arrays import FORCED, FREE, Cuts, WordArrays
 from . import morph_usage as usage
 from ._hmm import HmmModel, best_substructures
 from .morph_usage import NON_MORPHEME, PREFIX, STEM, SUFFIX, Reals, Tokens

@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Indices
 from ..._core.strings import StringTable
 from ...models.network import Floats
 from ...progress import Progress
 from .._batch import number_slices
-from ..word_arrays import Indices, WordArrays
+from ..word_arrays import WordArrays
 
 Numbers = NDArray[np.int32]
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Indices
 from ..._core.strings import StringTable
 from ..._core.trie import Trie
 from ...progress import Progress
 from .._batch import best_matches
-from ..word_arrays import Indices, WordArrays
+from ..word_arrays import WordArrays
 
 _COUNTED_WORDS = 100_000
 _LONGEST_CONTEXT = 3

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..._core.arrays import Indices
 from ...models.network import Floats
 from ..rare_words import Flags
-from ..word_arrays import FORCED, FREE, Indices, WordArrays
+from ..word_arrays import FORCED, FREE, WordArrays
 
 _LABEL_REPEATS = 3
 # The commonest words fill much of any text, and are the least like other words.

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Indices
 from ...models.network import Floats
 from ...progress import Progress, run_in_threads
 from .._word_list import WordList
-from ..word_arrays import FREE, Indices, WordArrays, affordable, fame_of
+from ..word_arrays import FREE, WordArrays, affordable, fame_of
 from .affix_statistics import affix_statistics
 from .context_statistics import context_statistics
 from .voters import Columns, voters

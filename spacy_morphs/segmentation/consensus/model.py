@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...checks import real_number
 from ...io.model_file import ModelFile
-from ...models.options import MethodOptions, real_number
+from ...models.options import MethodOptions
 from .._decoder import Decoder
 from ..categories.tagger import CategoryModel
 from ..rare_words import RareWords

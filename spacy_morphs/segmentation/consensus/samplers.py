@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import examples_of, offsets_of, ranges
 from ..._core.strings import StringTable
 from ...progress import Progress, chunks
 from ..categories._hmm import HmmModel
 from ..training_words import count_atoms
-from ..word_arrays import WordArrays, examples_of, offsets_of, ranges, with_few_giants
+from ..word_arrays import WordArrays, with_few_giants
 from ._sampler import Sampler
 
 SAMPLED_WORDS = 30_000

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..._core.arrays import Indices, examples_of, shuffled
 from ..._core.strings import StringTable
 from ...models.network import Floats
 from ...progress import Progress, chunks
-from ..word_arrays import FORCED, FREE, Indices, WordArrays, examples_of, shuffled
+from ..word_arrays import FORCED, FREE, WordArrays
 from ._semi_crf import LONGEST_MORPH, PATTERN_WIDTH, PatternTrainer
 from .distillation_data import Exercises
 from .semi_crf import Patterns

@@ -4,11 +4,11 @@ import dataclasses
 
 import numpy as np
 
+from ..._core.arrays import Indices, logistic
 from ...models.network import Floats
-from ..categories.morph_usage import logistic
 from ..labelled_words import LabelledWords
 from ..training_words import Job
-from ..word_arrays import FREE, LETTERS_PER_WORD, Indices, affordable, with_few_giants
+from ..word_arrays import FREE, LETTERS_PER_WORD, affordable, with_few_giants
 from . import combiner
 from .distillation_data import Exercises
 from .evidence import MOST_WORDS, Evidence

@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._core.strings import StringTable
+from ...checks import Sentences, whole_number
 from ...errors import InputError, MorphsWarning
 from ...io.model_file import ModelFile
 from ...models.base import Model
-from ...models.options import whole_number
 from ...progress import Progress
 from ...text._normalizer import MAX_WORD_LENGTH
 from ...text.privacy import can_spare
-from ...text.token_lists import Sentences
 from ..vocabulary import index_words, read_words, write_words
 from .options import MAX_CLASSES, ClassOptions
 from .tree import merge_paths

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...models.options import real_number, whole_number
+from ...checks import real_number, whole_number
 from ..vocabulary import WordOptions
 
 MAX_CLASSES = 1000

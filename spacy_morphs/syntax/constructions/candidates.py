@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import count_numbers
 from ...text._numbering import Role
-from ..numbered_text import count_numbers
 from ._gapped_ngrams import Frames
 from .association import associate
 from .expressions import are_expressions

@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._core.strings import StringTable
-from ...errors import InputError, OptionError, excerpt, require_choice
+from ...checks import Sentences, real_number, require_choice, require_sentences, whole_number
+from ...errors import InputError, OptionError, excerpt
 from ...io.model_file import ModelFile
 from ...models.base import Model
-from ...models.options import real_number, whole_number
 from ...text._numbering import Role
-from ...text.token_lists import Sentences, require_sentences
 from ..vocabulary import read_words, write_words
 from ._matching import Finder
 from .association import MEASURES, associate

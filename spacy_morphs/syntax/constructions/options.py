@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...errors import OptionError, require_choice
-from ...models.options import real_number, whole_number
+from ...checks import real_number, require_choice, whole_number
+from ...errors import OptionError
 from ...text._numbering import MAX_PATTERN_LENGTH
 from ..classes.options import MAX_CLASSES
 from ..vocabulary import WordOptions

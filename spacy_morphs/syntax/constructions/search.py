@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import count_numbers, renumber
 from ...progress import Progress, chunks
 from ..classes.search import default_class_count, exchange_words
-from ..numbered_text import count_numbers, renumber
 from ._gapped_ngrams import Frames
 from ._search import Search
 from .association import associate

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...io.corpus.sentences import ends_sentence
+from ...checks import Sentences
 from ...progress import Progress
 from ...text._numbering import Role
-from ...text.token_lists import Sentences
+from ...text.sentences import ends_sentence
 from ..numbered_text import NumberedText, number_text, shown_form
 from ..vocabulary import index_words
 from ._matching import collapse

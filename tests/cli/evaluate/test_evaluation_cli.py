@@ -1,4 +1,3 @@
-import importlib
 import json
 
 import pytest
@@ -6,9 +5,8 @@ from typer.testing import CliRunner
 
 import spacy_morphs as sm
 from spacy_morphs import MorphsError
+from spacy_morphs.cli.program import build_app
 from spacy_morphs.evaluation import METRICS
-
-command = importlib.import_module("spacy_morphs.cli.evaluate.analyses")
 
 
 @pytest.fixture
@@ -23,7 +21,9 @@ def run(tmp_path, monkeypatch):
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text)
-    return lambda line: CliRunner().invoke(command.app, line, catch_exceptions=False).stdout
+    return lambda line: (
+        CliRunner().invoke(build_app(), f"evaluate {line}", catch_exceptions=False).stdout
+    )
 
 
 def test_table(run):

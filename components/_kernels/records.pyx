@@ -10,9 +10,9 @@ from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8, PyUn
 from libc.stdint cimport uint8_t, uint64_t
 from libcpp.string cimport string
 
-from ..errors import InputError
+from spacy_morphs.errors import InputError
 
-from .strings cimport plain_text
+from spacy_morphs._core.strings cimport plain_text
 
 
 cdef struct Cursor:

@@ -1,0 +1,3 @@
+from . import records, token_table
+
+__all__ = ["records", "token_table"]

@@ -1,0 +1,63 @@
+"""Checking the values that callers give."""
+
+import difflib
+import math
+import numbers
+from collections.abc import Collection, Iterable, Mapping
+from os import PathLike
+
+from .errors import InputError, OptionError
+
+Sentences = Iterable[Iterable[str]]
+# The built-in types come first, as asking an abstract class takes longer than cutting a word.
+_WHOLE, _REAL = (int, numbers.Integral), (float, int, numbers.Real)
+
+
+def check_names(given: Iterable[str], known: Collection[str], owner: str) -> None:
+    for name in given:
+        if name not in known:
+            near = difflib.get_close_matches(name, known, 1)
+            hint = f"Did you mean {near[0]!r}?" if near else f"It has: {', '.join(sorted(known))}"
+            raise OptionError(f"{owner} has no option {name!r}. {hint}")
+
+
+def whole_number(name: str, value: object, least: int, most: int = 2**63 - 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, _WHOLE):
+        raise OptionError(f"{name} must be a whole number, not {value!r}")
+    if not least <= int(value) <= most:
+        raise OptionError(f"{name} must be from {least:,} to {most:,}, not {value}")
+    return int(value)
+
+
+def real_number(name: str, value: object, least: float, most: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, _REAL):
+        raise OptionError(f"{name} must be a number, not {value!r}")
+    if not -math.inf < value < math.inf or value < least or most < value:  # type: ignore[operator]
+        raise OptionError(f"{name} must be from {least:g} to {most:g}, not {value}")
+    return float(value)
+
+
+def strings(name: str, values: object) -> list[str]:
+    """A lone string is refused, as it would be read letter by letter."""
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise OptionError(f"{name} must be a list of strings, not {values!r}")
+    values = list(values)
+    for value in values:
+        if not isinstance(value, str) or not value:
+            raise OptionError(f"{name} must hold strings that are not empty, not {value!r}")
+    return values
+
+
+def require_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise OptionError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+
+
+def require_sentences(sentences: object) -> None:
+    if isinstance(sentences, str | bytes | PathLike | Mapping) or not isinstance(
+        sentences, Iterable
+    ):
+        raise InputError(
+            f"expected sentences, each a list of tokens, not {type(sentences).__name__}. "
+            "Use read_sentences for files and split_sentences for running text"
+        )
