@@ -147,12 +147,14 @@ def _print_by_language(title, languages, scorers):
 
 @cache
 def _lessons(data):
-    return list(fit_combiner.gather_lessons(data))
+    return list(fit_combiner.gather_training_sets(data))
 
 
 @cache
 def _combiner_without(data, lang):
-    return fit_combiner.fit([lesson for lesson in _lessons(data) if lesson.lang != lang])
+    return fit_combiner.fit(
+        [training_set for training_set in _lessons(data) if training_set.lang != lang]
+    )
 
 
 def _train(data, lang, words, **options):

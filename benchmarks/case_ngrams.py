@@ -167,7 +167,15 @@ def ngrams_kenlm(data):
         "clustered, order 4": {"size": 20_000, "order": 4, "cluster": True},
         "order 1": {"order": 1},
     }
-    header = ["Model", "N-grams", "KenLM", "`score`", "`log_prob`, line", "`log_prob`, list", "Gap"]
+    header = [
+        "Model",
+        "N-grams",
+        "KenLM",
+        "`score`",
+        "`log_prob`, line",
+        "`log_prob`, list",
+        "Gap",
+    ]
     with tempfile.TemporaryDirectory() as name:
         rows = (row(*each, Path(name, "model.arpa")) for each in settings.items())
         print_table("Millions of tokens a second, on one ARPA file", header, rows)

@@ -12,7 +12,7 @@ from thinc.types import Floats2d, Ints2d
 from spacy_morphs.errors import OptionError
 
 from ._kernels.word_features import GROUP_SIZE, N_GROUPS
-from ._shared.embedding_features import Features
+from ._shared.embedding_features import EmbeddingFeatures
 from ._shared.learning import WordSources
 
 
@@ -49,7 +49,7 @@ def make_morph_embed(
         init=_init,
         layers=[chain(lookup, mix)],
         dims={"nO": width},
-        attrs={"features": Features(rows, model_path, sources, lang)},
+        attrs={"features": EmbeddingFeatures(rows, model_path, sources, lang)},
     )
 
 

@@ -57,7 +57,7 @@ def _items(
 ) -> Iterator[str | Doc]:
     from spacy_morphs.io.corpus.json_lines import json_text
     from spacy_morphs.io.corpus.sources import TEXT_FORMATS, as_text, list_files, open_source
-    from spacy_morphs.io.corpus.text_kinds import Kind
+    from spacy_morphs.io.corpus.text_kinds import TextKind
     from spacy_morphs.io.files import lines_of
 
     require_choice("format", format, TEXT_FORMATS)
@@ -66,10 +66,13 @@ def _items(
             yield from _saved_docs(file, nlp)
             continue
         kind, blocks = open_source(file, format, encoding, None)
-        if kind not in (Kind.JSON_LINES, Kind.WORDS):  # a segmenter can learn from bare words
+        if kind not in (
+            TextKind.JSON_LINES,
+            TextKind.WORDS,
+        ):  # a segmenter can learn from bare words
             blocks = as_text(file, kind, blocks)
         for number, line in enumerate(lines_of(blocks), 1):
-            text = json_text(line, str(file), number) if kind is Kind.JSON_LINES else line
+            text = json_text(line, str(file), number) if kind is TextKind.JSON_LINES else line
             if len(text) > nlp.max_length:
                 cause = f"it has over {nlp.max_length:,} characters, which is nlp.max_length"
                 raise line_error(str(file), number, cause)

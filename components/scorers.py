@@ -9,7 +9,7 @@ from spacy.util import registry
 
 import spacy_morphs as sm
 
-from ._shared.callables import Scorer, Scores
+from ._shared.callables import Scorer, ScoreTable
 from ._storage.analyses import stem
 from ._storage.attributes import is_assigned_to
 from ._storage.morphs import morphs
@@ -21,7 +21,7 @@ class BoundaryScorer:
     def __init__(self, annotations: str | None, encoding: str) -> None:
         self.annotations, self.encoding = annotations, encoding
 
-    def __call__(self, examples: Iterable[Example], *, pipe: Any, **_: Any) -> Scores:
+    def __call__(self, examples: Iterable[Example], *, pipe: Any, **_: Any) -> ScoreTable:
         gold: Any = defaultdict(list)
         if self.annotations:
             gold = sm.read_annotations(self.annotations, encoding=self.encoding)
@@ -37,7 +37,7 @@ class BoundaryScorer:
         return _named("morph_boundary", found.precision, found.recall, found.f_score)
 
 
-def score_stems(examples: Iterable[Example], *, pipe: Any, **_: Any) -> Scores:
+def score_stems(examples: Iterable[Example], *, pipe: Any, **_: Any) -> ScoreTable:
     """Pairs of distinct words that share a stem, against those that share a gold stem or lemma."""
     votes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     for example in examples:
@@ -57,7 +57,7 @@ def score_stems(examples: Iterable[Example], *, pipe: Any, **_: Any) -> Scores:
     return _named("stem", right / made if made else 0.0, right / gold, 2 * right / (made + gold))
 
 
-def score_coverage(examples: Iterable[Example], *, pipe: Any, **_: Any) -> Scores:
+def score_coverage(examples: Iterable[Example], *, pipe: Any, **_: Any) -> ScoreTable:
     """The share of words that lie within a construction."""
     covered = total = 0
     for example in examples:
@@ -88,5 +88,5 @@ def _pairs(groups: Iterable[Any]) -> int:
     return sum(size * (size - 1) // 2 for size in Counter(groups).values())
 
 
-def _named(name: str, *values: float | None) -> Scores:
+def _named(name: str, *values: float | None) -> ScoreTable:
     return {f"{name}_{letter}": value for letter, value in zip("prf", values, strict=True)}

@@ -6,13 +6,13 @@ from typing import Any
 
 from .errors import InputError, excerpt
 
-Analyses = dict[str, list[list[str]]]
+AlternativesByWord = dict[str, list[list[str]]]
 # Each word has a list of alternative analyses, or one flat list of morphs.
 AnalysesLike = Mapping[str, Sequence[Sequence[str]] | Sequence[str]]
 Labels = dict[str, list[list[tuple[str, str]]]]
 
 
-class Annotations(Analyses):
+class Annotations(AlternativesByWord):
     """A mapping of each word to its alternative analyses, each a list of morphs.
 
     `is_surface` says that the morphs spell their words, unlike base forms and labels.
@@ -65,7 +65,7 @@ def format_annotations(annotations: AnalysesLike) -> str:
     return "".join(lines)
 
 
-def normalize_analyses(analyses: AnalysesLike, source: str) -> Analyses:
+def normalize_analyses(analyses: AnalysesLike, source: str) -> AlternativesByWord:
     """Check the shape of a mapping, and copy it with a list of alternatives for each word."""
     if not isinstance(analyses, Mapping):
         raise InputError(

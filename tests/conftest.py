@@ -91,7 +91,7 @@ def from_lexicon():
 
 
 @pytest.fixture(scope="session")
-def shredder(from_lexicon):
+def oversegmenter(from_lexicon):
     """Makes a model that cuts wherever its text options allow, whatever the script."""
     return lambda **text: from_lexicon({"a": 1}, 1, text, smoothing=0, max_morph_length=1)
 

@@ -17,7 +17,7 @@ from spacy_morphs.segmentation.consensus.evidence import Evidence
 from spacy_morphs.segmentation.labelled_words import LabelledWords
 from spacy_morphs.segmentation.rare_words import RareWords
 from spacy_morphs.segmentation.text_rules import TextRules
-from spacy_morphs.segmentation.training_words import Job
+from spacy_morphs.segmentation.training_words import TrainingJob
 from spacy_morphs.segmentation.word_arrays import FREE, WordArrays
 
 from .common_words import common_words
@@ -32,7 +32,7 @@ TRAINING = {"units": 32, "steps": 12_000, "decay": 3e-3, "dropout": 0.2}
 
 
 @dataclass
-class Lesson:
+class TrainingSet:
     """The evidence for one language's labelled words under one word list, and the right cuts."""
 
     lang: str | None
@@ -41,24 +41,24 @@ class Lesson:
     cuts: np.ndarray
 
 
-def gather_lessons(data):
+def gather_training_sets(data):
     """Users' lists are long and short, with and without counts, so the combiner sees all kinds."""
     for lang in FITTED_LANGUAGES:
         counts, gold = word_counts(data, lang), fitting_words(data, lang)
-        yield _lesson(lang, 2.0, counts, gold)
-        yield _lesson(lang, 1.0, dict.fromkeys(counts, 1), gold)
+        yield _training_set(lang, 2.0, counts, gold)
+        yield _training_set(lang, 1.0, dict.fromkeys(counts, 1), gold)
         for weight, size, n_labelled in [(1.0, 30_000, None), (1.0, 4_000, None), (0.5, 700, 300)]:
             few = dict(islice(gold.items(), n_labelled))
-            yield _lesson(lang, weight, dict(islice(counts.items(), size)), few)
+            yield _training_set(lang, weight, dict(islice(counts.items(), size)), few)
         # Few of the languages have many prefixes, but all do when they are read backwards.
-        yield _lesson(lang, 2.5, *_backwards(dict(islice(counts.items(), 20_000)), gold))
+        yield _training_set(lang, 2.5, *_backwards(dict(islice(counts.items(), 20_000)), gold))
     for lang, gold in common_words().items():
         counts = sm.wordfreq_counts(lang)
         for size in (150_000, 8_000):
-            yield _lesson(lang, COMMON_WORDS_WEIGHT, dict(islice(counts.items(), size)), gold)
+            yield _training_set(lang, COMMON_WORDS_WEIGHT, dict(islice(counts.items(), size)), gold)
     for seed in range(MADE_UP_LANGUAGES):
         counts, gold = make_language(seed)
-        yield _lesson(None, MADE_UP_WEIGHT, counts, dict(islice(gold.items(), 300)))
+        yield _training_set(None, MADE_UP_WEIGHT, counts, dict(islice(gold.items(), 300)))
 
 
 def _backwards(counts, gold):
@@ -68,12 +68,12 @@ def _backwards(counts, gold):
     }
 
 
-def _lesson(lang, weight, counts, gold):
+def _training_set(lang, weight, counts, gold):
     rules = TextRules(TextOptions(lang=lang))
-    # Only listed words are ever judged, so the labelled ones join the list.
-    words = WordList(rules.shaper, counts.items(), 1, 0, gold)
+    # Only listed words are ever classified, so the labelled ones join the list.
+    words = WordList(rules.normalizer, counts.items(), 1, 0, gold)
     labelled = LabelledWords.of(
-        Job(
+        TrainingJob(
             words,
             rules,
             Annotations(gold),
@@ -83,23 +83,27 @@ def _lesson(lang, weight, counts, gold):
             RareWords.none_of(WordArrays.of(words)),
         )
     )
-    return Lesson(lang, weight, Evidence.gather(words, labelled.indices, 0), labelled.mean_cuts())
+    return TrainingSet(
+        lang, weight, Evidence.gather(words, labelled.indices, 0), labelled.mean_cuts()
+    )
 
 
-def fit(lessons):
-    means, deviations = np.array([lesson.evidence.moments() for lesson in lessons]).swapaxes(0, 1)
+def fit(training_sets):
+    means, deviations = np.array(
+        [training_set.evidence.moments() for training_set in training_sets]
+    ).swapaxes(0, 1)
     scales = np.sqrt((deviations**2).mean(axis=0) + means.var(axis=0)) + 1e-3
     means = means.mean(axis=0)
     features, targets, chances = [], [], []
-    for lesson in lessons:
-        free = lesson.evidence.words.gaps == FREE
-        features.append(lesson.evidence.features(len(free), means, scales)[free])
-        targets.append(lesson.cuts[free])
-        chances.append(np.full(free.sum(), lesson.weight / free.sum()))
+    for training_set in training_sets:
+        free = training_set.evidence.words.constraints == FREE
+        features.append(training_set.evidence.features(len(free), means, scales)[free])
+        targets.append(training_set.cuts[free])
+        chances.append(np.full(free.sum(), training_set.weight / free.sum()))
     weights = train_network(
         np.vstack(features), np.concatenate(targets), np.concatenate(chances), **TRAINING
     )
-    return Network(list(lessons[0].evidence.columns), means, scales, *weights)
+    return Network(list(training_sets[0].evidence.columns), means, scales, *weights)
 
 
 def main():
@@ -108,7 +112,7 @@ def main():
     target = Path(combiner.__file__).with_suffix(".json")
     parser.add_argument("-o", "--output", type=Path, default=target)
     arguments = parser.parse_args()
-    arguments.output.write_text(fit(list(gather_lessons(arguments.data))).to_json())
+    arguments.output.write_text(fit(list(gather_training_sets(arguments.data))).to_json())
 
 
 if __name__ == "__main__":

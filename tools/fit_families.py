@@ -9,10 +9,10 @@ import numpy as np
 
 import spacy_morphs as sm
 from spacy_morphs.analysis.families import clustering as families
-from spacy_morphs.analysis.families.cluster_merging import Mergers
-from spacy_morphs.analysis.families.lemmas import best_members, head_features
-from spacy_morphs.analysis.families.pair_features import Kinship
-from spacy_morphs.analysis.families.studied_words import Vocabulary
+from spacy_morphs.analysis.families.cluster_merging import ClusterMerging
+from spacy_morphs.analysis.families.lemmas import best_members, lemma_features
+from spacy_morphs.analysis.families.pair_features import PairFeatures
+from spacy_morphs.analysis.families.studied_words import StudiedWords
 from spacy_morphs.models.network import Network, standardize
 from spacy_morphs.segmentation._word_list import WordList
 
@@ -36,11 +36,11 @@ class Examples:
 
 
 @dataclass
-class Lesson:
+class TrainingSet:
     """A word list. Lemmas are numbers, negative where there is none."""
 
     weight: float
-    words: Vocabulary
+    words: StudiedWords
     lemma: np.ndarray
     as_lemma: np.ndarray
 
@@ -53,7 +53,7 @@ class Lesson:
         return (self.lemma[a] >= 0) & (self.lemma[b] >= 0)
 
 
-def gather_lessons(data):
+def gather_training_sets(data):
     for lang in TREEBANKS + DICTIONARIES:
         if lang in TREEBANKS:
             counts, lemmas = word_counts(data, lang), treebank_lemmas(data, lang, "train")
@@ -63,49 +63,53 @@ def gather_lessons(data):
             lemmas = dictionary_lemmas(lang, (word for word in counts if word not in reported))
         for weight, size, counted in LISTS:
             some = {word: count if counted else 1 for word, count in islice(counts.items(), size)}
-            yield _lesson(
+            yield _training_set(
                 lang, weight * (TREEBANK_WEIGHT if lang in TREEBANKS else 1), some, lemmas
             )
 
 
-def _lesson(lang, weight, counts, lemmas):
+def _training_set(lang, weight, counts, lemmas):
     segmenter = sm.train_segmenter(counts, lang=lang)
-    shaper = segmenter.rules.shaper
-    words = Vocabulary.choose(WordList(shaper, counts.items(), 1, 0), segmenter)
-    folded = {shaper.fold(word): shaper.fold(lemmas[word]) for word in counts if word in lemmas}
+    normalizer = segmenter.rules.normalizer
+    words = StudiedWords.choose(WordList(normalizer, counts.items(), 1, 0), segmenter)
+    folded = {
+        normalizer.fold(word): normalizer.fold(lemmas[word]) for word in counts if word in lemmas
+    }
     numbers = {lemma: number for number, lemma in enumerate(dict.fromkeys(folded.values()))}
     lemma = np.array([numbers.get(folded.get(word), -1) for word in words.texts])
-    return Lesson(weight, words, lemma, np.array([numbers.get(word, -2) for word in words.texts]))
+    return TrainingSet(
+        weight, words, lemma, np.array([numbers.get(word, -2) for word in words.texts])
+    )
 
 
-def _pair_examples(lesson):
-    kinship = Kinship(lesson.words)
-    a, b = kinship.pairs.sides
-    chosen = _draw(lesson.are_known(a, b), a)
-    return _examples(kinship.features(chosen), lesson.are_kin(a, b)[chosen])
+def _pair_examples(training_set):
+    pair_features = PairFeatures(training_set.words)
+    a, b = pair_features.pairs.sides
+    chosen = _draw(training_set.are_known(a, b), a)
+    return _examples(pair_features.features(chosen), training_set.are_kin(a, b)[chosen])
 
 
-def _head_examples(lesson):
-    pairs = Kinship(lesson.words).pairs
-    kin = lesson.are_kin(*pairs.sides) & lesson.are_known(*pairs.sides)
-    founders = families.group(lesson.words, pairs.both, kin.astype("f4"), 0.3)
-    is_head = lesson.as_lemma == lesson.lemma[founders]
-    has_choice = (np.bincount(founders) > 1) & (np.bincount(founders, is_head) > 0)
+def _lemma_examples(training_set):
+    pairs = PairFeatures(training_set.words).pairs
+    kin = training_set.are_kin(*pairs.sides) & training_set.are_known(*pairs.sides)
+    founders = families.group(training_set.words, pairs.both, kin.astype("f4"), 0.3)
+    is_lemma = training_set.as_lemma == training_set.lemma[founders]
+    has_choice = (np.bincount(founders) > 1) & (np.bincount(founders, is_lemma) > 0)
     chosen = _draw(has_choice[founders], founders)
-    features = head_features(lesson.words, founders)
-    return _examples({name: row[chosen] for name, row in features.items()}, is_head[chosen])
+    features = lemma_features(training_set.words, founders)
+    return _examples({name: row[chosen] for name, row in features.items()}, is_lemma[chosen])
 
 
-def _merger_examples(lesson, pair_network, head_network):
-    words, kinship = lesson.words, Kinship(lesson.words)
-    chances = families.judge_pairs(kinship, pair_network)
-    founders = families.group(words, kinship.pairs.both, chances)
-    mergers = Mergers(words, kinship.pairs, chances, founders, head_network)
+def _merging_examples(training_set, pair_network, lemma_network):
+    words, pair_features = training_set.words, PairFeatures(training_set.words)
+    chances = families.classify_pairs(pair_features, pair_network)
+    founders = families.group(words, pair_features.pairs.both, chances)
+    cluster_merging = ClusterMerging(words, pair_features.pairs, chances, founders, lemma_network)
     # A family has the lemma of its commonest word that has one.
-    a, b = best_members(founders, (lesson.lemma >= 0).astype(int))[mergers.founders.T]
-    chosen = _draw(lesson.are_known(a, b), mergers.founders[:, 0])
-    features = {name: row[chosen] for name, row in mergers.features().items()}
-    return _examples(features, lesson.are_kin(a, b)[chosen])
+    a, b = best_members(founders, (training_set.lemma >= 0).astype(int))[cluster_merging.founders.T]
+    chosen = _draw(training_set.are_known(a, b), cluster_merging.founders[:, 0])
+    features = {name: row[chosen] for name, row in cluster_merging.features().items()}
+    return _examples(features, training_set.are_kin(a, b)[chosen])
 
 
 def _draw(allowed, ranks):
@@ -118,12 +122,14 @@ def _examples(features, targets):
     return Examples(list(features), np.array(list(features.values()), "f2"), targets.astype("f4"))
 
 
-def fit(lessons):
-    chances = np.repeat([lesson.weight for lesson in lessons], EXAMPLES)
-    kinship = _fit(list(map(_pair_examples, lessons)), chances, units=48)
-    heads = _fit(list(map(_head_examples, lessons)), chances, units=16)
-    examples = [_merger_examples(lesson, kinship, heads) for lesson in lessons]
-    return families.Judges(kinship, heads, _fit(examples, chances, units=24))
+def fit(training_sets):
+    chances = np.repeat([training_set.weight for training_set in training_sets], EXAMPLES)
+    pair_features = _fit(list(map(_pair_examples, training_sets)), chances, units=48)
+    lemmas = _fit(list(map(_lemma_examples, training_sets)), chances, units=16)
+    examples = [
+        _merging_examples(training_set, pair_features, lemmas) for training_set in training_sets
+    ]
+    return families.Classifiers(pair_features, lemmas, _fit(examples, chances, units=24))
 
 
 def _fit(examples, chances, units):
@@ -138,8 +144,8 @@ def _fit(examples, chances, units):
 def main():
     parser = argparse.ArgumentParser(prog="python -m tools.fit_families", description=__doc__)
     parser.add_argument("data", type=Path, help="the data folder that docs/benchmarks.md describes")
-    judges = fit(list(gather_lessons(parser.parse_args().data)))
-    for name, network in judges._asdict().items():
+    classifiers = fit(list(gather_training_sets(parser.parse_args().data)))
+    for name, network in classifiers._asdict().items():
         Path(families.__file__).with_name(f"{name}.json").write_text(network.to_json())
 
 

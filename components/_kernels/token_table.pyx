@@ -15,18 +15,18 @@ cdef enum:
     LONGEST_CACHED = 256
 
 
-cdef struct Row:
+cdef struct TokenRow:
     uint64_t key  # the caller's hash of the token's text
     int64_t start  # in characters
     int64_t length
 
 
-cdef inline const Row* rows_of(bytes table) noexcept:
-    return <const Row*>PyBytes_AS_STRING(table)
+cdef inline const TokenRow* rows_of(bytes table) noexcept:
+    return <const TokenRow*>PyBytes_AS_STRING(table)
 
 
 cdef inline Py_ssize_t count_rows(bytes table) noexcept:
-    return PyBytes_GET_SIZE(table) // sizeof(Row)
+    return PyBytes_GET_SIZE(table) // sizeof(TokenRow)
 
 
 def runs_named(dict data not None, str start not None):
@@ -52,8 +52,8 @@ def find_row(bytes table not None, int64_t start, uint64_t key):
 
 
 def align(bytes table not None, list runs not None):
-    cdef const Row* tokens = rows_of(table)
-    cdef const Row* rows
+    cdef const TokenRow* tokens = rows_of(table)
+    cdef const TokenRow* rows
     cdef Py_ssize_t i, at, n = count_rows(table)
     cdef int64_t shift, start
     cdef bytes stored
@@ -73,12 +73,12 @@ def align(bytes table not None, list runs not None):
     return found
 
 
-cdef inline bint _is_token(const Row& row, int64_t start, uint64_t key) noexcept:
+cdef inline bint _is_token(const TokenRow& row, int64_t start, uint64_t key) noexcept:
     return row.start == start and row.key == key
 
 
 cdef Py_ssize_t _first_after(bytes table, int64_t offset) noexcept:
-    cdef const Row* rows = rows_of(table)
+    cdef const TokenRow* rows = rows_of(table)
     cdef Py_ssize_t middle, low = 0, high = count_rows(table)
     while low < high:
         middle = (low + high) // 2
@@ -108,7 +108,7 @@ cdef class WordCache:
         return WordCache, (self.limit,)
 
     def look_up(self, bytes table not None, strings, make, list hints=None):
-        cdef const Row* rows = rows_of(table)
+        cdef const TokenRow* rows = rows_of(table)
         cdef Py_ssize_t i, n = count_rows(table)
         cdef int32_t index
         cdef atom_t[2] key

@@ -22,14 +22,14 @@ from .callables import GetExamples, Scorer
 if TYPE_CHECKING:
     from .learning import WordSources
 
-ModelT = TypeVar("ModelT", bound="sm.Model")
+HeldT = TypeVar("HeldT", bound="sm.Model")
 
 MODEL_FILE = "model.morphs"
 _UNTRAINED = b"This component has no model yet.\n"
 
 
 # Generic comes first, as in early spaCy 3.8 Pipe's __init_subclass__ calls no other.
-class ModelPipe(Generic[ModelT], Pipe):
+class ModelPipe(Generic[HeldT], Pipe):
     kind: ClassVar[str]
     """Of the models that it takes."""
     attributes: ClassVar[Sequence[Attribute]]
@@ -51,11 +51,11 @@ class ModelPipe(Generic[ModelT], Pipe):
         return f"nlp.get_pipe({self.name!r})"
 
     @property
-    def model(self) -> ModelT | None:
+    def model(self) -> HeldT | None:
         return self._model
 
     @model.setter
-    def model(self, model: ModelT | None) -> None:
+    def model(self, model: HeldT | None) -> None:
         if self.kind == "segmenter":
             from spacy_morphs.models.base import segmenter_of
 
@@ -76,7 +76,7 @@ class ModelPipe(Generic[ModelT], Pipe):
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return b"" if self.model is None else self.model.to_bytes()
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ModelPipe[ModelT]":
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ModelPipe[HeldT]":
         self.model = sm.from_bytes(data, f"the model of {self.name!r}", self.kind) if data else None
         return self
 
@@ -88,7 +88,7 @@ class ModelPipe(Generic[ModelT], Pipe):
         with write_atomically(Path(path) / MODEL_FILE) as file:
             file.write(self.to_bytes() or _UNTRAINED)
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ModelPipe[ModelT]":
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ModelPipe[HeldT]":
         file = Path(path) / MODEL_FILE
         is_short = file.is_file() and file.stat().st_size == len(_UNTRAINED)
         is_untrained = is_short and file.read_bytes() == _UNTRAINED
@@ -105,7 +105,7 @@ class ModelPipe(Generic[ModelT], Pipe):
     def _model_changed(self) -> None:
         """Drop whatever else was derived from the previous model."""
 
-    def _require_model(self) -> ModelT:
+    def _require_model(self) -> HeldT:
         if self._model is None:
             raise sm.NotTrainedError(
                 f"the component {self.name!r} has no model. Train it with "

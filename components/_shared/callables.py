@@ -8,6 +8,6 @@ from spacy.training import Example
 
 Corpus = Callable[[Language], Iterable[Example | Doc | str]]
 GetExamples = Callable[[], Iterable[Example]]
-Scores = dict[str, float | None]
-Scorer = Callable[..., Scores]
+ScoreTable = dict[str, float | None]
+Scorer = Callable[..., ScoreTable]
 """Takes examples, and the component as `pipe`."""

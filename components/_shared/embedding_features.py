@@ -20,7 +20,7 @@ from .._storage.store import table_columns, token_table
 from .learning import WordSources, obtain_segmenter
 
 
-class Features:
+class EmbeddingFeatures:
     """Holds a segmenter or an analyzer, and is saved with the layer."""
 
     def __init__(
@@ -59,17 +59,19 @@ class Features:
             categories = model.categories(word, ends)
         else:
             (ends, categories), stem = model.ends_and_categories(word), None
-        morphs = list(map(model.rules.shaper.fold, cut(word, ends)))
+        morphs = list(map(model.rules.normalizer.fold, cut(word, ends)))
         shape = vocab[word].shape_ or word_shape(word)  # a bare `Vocab` has none
         return feature_rows(word, morphs, categories, stem, shape, self.rows)
 
 
-@serialize_attr.register(Features)
-def _serialize(_: Any, features: Features, name: str, layer: Any) -> bytes:
+@serialize_attr.register(EmbeddingFeatures)
+def _serialize(_: Any, features: EmbeddingFeatures, name: str, layer: Any) -> bytes:
     return b"" if features.model is None else bytes(features.model.to_bytes())
 
 
-@deserialize_attr.register(Features)
-def _deserialize(features: Features, data: bytes, name: str, layer: Any) -> Features:
+@deserialize_attr.register(EmbeddingFeatures)
+def _deserialize(
+    features: EmbeddingFeatures, data: bytes, name: str, layer: Any
+) -> EmbeddingFeatures:
     features.use(sm.from_bytes(data, "the model of MorphEmbed") if data else None)
     return features

@@ -7,12 +7,12 @@ from spacy.tokens import Doc, Token
 
 from .. import _kernels
 from .attributes import Attribute, TokenAttribute, need_string, need_strings
-from .record_store import Piece, RecordStore
+from .record_store import MorphPiece, RecordStore
 
 _MORPHS, _BASE_FORMS, _STEM, _PARTS, _FIRST_LABELS = range(5)
 
 
-def _compose(pieces: list[Piece]) -> bytes:
+def _compose(pieces: list[MorphPiece]) -> bytes:
     """Whole words give their stems. What is left of a morph or a word stands only for itself."""
     texts = [text for text, _, _ in pieces]
     bases, labels, stem, covered = [], [], "", 0

@@ -9,12 +9,12 @@ from spacy_morphs.segmentation.compounds import compound_parts
 
 from .. import _kernels
 from .attributes import Attribute, TokenAttribute, is_assigned_to, need_strings
-from .record_store import Piece, RecordStore
+from .record_store import MorphPiece, RecordStore
 
 _MORPHS, _CATEGORIES = range(2)
 
 
-def _compose(pieces: list[Piece]) -> bytes:
+def _compose(pieces: list[MorphPiece]) -> bytes:
     kinds = [fields[_CATEGORIES][morph] if fields else "other" for _, fields, morph in pieces]
     return _kernels.records.pack([text for text, _, _ in pieces], kinds)
 

@@ -7,16 +7,16 @@ from spacy.tokens import Doc, Token
 from .. import _kernels
 from .store import Run, Store, sole_value, table_row, token_table
 
-Piece = tuple[str, list[list[str]], int]
+MorphPiece = tuple[str, list[list[str]], int]
 """As much of a morph as lies within a token, the fields of its word, and its index there."""
 
-_SPACE: Piece = " ", [], 0  # between two words
+_SPACE: MorphPiece = " ", [], 0  # between two words
 
 
 class RecordStore(Store):
     """`compose` makes the record of a merged or split token. One never analysed has no pieces."""
 
-    def __init__(self, name: str, compose: Callable[[list[Piece]], bytes]) -> None:
+    def __init__(self, name: str, compose: Callable[[list[MorphPiece]], bytes]) -> None:
         super().__init__(name)
         self._compose = compose
 
@@ -43,8 +43,8 @@ class RecordStore(Store):
         return _kernels.token_table.align(table, runs)
 
 
-def _find_pieces(text: str, start: int, runs: list[Run]) -> list[Piece]:
-    pieces: list[Piece] = []
+def _find_pieces(text: str, start: int, runs: list[Run]) -> list[MorphPiece]:
+    pieces: list[MorphPiece] = []
     at = 0
     # A token that was merged after `Doc.from_docs` can reach over several runs.
     while at < len(text):
@@ -60,9 +60,9 @@ def _find_pieces(text: str, start: int, runs: list[Run]) -> list[Piece]:
     return pieces
 
 
-def _read(table: bytes, records: list[bytes], text: str, offset: int, at: int) -> list[Piece]:
+def _read(table: bytes, records: list[bytes], text: str, offset: int, at: int) -> list[MorphPiece]:
     """The pieces of `text[at:]` as far as it fits this run, in which `text` starts at `offset`."""
-    pieces: list[Piece] = []
+    pieces: list[MorphPiece] = []
     row = _kernels.token_table.row_at(table, offset + at)
     while at < len(text) and 0 <= row < len(records):
         end = table_row(table, row)[1] - offset

@@ -17,7 +17,7 @@ cdef inline uint64_t bits_of(uint64_t hashed) noexcept nogil:
 
 
 @cython.final
-cdef class Sieve:
+cdef class BloomFilter:
     cdef StringTable table
     cdef Py_ssize_t n_strings
     cdef vector[uint64_t] wholes
@@ -30,7 +30,7 @@ cdef class Sieve:
     cdef inline bint may_hold(self, uint64_t hashed) noexcept nogil:
         return self.wholes[hashed >> self.shift] & bits_of(hashed) == bits_of(hashed)
 
-    cdef inline Py_ssize_t reach(
+    cdef inline Py_ssize_t longest_prefix(
         self, const atom_t* atoms, Py_ssize_t length, vector[uint64_t]& hashes
     ) except -1 nogil:
         """How many of the atoms some string may start with. `hashes[n]` is that of the first n."""

@@ -3,5 +3,5 @@ from typing import final
 from .strings import StringTable
 
 @final
-class Sieve:
+class BloomFilter:
     def __init__(self, table: StringTable) -> None: ...

@@ -6,7 +6,7 @@ cdef enum:
 
 
 @cython.final
-cdef class Sieve:
+cdef class BloomFilter:
     def __cinit__(self, StringTable table not None):
         self.table, self.shift = table, 60
         self.update()

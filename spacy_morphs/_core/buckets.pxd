@@ -13,12 +13,12 @@ cdef struct Bucket:
     char values[4][8]
 
 
-cdef struct Table:
+cdef struct BucketTable:
     Bucket* buckets
     uint64_t size
 
 
-cdef inline object allocate(Table* table, Py_ssize_t count):
+cdef inline object allocate(BucketTable* table, Py_ssize_t count):
     """Returns the owner of the memory. NumPy asks for huge pages, which make a probe cheaper."""
     import numpy
 
@@ -33,12 +33,12 @@ cdef inline uint64_t pair(uint64_t history, int32_t unit) noexcept nogil:
     return history << 32 | <uint32_t>unit
 
 
-cdef inline uint32_t home(Table table, uint64_t key) noexcept nogil:
+cdef inline uint32_t home(BucketTable table, uint64_t key) noexcept nogil:
     key *= HASH_BASE
     return (((key ^ (key >> 32)) * HASH_BASE >> 32) * table.size) >> 32
 
 
-cdef inline int find(Table table, uint32_t* bucket, uint64_t key) noexcept nogil:
+cdef inline int find(BucketTable table, uint32_t* bucket, uint64_t key) noexcept nogil:
     """Move `bucket` on to the key's, and return 1 + its place there. 0 if it is absent."""
     cdef const uint64_t* keys
     cdef int found
@@ -51,7 +51,7 @@ cdef inline int find(Table table, uint32_t* bucket, uint64_t key) noexcept nogil
         bucket[0] = bucket[0] + 1 if bucket[0] + 1 < table.size else 0
 
 
-cdef inline int claim(Table table, uint32_t bucket, uint64_t key) noexcept nogil:
+cdef inline int claim(BucketTable table, uint32_t bucket, uint64_t key) noexcept nogil:
     """Put a key into the bucket where `find` missed it, and return what `find` now would."""
     cdef uint64_t* keys = table.buckets[bucket].keys
     cdef int place = (keys[0] != 0) + (keys[1] != 0) + (keys[2] != 0)
@@ -59,6 +59,6 @@ cdef inline int claim(Table table, uint32_t bucket, uint64_t key) noexcept nogil
     return place + 1
 
 
-cdef inline void* value_of(Table table, uint32_t bucket, int found) noexcept nogil:
+cdef inline void* value_of(BucketTable table, uint32_t bucket, int found) noexcept nogil:
     """It can be read even if the key was not found, which saves a branch."""
     return table.buckets[bucket].values[(found - 1) & 3]

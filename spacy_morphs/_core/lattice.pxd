@@ -17,7 +17,7 @@ from libcpp.vector cimport vector
 cdef enum:
     MAX_STATES = 8
 
-cdef enum Gap:
+cdef enum Constraint:
     # What may happen before an atom.
     FREE = 0
     FORBIDDEN = 1
@@ -57,12 +57,12 @@ cdef class Lattice:
     cdef vector[Ending] endings
     cdef vector[pair[double, int32_t]] queue  # minus the cost, and the ending; in rising order
 
-    # `gaps` has length + 1 entries, or is NULL if all are free. A piece is longer than
+    # `constraints` has length + 1 entries, or is NULL if all are free. A piece is longer than
     # `longest` only where no cut is allowed inside it.
     cdef int reset(
         self,
         int32_t length,
-        const uint8_t* gaps,
+        const uint8_t* constraints,
         int32_t longest,
         int32_t n_states,
         const double* transitions,

@@ -59,7 +59,7 @@ cdef class Lattice:
     cdef int reset(
         self,
         int32_t length,
-        const uint8_t* gaps,
+        const uint8_t* constraints,
         int32_t longest,
         int32_t n_states,
         const double* transitions,
@@ -78,12 +78,12 @@ cdef class Lattice:
         self.length, self.n_states, self.transitions = length, n_states, transitions
         cdef int32_t* first = self.first.data()
         for end in range(1, length + 1):
-            if gaps != NULL and gaps[end] == FORBIDDEN:
+            if constraints != NULL and constraints[end] == FORBIDDEN:
                 first[end] = end
                 continue
             first[end] = min(max(forced, end - longest), allowed)
             allowed = end
-            if gaps != NULL and gaps[end] == FORCED:
+            if constraints != NULL and constraints[end] == FORCED:
                 forced = end
         return 0
 

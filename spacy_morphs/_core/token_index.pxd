@@ -10,7 +10,7 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 from libcpp.vector cimport vector
 
-from .buckets cimport Table
+from .buckets cimport BucketTable
 from .strings cimport HASH_BASE, StringTable, atom_t
 
 cdef extern from *:
@@ -115,9 +115,9 @@ cdef int widen(const Token* token, vector[atom_t]& atoms) except -1 nogil
 
 
 @cython.final
-cdef class Vocabulary:
+cdef class TokenIndex:
     cdef readonly StringTable strings
-    cdef Table table
+    cdef BucketTable table
     cdef object memory
     cdef vector[uint32_t] copies  # of each long token: its size, then its bytes
     cdef vector[atom_t] scratch

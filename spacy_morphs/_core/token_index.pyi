@@ -3,7 +3,7 @@ from typing import final
 from .strings import StringTable
 
 @final
-class Vocabulary:
+class TokenIndex:
     def __init__(self, strings: StringTable) -> None:
         """From now on, only the vocabulary may add to them."""
     @property

@@ -8,7 +8,7 @@ cdef enum:
     BATCH = 64
 
 
-cdef struct Entry:
+cdef struct IndexEntry:
     int32_t number
     uint32_t head  # or, for a long token, where its copy is
 
@@ -25,7 +25,7 @@ cdef int widen(const Token* token, vector[atom_t]& atoms) except -1 nogil:
     return 0
 
 
-cdef inline void _aim(Table table, Token* tokens, int n) noexcept:
+cdef inline void _aim(BucketTable table, Token* tokens, int n) noexcept:
     cdef int i
     for i in range(n):
         tokens[i].bucket = home(table, tokens[i].key)
@@ -33,7 +33,7 @@ cdef inline void _aim(Table table, Token* tokens, int n) noexcept:
 
 
 @cython.final
-cdef class Vocabulary:
+cdef class TokenIndex:
     def __cinit__(self, StringTable strings not None):
         cdef vector[uint8_t] space
         cdef Token[BATCH] tokens
@@ -59,8 +59,8 @@ cdef class Vocabulary:
                 self._index(&tokens[i], first + i)
 
     cdef int look_up(self, Token* tokens, int n, int32_t* numbers, int32_t first) except -1:
-        cdef Table table = self.table
-        cdef const Entry* entry
+        cdef BucketTable table = self.table
+        cdef const IndexEntry* entry
         cdef Token* token
         cdef int32_t number
         cdef int i, found, kept = 0, missing = 0
@@ -69,7 +69,7 @@ cdef class Vocabulary:
         for i in range(n):
             token = &tokens[i]
             found = find(table, &token.bucket, token.key)
-            entry = <Entry*>value_of(table, token.bucket, found)
+            entry = <IndexEntry*>value_of(table, token.bucket, found)
             numbers[token.place] = first + entry.number
             if not ((found != 0) & (token.size <= SHORT) & (entry.head == token.head)):
                 prefetch(self.copies.data() + entry.head * ((found != 0) & (token.size > SHORT)))
@@ -99,7 +99,7 @@ cdef class Vocabulary:
 
     cdef inline int32_t _number(self, Token* token) except -2:
         cdef int found = find(self.table, &token.bucket, token.key)
-        cdef const Entry* entry = <Entry*>value_of(self.table, token.bucket, found)
+        cdef const IndexEntry* entry = <IndexEntry*>value_of(self.table, token.bucket, found)
         cdef const uint32_t* copy
         if not found:
             return -1
@@ -112,7 +112,7 @@ cdef class Vocabulary:
         return _search(self.strings, token)
 
     cdef int _index(self, Token* token, int32_t number) except -1:
-        cdef Entry entry = Entry(number, token.head)
+        cdef IndexEntry entry = IndexEntry(number, token.head)
         cdef size_t at = self.copies.size()
         if find(self.table, &token.bucket, token.key):
             return 0
@@ -124,11 +124,11 @@ cdef class Vocabulary:
                 self.copies[at] = token.size
                 memcpy(&self.copies[at + 1], token.data, token.size)
         cdef int found = claim(self.table, token.bucket, token.key)
-        (<Entry*>value_of(self.table, token.bucket, found))[0] = entry
+        (<IndexEntry*>value_of(self.table, token.bucket, found))[0] = entry
         return 0
 
     cdef int _grow(self) except -1:
-        cdef Table table
+        cdef BucketTable table
         cdef uint64_t key, old
         cdef uint32_t bucket
         cdef int place, found

@@ -18,7 +18,7 @@ cdef struct Cell:
 
 
 @cython.final
-cdef class Matches:
+cdef class TrieMatches:
     """The result of a search and its scratch space. Each thread has its own."""
     cdef vector[int32_t] found
     cdef Py_ssize_t length  # of the text
@@ -46,7 +46,7 @@ cdef class Trie:
     ) except -1 nogil
     # Every occurrence of every string in a text that is not empty.
     cdef int find_all(
-        self, const atom_t* atoms, int32_t length, Matches matches
+        self, const atom_t* atoms, int32_t length, TrieMatches matches
     ) except -1 nogil
 
     cdef inline int32_t code(self, atom_t atom) noexcept nogil:

@@ -20,7 +20,7 @@ cdef struct Branch:
 
 
 @cython.final
-cdef class Matches:
+cdef class TrieMatches:
     pass
 
 
@@ -33,7 +33,7 @@ cdef class Trie:
 
     def search(self, str text not None):
         cdef vector[atom_t] atoms
-        cdef Matches matches = Matches()
+        cdef TrieMatches matches = TrieMatches()
         append_text(atoms, text)
         if text:
             self.find_all(atoms.data(), atoms.size(), matches)
@@ -132,7 +132,9 @@ cdef class Trie:
             first_free[0] += (tries - PATIENCE + 7) // 8
         return base
 
-    cdef int find_all(self, const atom_t* atoms, int32_t length, Matches matches) except -1 nogil:
+    cdef int find_all(
+        self, const atom_t* atoms, int32_t length, TrieMatches matches
+    ) except -1 nogil:
         # All starts advance one atom together and without a branch, so their cache misses overlap.
         cdef Py_ssize_t start, depth = 0, deepest = min(length, max(self.longest, 1))
         if matches.found.size() < <size_t>(length * deepest):

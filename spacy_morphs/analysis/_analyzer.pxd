@@ -1,12 +1,12 @@
-# Applies an analyzer to tokens: shapes each, lets a form model read it, and spells the answer.
+# Applies an analyzer to tokens: normalizes each, lets a form model read it, and spells the answer.
 #
-# Models are read-only. Each call borrows a `Reading`, so threads can share a reader.
+# Models are read-only. Each call borrows a `Workspace`, so threads can share a reader.
 
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
 from libcpp.vector cimport vector
 
-from ..segmentation._decoder cimport Worker
+from ..segmentation._decoder cimport DecoderWorker
 from ..text._normalizer cimport Word
 from .._core.strings cimport atom_t
 
@@ -21,8 +21,8 @@ cdef struct Found:
 
 
 @cython.final
-cdef class Reading:
-    cdef Worker worker
+cdef class Workspace:
+    cdef DecoderWorker worker
     cdef Word word
     cdef vector[int32_t] ends  # of the morphs, in the word's atoms
     cdef vector[atom_t] bases  # the base forms, end to end
@@ -42,6 +42,6 @@ cdef class Reading:
 
 cdef class FormModel:
     # Sets the stem.
-    cdef int find_stem(self, Reading reading) except -1 nogil
+    cdef int find_stem(self, Workspace workspace) except -1 nogil
     # Sets the base forms, the stem unless it is given, and the ends if there are none.
-    cdef int read(self, Reading reading) except -1 nogil
+    cdef int read(self, Workspace workspace) except -1 nogil

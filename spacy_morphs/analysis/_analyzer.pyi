@@ -2,17 +2,17 @@ from collections.abc import Sequence
 from typing import Any, final
 
 from ..segmentation._decoder import EdgeModel
-from ..text._normalizer import Shaper
+from ..text._normalizer import Normalizer
 
 _Record = tuple[tuple[int, ...], tuple[str, ...], str]
 
 class FormModel: ...
 
 @final
-class Reader:
+class WordAnalyzer:
     def __init__(
         self,
-        shaper: Shaper,
+        normalizer: Normalizer,
         edges: EdgeModel,
         model: FormModel,
         spellings: dict[str, str],

@@ -5,7 +5,7 @@ from cpython.list cimport PyList_GET_ITEM
 from ..errors import InputError
 
 from ..segmentation._decoder cimport EdgeModel
-from ..text._normalizer cimport Shaper
+from ..text._normalizer cimport Normalizer
 from .._core.strings cimport (
     StringTable,
     append_text,
@@ -25,7 +25,7 @@ cdef enum:
 
 
 @cython.final
-cdef class Reading:
+cdef class Workspace:
     cdef int add_base(self, const atom_t* atoms, Py_ssize_t length) except -1 nogil:
         extend(self.bases, atoms, length)
         self.base_ends.push_back(self.bases.size())
@@ -33,17 +33,17 @@ cdef class Reading:
 
 
 cdef class FormModel:
-    cdef int find_stem(self, Reading reading) except -1 nogil:
-        return self.read(reading)
+    cdef int find_stem(self, Workspace work) except -1 nogil:
+        return self.read(work)
 
-    cdef int read(self, Reading reading) except -1 nogil:
+    cdef int read(self, Workspace work) except -1 nogil:
         with gil:
             raise NotImplementedError
 
 
 @cython.final
-cdef class Reader:
-    cdef Shaper shaper
+cdef class WordAnalyzer:
+    cdef Normalizer normalizer
     cdef EdgeModel edges
     cdef FormModel model
     cdef StringTable misspelled
@@ -55,13 +55,13 @@ cdef class Reader:
 
     def __cinit__(
         self,
-        Shaper shaper not None,
+        Normalizer normalizer not None,
         EdgeModel edges not None,
         FormModel model not None,
         dict spellings not None,
         dict fixed not None,
     ):
-        self.shaper, self.edges, self.model, self.fixed = shaper, edges, model, fixed
+        self.normalizer, self.edges, self.model, self.fixed = normalizer, edges, model, fixed
         self.misspelled, self.spellings = StringTable(spellings), list(spellings.values())
         self.idle, self.stems, self.records = [], {}, {}
 
@@ -74,8 +74,8 @@ cdef class Reader:
         return self._answer(plain_text(word), True, ends)
 
     def spell(self, text):
-        cdef Worker worker = Worker(self.shaper, self.edges)
-        key = self.shaper.fold(text)
+        cdef DecoderWorker worker = DecoderWorker(self.normalizer, self.edges)
+        key = self.normalizer.fold(text)
         append_text(worker.text, key)
         return self._spell(worker.text.data(), worker.text.size(), key, worker)
 
@@ -105,66 +105,66 @@ cdef class Reader:
         return answer
 
     cdef object _answer(self, word, bint in_full, ends):
-        cdef Reading reading = self.idle.pop() if self.idle else self._new_reading()
-        cdef Worker worker = reading.worker
+        cdef Workspace work = self.idle.pop() if self.idle else self._new_work()
+        cdef DecoderWorker worker = work.worker
         worker.text.clear()
         append_text(worker.text, <str?>word)
-        if worker.shape(worker.text.data(), worker.text.size()):
-            answer = self._read_shaped(word, reading, in_full, ends)
-            self.idle.append(reading)
+        if worker.normalize(worker.text.data(), worker.text.size()):
+            answer = self._read_token(word, work, in_full, ends)
+            self.idle.append(work)
             return answer
         return ((len(word),) if word else (), (word,) if word else (), word) if in_full else word
 
-    cdef Reading _new_reading(self):
-        cdef Reading reading = Reading()
-        reading.worker = Worker(self.shaper, self.edges)
-        reading.word = reading.worker.word
-        return reading
+    cdef Workspace _new_work(self):
+        cdef Workspace work = Workspace()
+        work.worker = DecoderWorker(self.normalizer, self.edges)
+        work.word = work.worker.word
+        return work
 
-    cdef object _read_shaped(self, word, Reading reading, bint in_full, ends):
-        cdef Word shaped = reading.word
+    cdef object _read_token(self, word, Workspace work, bint in_full, ends):
+        cdef Word token = work.word
         cdef Py_ssize_t i, start, size
-        fixed = self.fixed.get(to_text(shaped.atoms.data(), shaped.length)) if self.fixed else None
-        reading.ends.clear()
-        reading.bases.clear()
-        reading.base_ends.clear()
+        fixed = self.fixed.get(to_text(token.atoms.data(), token.length)) if self.fixed else None
+        work.ends.clear()
+        work.bases.clear()
+        work.base_ends.clear()
         if ends is not None:
-            _impose(reading, ends)
+            _impose(work, ends)
         elif fixed is not None and fixed[0]:
-            _impose(reading, [shaped.origins[min(end, shaped.length)] for end in fixed[0]])
-        reading.stem_is_given = fixed is not None
+            _impose(work, [token.origins[min(end, token.length)] for end in fixed[0]])
+        work.stem_is_given = fixed is not None
         if fixed is not None:
-            reading.stem.clear()
-            append_text(reading.stem, self.shaper.fold(fixed[2]))
+            work.stem.clear()
+            append_text(work.stem, self.normalizer.fold(fixed[2]))
         if in_full:
-            self.model.read(reading)
-        elif shaped.learnable and fixed is None:
-            self.model.find_stem(reading)
+            self.model.read(work)
+        elif token.learnable and fixed is None:
+            self.model.find_stem(work)
         if fixed is not None:
             stem = fixed[2]
-        elif not shaped.learnable:
+        elif not token.learnable:
             stem = word
         else:
-            stem = self._spell(reading.stem.data(), reading.stem.size(), word, reading.worker)
+            stem = self._spell(work.stem.data(), work.stem.size(), word, work.worker)
         if not in_full:
             return stem
-        size = reading.ends.size()
-        ends = tuple([shaped.origins[reading.ends[i]] for i in range(size)])
-        if fixed is not None and <list>reading.ends == list(fixed[0]):
+        size = work.ends.size()
+        ends = tuple([token.origins[work.ends[i]] for i in range(size)])
+        if fixed is not None and <list>work.ends == list(fixed[0]):
             return ends, fixed[1], stem
-        if not shaped.learnable:
+        if not token.learnable:
             return ends, tuple([word[a:b] for a, b in zip((0, *ends), ends)]), stem
         bases, start = [], 0
         for i in range(size):
             bases.append(
                 self._spell(
-                    reading.bases.data() + start, reading.base_ends[i] - start, word, reading.worker
+                    work.bases.data() + start, work.base_ends[i] - start, word, work.worker
                 )
             )
-            start = reading.base_ends[i]
+            start = work.base_ends[i]
         return ends, tuple(bases), stem
 
-    cdef object _spell(self, const atom_t* atoms, Py_ssize_t length, word, Worker worker):
+    cdef object _spell(self, const atom_t* atoms, Py_ssize_t length, word, DecoderWorker worker):
         """The same folded text always gets the same spelling, so that it can serve as a key."""
         cdef Py_ssize_t start, index
         if self.misspelled.size():
@@ -177,14 +177,14 @@ cdef class Reader:
         return to_text(atoms, length)
 
 
-cdef int _impose(Reading reading, ends) except -1:
+cdef int _impose(Workspace work, ends) except -1:
     """Take cuts that are offsets into the token. Those inside a folded character are dropped."""
-    cdef Word word = reading.word
+    cdef Word word = work.word
     cdef Py_ssize_t at = 0, end
     for end in ends:
         while at < word.length and word.origins[at] < end:
             at += 1
-        if reading.start(reading.ends.size()) < at < word.length and word.origins[at] == end:
-            reading.ends.push_back(at)
-    reading.ends.push_back(word.length)
+        if work.start(work.ends.size()) < at < word.length and word.origins[at] == end:
+            work.ends.push_back(at)
+    work.ends.push_back(word.length)
     return 0

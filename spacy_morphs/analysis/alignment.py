@@ -16,14 +16,14 @@ _TAG_LETTER_COST = 0.4
 _AFFIX_EDIT_COST = 0.8  # affixes vary more than stems
 
 
-class Piece(NamedTuple):
+class AlignedMorph(NamedTuple):
     morph: str
     base_form: str | None
     """None where only a tag such as +PAST is given."""
     labels: tuple[str, ...]
 
 
-def align_annotations(annotations: AnalysesLike) -> dict[str, list[list[Piece]]]:
+def align_annotations(annotations: AnalysesLike) -> dict[str, list[list[AlignedMorph]]]:
     """The alternatives of each word."""
     analyses, labels = normalize_analyses(annotations, "annotations"), labels_of(annotations)
     return {
@@ -34,7 +34,7 @@ def align_annotations(annotations: AnalysesLike) -> dict[str, list[list[Piece]]]
     }
 
 
-def surface_of(aligned: dict[str, list[list[Piece]]]) -> Annotations:
+def surface_of(aligned: dict[str, list[list[AlignedMorph]]]) -> Annotations:
     """What a segmenter can learn from."""
     return Annotations(
         (word, [[piece.morph for piece in pieces] for pieces in alternatives])
@@ -50,14 +50,14 @@ def _base_form(label: str) -> str | None:
     return None if not label or is_tag(label) else _WORD_CLASS.sub("", label)
 
 
-def _from_pairs(pairs: Sequence[tuple[str, str]]) -> list[Piece]:
+def _from_pairs(pairs: Sequence[tuple[str, str]]) -> list[AlignedMorph]:
     """A label without a morph joins the morph before it."""
-    pieces: list[Piece] = []
+    pieces: list[AlignedMorph] = []
     waiting: tuple[str, ...] = ()
     for morph, label in pairs:
         labels = (label,) if label else ()
         if morph:
-            pieces.append(Piece(morph, _base_form(label), waiting + labels))
+            pieces.append(AlignedMorph(morph, _base_form(label), waiting + labels))
             waiting = ()
         elif pieces:
             pieces[-1] = pieces[-1]._replace(labels=pieces[-1].labels + labels)
@@ -66,10 +66,10 @@ def _from_pairs(pairs: Sequence[tuple[str, str]]) -> list[Piece]:
     return pieces
 
 
-def _align(word: str, morphemes: Sequence[str]) -> list[Piece]:
+def _align(word: str, morphemes: Sequence[str]) -> list[AlignedMorph]:
     """Cut the word where its pieces need the fewest edits to become the morphemes."""
     if "".join(morphemes) == word:
-        return [Piece(morph, None, ()) for morph in morphemes]
+        return [AlignedMorph(morph, None, ()) for morph in morphemes]
     if len(word) > _LONGEST_WORD or len(morphemes) > _MOST_MORPHEMES:
         raise InputError(
             f"annotations: {excerpt(word)} is too long to match with base forms. The limits are "

@@ -19,12 +19,12 @@ from ..segmentation.categories.tagger import CategoryModel
 from ..segmentation.compounds import part_ranges
 from ..segmentation.segmenter import Segmenter
 from ..segmentation.text_rules import TextRules
-from ..segmentation.training_words import Job
-from ._analyzer import FormModel, Reader
+from ..segmentation.training_words import TrainingJob
+from ._analyzer import FormModel, WordAnalyzer
 from .alignment import align_annotations
 from .morphemes import Morpheme, list_morphemes
 from .mutations import Mutation
-from .overrides import Lessons
+from .overrides import Overrides
 from .results import Analyses, Analysis, Record
 from .spelling import Spelling
 
@@ -40,13 +40,13 @@ AnalyzerT = TypeVar("AnalyzerT", bound="Analyzer")
 
 
 @dataclass(frozen=True)
-class State:
+class AnalyzerState:
     """What an analyzer holds, whatever its method."""
 
     options: Any
     summary: dict[str, Any]
     spelling: Spelling
-    lessons: Lessons
+    overrides: Overrides
 
 
 class Analyzer(Model):
@@ -60,20 +60,22 @@ class Analyzer(Model):
 
     def __init__(
         self,
-        state: State,
+        state: AnalyzerState,
         rules: TextRules,
         categories: CategoryModel,
         edges: EdgeModel,
         forms: FormModel,
     ) -> None:
         self.options: MethodOptions = state.options
-        self.rules, self.fold = rules, rules.shaper.fold
-        self._categories, self._tagger = categories, Decoder(rules.shaper, edges)
+        self.rules, self.fold = rules, rules.normalizer.fold
+        self._categories, self._tagger = categories, Decoder(rules.normalizer, edges)
         self._state = state
         self._analyses: dict[str, _Fields] = {}
         self._mutation = lru_cache(_CACHED_MUTATIONS)(partial(_mutation, self.fold))
         respellings = state.spelling.respellings(self.fold)
-        self._reader = Reader(rules.shaper, edges, forms, respellings, state.lessons.records)
+        self._reader = WordAnalyzer(
+            rules.normalizer, edges, forms, respellings, state.overrides.records
+        )
 
     def analyze(self, word: str) -> Analysis:
         fields = self._analyses.get(word) if isinstance(word, str) else None
@@ -111,7 +113,7 @@ class Analyzer(Model):
         self, morphs: list[str], record: Record, categories: Sequence[str]
     ) -> list[tuple[str, ...]]:
         """A taught morph can have no label, or several."""
-        return self._state.lessons.label(morphs, record[1], categories)
+        return self._state.overrides.label(morphs, record[1], categories)
 
     def parts(self, morphs: list[str], record: Record, categories: Sequence[str]) -> list[str]:
         _, bases, stem = record
@@ -152,11 +154,11 @@ class Analyzer(Model):
         pieces = (piece for each in aligned.values() for option in each for piece in option)
         base_forms = [piece.base_form for piece in pieces if piece.base_form]
         spelling = self._state.spelling.taught([*stems.values(), *protected], base_forms, self.fold)
-        speller = Reader(
-            self.rules.shaper, EdgeModel(), FormModel(), spelling.respellings(self.fold), {}
+        speller = WordAnalyzer(
+            self.rules.normalizer, EdgeModel(), FormModel(), spelling.respellings(self.fold), {}
         )
-        lessons = self._state.lessons.extended(self, speller.spell, aligned, stems, protected)
-        return self._taught(replace(self._state, spelling=spelling, lessons=lessons))
+        overrides = self._state.overrides.extended(self, speller.spell, aligned, stems, protected)
+        return self._taught(replace(self._state, spelling=spelling, overrides=overrides))
 
     def __repr__(self) -> str:
         return f"<{self.method} analyzer, trained on {self._state.summary.get('word_types')} words>"
@@ -182,27 +184,29 @@ class Analyzer(Model):
     def _facts(self) -> dict[str, Any]:
         return {
             **copy.deepcopy(self._state.summary),
-            "fixed_words": len(self._state.lessons.records),
+            "fixed_words": len(self._state.overrides.records),
             "options": self.options.as_dict() | self.rules.options.as_dict(),
         }
 
     def _fill(self, file: ModelFile) -> None:
         file.header |= {"options": self.options.as_dict(), "summary": self._state.summary}
         self._state.spelling.write(file)
-        self._state.lessons.write(file)
+        self._state.overrides.write(file)
         self._write(file)
 
     @classmethod
-    def _read_state(cls, file: ModelFile, rules: TextRules) -> State:
+    def _read_state(cls, file: ModelFile, rules: TextRules) -> AnalyzerState:
         given = file.value("options", dict)
         check_names(given, cls.options_class.names(), f"method {cls.method!r}")
         options, summary = cls.options_class.pick(given), file.value("summary", dict)
-        return State(options, summary, Spelling.read(file), Lessons.read(file, rules.shaper.fold))
+        return AnalyzerState(
+            options, summary, Spelling.read(file), Overrides.read(file, rules.normalizer.fold)
+        )
 
     @classmethod
     @abstractmethod
     def train(
-        cls: type[AnalyzerT], job: Job, segmenter: Segmenter | None, state: State
+        cls: type[AnalyzerT], job: TrainingJob, segmenter: Segmenter | None, state: AnalyzerState
     ) -> AnalyzerT: ...
 
     @abstractmethod
@@ -213,7 +217,7 @@ class Analyzer(Model):
     def _write(self, file: ModelFile) -> None: ...
 
     @abstractmethod
-    def _taught(self: AnalyzerT, state: State) -> AnalyzerT: ...
+    def _taught(self: AnalyzerT, state: AnalyzerState) -> AnalyzerT: ...
 
 
 def _mutation(fold: Callable[[str], str], base_form: str, morph: str) -> Mutation:

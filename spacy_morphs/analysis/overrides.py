@@ -12,14 +12,14 @@ from ..io.model_file import ModelFile
 from ..segmentation.labeller import Labeller
 from ..segmentation.text_rules import TextRules
 from ..text._normalizer import MAX_WORD_LENGTH
-from .alignment import Piece, is_tag
+from .alignment import AlignedMorph, is_tag
 from .results import Record
 
 # A tag marks inflection, unless it ends several words and the model hardly ever strips it.
 _LEAST_DERIVED_WORDS, _MOST_STRIPPED_SHARE = 3, 0.3
 
 
-class Pupil(Protocol):
+class Overridden(Protocol):
     rules: TextRules
 
     def stem(self, word: str) -> str: ...
@@ -27,31 +27,31 @@ class Pupil(Protocol):
 
 
 @dataclass(frozen=True)
-class Lessons:
+class Overrides:
     records: dict[str, Record] = field(default_factory=dict)
     """By folded word, with ends in that word. A word that only has a stem has no ends."""
     labeller: Labeller | None = None
 
     def extended(
         self,
-        pupil: Pupil,
+        analyzer: Overridden,
         spell: Callable[[str], str],
-        aligned: dict[str, list[list[Piece]]],
+        aligned: dict[str, list[list[AlignedMorph]]],
         stems: Mapping[str, str],
         protected: Sequence[str],
-    ) -> "Lessons":
+    ) -> "Overrides":
         """`spell` gives a stem or a base form the one spelling that the model has for it."""
-        shaper, records = pupil.rules.shaper, dict(self.records)
-        chosen = {word: _closest(pupil, word, options) for word, options in aligned.items()}
-        derivational = _derivational_tags(pupil, chosen)
+        normalizer, records = analyzer.rules.normalizer, dict(self.records)
+        chosen = {word: _closest(analyzer, word, options) for word, options in aligned.items()}
+        derivational = _derivational_tags(analyzer, chosen)
         for word, pieces in chosen.items():
             _check_length(word, *(piece.base_form or "" for piece in pieces))
-            morphs, key = [piece.morph for piece in pieces], shaper.fold(word)
-            ends = (*shaper.atom_cuts(morphs), len(key))
-            _, guesses, stem = pupil.read(word, list(accumulate(map(len, morphs))))
+            morphs, key = [piece.morph for piece in pieces], normalizer.fold(word)
+            ends = (*normalizer.atom_cuts(morphs), len(key))
+            _, guesses, stem = analyzer.read(word, list(accumulate(map(len, morphs))))
             if any(piece.base_form for piece in pieces):
-                stem = spell(_stem(pupil, pieces, derivational))
-                records.setdefault(shaper.fold(stem), ((), (), stem))
+                stem = spell(_stem(analyzer, pieces, derivational))
+                records.setdefault(normalizer.fold(stem), ((), (), stem))
             bases = tuple(
                 spell(piece.base_form) if piece.base_form else guess
                 for piece, guess in zip(pieces, guesses, strict=True)
@@ -60,14 +60,14 @@ class Lessons:
         for word, stem in stems.items():
             _check_length(word, stem)
             stem = spell(stem)
-            records[shaper.fold(word)] = (), (), stem
-            records.setdefault(shaper.fold(stem), ((), (), stem))
+            records[normalizer.fold(word)] = (), (), stem
+            records.setdefault(normalizer.fold(stem), ((), (), stem))
         for word in protected:
             _check_length(word)
             stem = spell(word)
-            records[shaper.fold(word)] = (len(shaper.fold(word)),), (stem,), stem
-        labeller = Labeller.learn(_labels(aligned), shaper.fold, self.labeller)
-        return Lessons(dict(sorted(records.items())), labeller)
+            records[normalizer.fold(word)] = (len(normalizer.fold(word)),), (stem,), stem
+        labeller = Labeller.learn(_labels(aligned), normalizer.fold, self.labeller)
+        return Overrides(dict(sorted(records.items())), labeller)
 
     def label(
         self, morphs: list[str], bases: Sequence[str], categories: Sequence[str]
@@ -99,7 +99,7 @@ class Lessons:
             self.labeller.write(file)
 
     @classmethod
-    def read(cls, file: ModelFile, fold: Callable[[str], str]) -> "Lessons":
+    def read(cls, file: ModelFile, fold: Callable[[str], str]) -> "Overrides":
         words, bases, stems = (file.strings(f"taught.{x}") for x in ("words", "bases", "stems"))
         sizes = file.integers("taught.sizes", size=len(words), most=MAX_WORD_LENGTH).tolist()
         ends = file.integers("taught.ends", size=len(bases), least=1, most=MAX_WORD_LENGTH)
@@ -120,18 +120,20 @@ def _check_length(*texts: str) -> None:
             raise InputError(f"{excerpt(text)} has more than {MAX_WORD_LENGTH // 3} characters")
 
 
-def _closest(pupil: Pupil, word: str, alternatives: list[list[Piece]]) -> list[Piece]:
-    ends = set(pupil.read(word)[0])
+def _closest(
+    analyzer: Overridden, word: str, alternatives: list[list[AlignedMorph]]
+) -> list[AlignedMorph]:
+    ends = set(analyzer.read(word)[0])
     return min(alternatives, key=lambda a: len(ends ^ set(accumulate(len(p.morph) for p in a))))
 
 
-def _derivational_tags(pupil: Pupil, words: dict[str, list[Piece]]) -> set[str]:
+def _derivational_tags(analyzer: Overridden, words: dict[str, list[AlignedMorph]]) -> set[str]:
     seen: Counter[str] = Counter()
     stripped: Counter[str] = Counter()
     for word, pieces in words.items():
         for tag in filter(is_tag, pieces[-1].labels[-1:]):
             seen[tag] += 1
-            stripped[tag] += len(pupil.stem(word)) < len(word)
+            stripped[tag] += len(analyzer.stem(word)) < len(word)
     return {
         tag
         for tag, count in seen.items()
@@ -139,7 +141,7 @@ def _derivational_tags(pupil: Pupil, words: dict[str, list[Piece]]) -> set[str]:
     }
 
 
-def _stem(pupil: Pupil, pieces: list[Piece], derivational: set[str]) -> str:
+def _stem(analyzer: Overridden, pieces: list[AlignedMorph], derivational: set[str]) -> str:
     """The word up to its last piece that is not inflection, which is in its base form."""
 
     def up_to(last: int) -> str:
@@ -151,14 +153,14 @@ def _stem(pupil: Pupil, pieces: list[Piece], derivational: set[str]) -> str:
         tags = set(filter(is_tag, pieces[last].labels[:1]))
         # Written as `child s`, even an irregular form is one that the model can judge.
         if tags & derivational or not (
-            tags or pupil.stem(up_to(last)) == pupil.stem(up_to(last - 1))
+            tags or analyzer.stem(up_to(last)) == analyzer.stem(up_to(last - 1))
         ):
             break
         last -= 1
     return up_to(last)
 
 
-def _labels(aligned: dict[str, list[list[Piece]]]) -> Labels:
+def _labels(aligned: dict[str, list[list[AlignedMorph]]]) -> Labels:
     return {
         word: [
             [

@@ -12,10 +12,10 @@ from ..progress import Progress
 from ..segmentation import training as segmenters
 from ..segmentation.segmenter import Segmenter
 from ..segmentation.text_rules import TextRules
-from ..segmentation.training_words import Job, Words, as_counts
+from ..segmentation.training_words import TrainingJob, Words, as_counts
 from .alignment import align_annotations, surface_of
-from .analyzer import Analyzer, State
-from .overrides import Lessons
+from .analyzer import Analyzer, AnalyzerState
+from .overrides import Overrides
 from .spelling import Spelling
 
 DEFAULT_METHOD = "families"
@@ -76,11 +76,13 @@ def train_analyzer(
     rules = segmenter.rules if segmenter else TextRules(TextOptions.pick(passed_on))
     listed = segmenters.list_words(rules, counts, method_options, surface, not segmenter)
     rare = segmenters.seen_once(listed, counts, rules, method_options, surface)
-    job = Job(listed, rules, surface, Annotations(), None, progress, rare)
+    job = TrainingJob(listed, rules, surface, Annotations(), None, progress, rare)
     if given:
         segmenter = segmenters.hold_to_min_count(given, counts, method_options.min_count)
-    spelling = Spelling.learn(counts, listed.spellings, rules.shaper.fold)
-    model = cls.train(job, segmenter, State(method_options, job.summary(), spelling, Lessons()))
+    spelling = Spelling.learn(counts, listed.spellings, rules.normalizer.fold)
+    model = cls.train(
+        job, segmenter, AnalyzerState(method_options, job.summary(), spelling, Overrides())
+    )
     if surface or stems or protected:
         return model.with_overrides(annotations, stems, protected)
     return model

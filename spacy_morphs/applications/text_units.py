@@ -48,7 +48,7 @@ class TextUnits:
         if model is None:
             self._fold = Characters(lang=TextOptions(lang=lang).lang).fold
         elif lang in (None, model.rules.options.lang):
-            self._fold = model.rules.shaper.fold
+            self._fold = model.rules.normalizer.fold
         else:
             raise OptionError(
                 f"lang is the model's, {model.rules.options.lang!r}, and cannot change"

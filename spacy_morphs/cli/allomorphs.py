@@ -15,7 +15,7 @@ _CATEGORIES = ("prefix", "stem", "suffix")
 
 
 def allomorphs(
-    model: common.Model,
+    model: common.ModelPath,
     category: Annotated[str | None, option("Only this kind.", "|".join(_CATEGORIES))] = None,
     top: Annotated[
         int | None, typer.Option(min=1, help="Show this many morphemes. Default: all.")

@@ -10,8 +10,8 @@ from . import common
 
 
 def analyze(
-    model: common.Model,
-    file: common.Text = STANDARD_STREAM,
+    model: common.ModelPath,
+    file: common.TextPath = STANDARD_STREAM,
     to: Annotated[
         str,
         typer.Option(

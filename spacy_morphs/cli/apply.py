@@ -32,7 +32,7 @@ _OPTIONS = ("to", "marker", "details", "tokenized", "overlapping", "tokens", "su
 _kept = threading.local()
 
 
-class _Job(NamedTuple):
+class _Request(NamedTuple):
     kind: str
     model: str
     options: dict[str, Any]
@@ -101,7 +101,7 @@ def apply(
         connect(workers, scheduler) as cluster,
         common.progress_bar(quiet) as progress,
     ):
-        job = _Job(kind, os.path.realpath(model), options, encoding, drafts)
+        job = _Request(kind, os.path.realpath(model), options, encoding, drafts)
         results = cluster.map(partial(_convert_file, job), tasks, lambda task: task[1], sizes)
         for done, (draft, path) in enumerate(zip(results, sources, strict=True), 1):
             publish(draft, path)
@@ -135,7 +135,7 @@ def _options(kind: str, given: dict[str, Any]) -> dict[str, Any]:
     return options | ({"encoding": given["encoding"]} if "encoding" in known else {})
 
 
-def _convert_file(job: _Job, task: tuple[int, str]) -> Path:
+def _convert_file(job: _Request, task: tuple[int, str]) -> Path:
     number, source = task
     if getattr(_kept, "job", None) != job:
         _kept.converter, _kept.job = _CONVERTERS[job.kind](job.model, **job.options), job

@@ -15,8 +15,8 @@ from ..text.markers import MARKERS
 from .output_checks import check_standard_output
 from .standard_output import write_blocks
 
-Model = Annotated[str, typer.Argument(metavar="MODEL", help="A model file.")]
-Text = Annotated[
+ModelPath = Annotated[str, typer.Argument(metavar="MODEL", help="A model file.")]
+TextPath = Annotated[
     str,
     typer.Argument(metavar="[FILE]", help="Text, which may be compressed. - is standard input."),
 ]

@@ -18,9 +18,9 @@ from .train.sentence_training import Tokenized
 
 
 def concordance(
-    model: common.Model,
+    model: common.ModelPath,
     pattern: Annotated[str, typer.Argument(metavar="PATTERN", help="Such as 'as _ as'.")],
-    file: common.Text = STANDARD_STREAM,
+    file: common.TextPath = STANDARD_STREAM,
     width: Annotated[int, typer.Option(help="Characters of context on each side.")] = 40,
     top: Annotated[int | None, option("Stop after this many.")] = None,
     overlapping: Overlapping = False,

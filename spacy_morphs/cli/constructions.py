@@ -17,7 +17,7 @@ _DIGITS = {"salience": 2, "npmi": 3, "pmi": 2, "llr": 1, "spread": 3}
 
 def constructions(
     context: typer.Context,
-    model: common.Model,
+    model: common.ModelPath,
     sort: Annotated[
         str, typer.Option(metavar="KEY", help="salience, count, npmi, pmi, llr or spread.")
     ] = "salience",

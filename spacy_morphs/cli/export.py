@@ -9,7 +9,7 @@ from .output_checks import EXPORT, Force, check_output
 
 
 def export(
-    model: common.Model,
+    model: common.ModelPath,
     output: common.Output,
     to: Annotated[
         str | None,

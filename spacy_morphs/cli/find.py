@@ -24,8 +24,8 @@ _HEADER = ("line", "start", "end", "pattern", "score", "text", "filler")
 
 
 def find(
-    model: common.Model,
-    file: common.Text = STANDARD_STREAM,
+    model: common.ModelPath,
+    file: common.TextPath = STANDARD_STREAM,
     overlapping: Overlapping = False,
     tokenized: Tokenized = False,
     format: Annotated[

@@ -10,7 +10,7 @@ from .standard_output import write_blocks
 
 
 def info(
-    model: common.Model,
+    model: common.ModelPath,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
 ) -> None:
     """Show how a model was made."""

@@ -8,7 +8,7 @@ from . import common
 
 
 def join(
-    file: common.Text = STANDARD_STREAM,
+    file: common.TextPath = STANDARD_STREAM,
     marker: common.MarkerName = DEFAULT_MARKER,
     encoding: common.Encoding = "utf-8",
 ) -> None:

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 
 def score(
-    model: common.Model,
-    file: common.Text = STANDARD_STREAM,
+    model: common.ModelPath,
+    file: common.TextPath = STANDARD_STREAM,
     tokens: Annotated[
         bool, typer.Option("--tokens", help="Print the bits of each token instead.")
     ] = False,

@@ -18,8 +18,8 @@ _CACHED_TOKENS = 1 << 15
 
 
 def segment(
-    model: common.Model,
-    file: common.Text = STANDARD_STREAM,
+    model: common.ModelPath,
+    file: common.TextPath = STANDARD_STREAM,
     marker: common.MarkerName = DEFAULT_MARKER,
     fixed: common.FixedFile = None,
     protected: common.ProtectedFile = None,

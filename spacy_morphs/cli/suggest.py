@@ -9,7 +9,7 @@ from .standard_output import write_blocks
 
 
 def suggest(
-    model: common.Model,
+    model: common.ModelPath,
     inputs: Annotated[
         list[str] | None,
         typer.Argument(

@@ -6,15 +6,16 @@ from itertools import chain
 
 import numpy as np
 
-from ..annotations import Analyses
+from .._core.arrays import Float64s, Indices
+from ..annotations import AlternativesByWord
 from ._alternatives import measure
-from .scores import Floats, Indices, f_measure
+from .scores import f_measure
 
 
 class Side:
     """The alternatives of all words in one list, word after word."""
 
-    def __init__(self, analyses: Analyses, words: list[str]) -> None:
+    def __init__(self, analyses: AlternativesByWord, words: list[str]) -> None:
         self.analyses = analyses
         in_order = list(analyses) == words  # as is usual, which saves looking up every word
         self.by_word = list(analyses.values() if in_order else map(analyses.__getitem__, words))
@@ -26,10 +27,10 @@ class Side:
         return list(chain.from_iterable(self.by_word))
 
 
-class Pairs:
+class AlternativePairs:
     """Every gold alternative beside every predicted alternative of the same word."""
 
-    def __init__(self, gold: Analyses, predicted: Analyses) -> None:
+    def __init__(self, gold: AlternativesByWord, predicted: AlternativesByWord) -> None:
         self.words = list(gold)
         self.gold, self.predicted = Side(gold, self.words), Side(predicted, self.words)
         self.counts = self.gold.counts * self.predicted.counts
@@ -43,16 +44,18 @@ class Pairs:
         for gold, predicted in zip(self.gold_index, self.predicted_index, strict=True):
             yield self.gold.alternatives[gold], self.predicted.alternatives[predicted]
 
-    def highest(self, values: Floats) -> Floats:
+    def highest(self, values: Float64s) -> Float64s:
         """Each word's highest value over its pairs."""
         return np.maximum.reduceat(values, self.starts)
 
-    def best(self, values: Floats) -> Indices:
+    def best(self, values: Float64s) -> Indices:
         """Each word's first pair with that value."""
         winners = np.flatnonzero(values == np.repeat(self.highest(values), self.counts))
         return winners[np.searchsorted(winners, self.starts)]
 
-    def match(self, precision: Floats, recall: Floats, beta: float) -> tuple[Floats, Floats]:
+    def match(
+        self, precision: Float64s, recall: Float64s, beta: float
+    ) -> tuple[Float64s, Float64s]:
         """Each word's precision and recall, with its alternatives matched one to one by F-score.
 
         An alternative that is left over scores nothing, so guessing many does not pay.

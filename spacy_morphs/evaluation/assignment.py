@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from .alternatives import Pairs, Side
+from .._core.arrays import Float64s, Indices
+from .alternatives import AlternativePairs, Side
 from .overlap import count_shared
-from .scores import Credit, Floats, Indices, mean_credit
+from .scores import Credit, mean_credit
 
 # The solver can stall on fractions that nearly tie, so it gets whole numbers. This many steps
 # to a word are exact for all the usual numbers of alternatives.
@@ -39,12 +40,12 @@ class _Morphemes:
         table.sum_duplicates()
         return table
 
-    def _by_word(self, weights: Floats) -> Any:
+    def _by_word(self, weights: Float64s) -> Any:
         counts = self._side.counts
         return _sparse_rows(np.repeat(weights, counts), np.arange(counts.sum()), counts)
 
 
-def emma_mapping(pairs: Pairs) -> dict[str, str]:
+def emma_mapping(pairs: AlternativePairs) -> dict[str, str]:
     """The one-to-one mapping of predicted to gold morphemes that the most words bear out."""
     from scipy.sparse import csr_matrix
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
@@ -68,12 +69,12 @@ def emma_mapping(pairs: Pairs) -> dict[str, str]:
     }
 
 
-def emma(pairs: Pairs, beta: float, mapping: dict[str, str]) -> Credit:
+def emma(pairs: AlternativePairs, beta: float, mapping: dict[str, str]) -> Credit:
     hits = [count_shared(gold, map(mapping.get, predicted)) for gold, predicted in pairs]
     return _matched_credit(pairs, beta, hits, hits)
 
 
-def emma_2(pairs: Pairs, beta: float) -> Credit:
+def emma_2(pairs: AlternativePairs, beta: float) -> Credit:
     """As morphoeval has it: a word's morphemes are counted after mapping, but not compared."""
     gold, predicted = _Morphemes(pairs.gold).counts(), _Morphemes(pairs.predicted).counts()
     together = predicted.T @ gold
@@ -83,7 +84,7 @@ def emma_2(pairs: Pairs, beta: float) -> Credit:
     )
 
 
-def thesis_emma_2(pairs: Pairs, beta: float) -> Credit:
+def thesis_emma_2(pairs: AlternativePairs, beta: float) -> Credit:
     """As first defined: a morpheme is right if the one it maps to is in the same word."""
     gold, predicted = _Morphemes(pairs.gold), _Morphemes(pairs.predicted)
     together = predicted.shares().T @ gold.shares()
@@ -98,17 +99,17 @@ def thesis_emma_2(pairs: Pairs, beta: float) -> Credit:
 
 
 def _matched_credit(
-    pairs: Pairs, beta: float, precision_hits: list[int], recall_hits: list[int]
+    pairs: AlternativePairs, beta: float, precision_hits: list[int], recall_hits: list[int]
 ) -> Credit:
     precision = np.array(precision_hits) / pairs.predicted.sizes[pairs.predicted_index]
     recall = np.array(recall_hits) / pairs.gold.sizes[pairs.gold_index]
     return mean_credit(*pairs.match(precision, recall, beta))
 
 
-def _covered_share(counts: Any, other_counts: Any, assigned: Indices) -> Floats:
+def _covered_share(counts: Any, other_counts: Any, assigned: Indices) -> Float64s:
     sizes = counts @ np.ones(counts.shape[1])
     covered = other_counts @ np.bincount(assigned, minlength=other_counts.shape[1])
-    share: Floats = np.minimum(covered, sizes) / sizes
+    share: Float64s = np.minimum(covered, sizes) / sizes
     return share
 
 
@@ -126,7 +127,7 @@ def _best_columns(table: Any) -> Indices:
     return np.minimum.reduceat(candidates, starts).astype(np.intp)
 
 
-def _sparse_rows(values: Floats, columns: Indices, row_sizes: Indices) -> Any:
+def _sparse_rows(values: Float64s, columns: Indices, row_sizes: Indices) -> Any:
     from scipy.sparse import csr_matrix
 
     return csr_matrix((values, columns, np.concatenate([[0], np.cumsum(row_sizes)])))

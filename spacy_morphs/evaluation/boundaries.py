@@ -2,26 +2,27 @@
 
 import numpy as np
 
-from .alternatives import Pairs, Side, expand, starts_of
-from .scores import Credit, Floats, Indices, mean_credit, ratio
+from .._core.arrays import Float64s, Indices
+from .alternatives import AlternativePairs, Side, expand, starts_of
+from .scores import Credit, mean_credit, ratio
 
 
-def bpr(pairs: Pairs, beta: float) -> Credit:
+def bpr(pairs: AlternativePairs, beta: float) -> Credit:
     """Precision and recall each take the pair of alternatives that suits them best."""
     precision, recall = _pair_scores(pairs)
     return _credit(pairs, pairs.highest(precision), pairs.highest(recall))
 
 
-def strict_bpr(pairs: Pairs, beta: float) -> Credit:
+def strict_bpr(pairs: AlternativePairs, beta: float) -> Credit:
     return _credit(pairs, *pairs.match(*_pair_scores(pairs), beta))
 
 
-def _credit(pairs: Pairs, precision: Floats, recall: Floats) -> Credit:
+def _credit(pairs: AlternativePairs, precision: Float64s, recall: Float64s) -> Credit:
     can_be_cut = np.fromiter(map(len, pairs.words), np.intp, len(pairs.words)) > 1
     return mean_credit(precision, recall, can_be_cut, can_be_cut)
 
 
-def _pair_scores(pairs: Pairs) -> tuple[Floats, Floats]:
+def _pair_scores(pairs: AlternativePairs) -> tuple[Float64s, Float64s]:
     gold_edges, predicted_edges = _morph_edges(pairs.gold), _morph_edges(pairs.predicted)
     is_predicted_edge = np.zeros(predicted_edges[-1] + 1, bool)
     is_predicted_edge[predicted_edges] = True

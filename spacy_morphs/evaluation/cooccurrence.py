@@ -9,8 +9,9 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from .alternatives import Pairs, Side
-from .scores import Credit, Floats, mean_credit, ratio
+from .._core.arrays import Float64s
+from .alternatives import AlternativePairs, Side
+from .scores import Credit, mean_credit, ratio
 
 _Row = NDArray[np.unsignedinteger]
 # A morpheme and how often it came earlier in its analysis. This turns multisets into sets.
@@ -61,7 +62,7 @@ class _WordGraph:
         return [self.row(word, analysis) for analysis in self.analyses[word]]
 
 
-def comma_b(pairs: Pairs, beta: float, *, with_self: bool) -> Credit:
+def comma_b(pairs: AlternativePairs, beta: float, *, with_self: bool) -> Credit:
     """A word's alternatives are pooled into one set of morphemes."""
     hits, n_gold, n_predicted = _count_links(
         _WordGraph(_pooled(pairs.gold), with_self), _WordGraph(_pooled(pairs.predicted), with_self)
@@ -69,7 +70,7 @@ def comma_b(pairs: Pairs, beta: float, *, with_self: bool) -> Credit:
     return mean_credit(ratio(hits, n_predicted), ratio(hits, n_gold), n_predicted > 0, n_gold > 0)
 
 
-def comma_s(pairs: Pairs, beta: float, *, with_self: bool) -> Credit:
+def comma_s(pairs: AlternativePairs, beta: float, *, with_self: bool) -> Credit:
     """A word's alternatives are matched one to one."""
     hits, n_gold, n_predicted = _count_links(
         _WordGraph(pairs.gold.by_word, with_self), _WordGraph(pairs.predicted.by_word, with_self)
@@ -78,7 +79,7 @@ def comma_s(pairs: Pairs, beta: float, *, with_self: bool) -> Credit:
     return mean_credit(precision, recall, pairs.highest(n_predicted) > 0, pairs.highest(n_gold) > 0)
 
 
-def mc(pairs: Pairs, beta: float) -> Credit:
+def mc(pairs: AlternativePairs, beta: float) -> Credit:
     """The Morpho Challenge score, averaged over all the word pairs that it could sample."""
     gold, predicted = (_WordGraph(side.by_word, False) for side in (pairs.gold, pairs.predicted))
     credit = np.zeros((4, len(pairs.words)))
@@ -107,7 +108,7 @@ def _confirmed_share(
     return sum(by_alternative) / max(len(by_alternative), 1), bool(by_alternative)
 
 
-def _count_links(gold: _WordGraph, predicted: _WordGraph) -> Floats:
+def _count_links(gold: _WordGraph, predicted: _WordGraph) -> Float64s:
     """For each pair of alternatives: links to other words in both, in gold, and predicted."""
     counts = []
     for word in range(len(gold.analyses)):

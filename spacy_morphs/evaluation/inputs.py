@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol, runtime_checkable
 
 from ..annotations import (
-    Analyses,
+    AlternativesByWord,
     AnalysesLike,
     Annotations,
     labels_of,
@@ -21,7 +21,7 @@ class BatchSegmenter(Protocol):
 
 
 @runtime_checkable
-class WordAnalyzer(Protocol):
+class SupportsAnalyze(Protocol):
     def analyze(self, word: str, /) -> Any: ...
 
 
@@ -54,16 +54,16 @@ def predictions_for(
     return kept
 
 
-def as_morphs(analyses: AnalysesLike, source: str) -> Analyses:
+def as_morphs(analyses: AnalysesLike, source: str) -> AlternativesByWord:
     return _merge_label_variants(normalize_analyses(analyses, source), analyses)
 
 
-def as_surface(analyses: AnalysesLike, source: str) -> Analyses:
+def as_surface(analyses: AnalysesLike, source: str) -> AlternativesByWord:
     quick = nest_surface(dict(analyses)) if isinstance(analyses, dict) else None
     return _merge_label_variants(quick or surface_annotations(analyses, source), analyses)
 
 
-def as_labels(analyses: AnalysesLike, source: str) -> Analyses:
+def as_labels(analyses: AnalysesLike, source: str) -> AlternativesByWord:
     """Labels for the words that have them, and morphs for the rest."""
     result = normalize_analyses(analyses, source)
     for word, alternatives in labels_of(analyses).items():
@@ -72,7 +72,7 @@ def as_labels(analyses: AnalysesLike, source: str) -> Analyses:
     return result
 
 
-def as_stems(analyses: AnalysesLike, source: str) -> Analyses:
+def as_stems(analyses: AnalysesLike, source: str) -> AlternativesByWord:
     """One stem for each word, which may be given as a bare string."""
     if isinstance(analyses, Mapping):
         analyses = {w: [stem] if isinstance(stem, str) else stem for w, stem in analyses.items()}
@@ -86,7 +86,7 @@ def as_stems(analyses: AnalysesLike, source: str) -> Analyses:
     return stems
 
 
-def _merge_label_variants(result: Analyses, original: AnalysesLike) -> Analyses:
+def _merge_label_variants(result: AlternativesByWord, original: AnalysesLike) -> AlternativesByWord:
     """Alternatives that differ only in their labels are one analysis once those are gone."""
     for word in labels_of(original):
         result[word] = _distinct(result[word])

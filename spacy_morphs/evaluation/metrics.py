@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..annotations import Analyses, AnalysesLike
+from ..annotations import AlternativesByWord, AnalysesLike
 from ..checks import require_choice
 from ..errors import InputError, OptionError
 from . import assignment, boundaries, cooccurrence, overlap
-from .alternatives import Pairs
+from .alternatives import AlternativePairs
 from .inputs import (
     BatchSegmenter,
-    WordAnalyzer,
+    SupportsAnalyze,
     as_labels,
     as_morphs,
     as_stems,
@@ -23,7 +23,7 @@ from .inputs import (
 )
 from .scores import Credit, Score, scores_of
 
-_View = Callable[[AnalysesLike, str], Analyses]
+_View = Callable[[AnalysesLike, str], AlternativesByWord]
 
 # What each metric looks at, and how it gives credit.
 _METRICS: dict[str, tuple[_View, Callable[..., Credit]]] = {
@@ -53,7 +53,7 @@ _MAX_BETA = 1e6
 
 def evaluate(
     gold: AnalysesLike,
-    predicted: AnalysesLike | BatchSegmenter | WordAnalyzer,
+    predicted: AnalysesLike | BatchSegmenter | SupportsAnalyze,
     metric: str = "bpr",
     beta: float = 1.0,
     *,
@@ -74,11 +74,11 @@ def evaluate(
     gold = view(gold, "gold standard")
     if not gold:
         raise InputError("the gold standard has no words")
-    if isinstance(predicted, WordAnalyzer):
+    if isinstance(predicted, SupportsAnalyze):
         predicted = {word: _VIEWED[view](predicted.analyze(word)) or [word] for word in gold}
     predicted = view(predictions_for(gold, predicted), "predictions")
 
-    pairs = Pairs(gold, predicted)
+    pairs = AlternativePairs(gold, predicted)
     mapping = assignment.emma_mapping(pairs) if metric == "emma" else None
     credit = give_credit(pairs, beta) if mapping is None else give_credit(pairs, beta, mapping)
     precision, recall, f_score = scores_of(np.sum(credit, axis=1), beta).tolist()

@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterable
 
 import numpy as np
 
-from .alternatives import Pairs
+from .alternatives import AlternativePairs
 from .scores import Credit, f_measure, mean_credit
 
 
-def morpheme_f1(pairs: Pairs, beta: float) -> Credit:
+def morpheme_f1(pairs: AlternativePairs, beta: float) -> Credit:
     """The micro-averaged overlap of morphemes, from each word's best pair of alternatives."""
     hits = np.array([count_shared(gold, predicted) for gold, predicted in pairs], float)
     n_gold = pairs.gold.sizes[pairs.gold_index].astype(float)
@@ -18,7 +18,7 @@ def morpheme_f1(pairs: Pairs, beta: float) -> Credit:
     return Credit(hits[best], n_predicted[best], hits[best], n_gold[best])
 
 
-def b_cubed(pairs: Pairs, beta: float) -> Credit:
+def b_cubed(pairs: AlternativePairs, beta: float) -> Credit:
     """How well the words that share a predicted stem agree with those that share a lemma."""
     groups = [(gold[0], predicted[0]) for gold, predicted in pairs]
     lemmas, stems = zip(*groups, strict=True)

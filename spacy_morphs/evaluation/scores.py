@@ -4,12 +4,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..annotations import Analyses
-
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
+from .._core.arrays import Float64s
+from ..annotations import AlternativesByWord
 
 
 class Credit(NamedTuple):
@@ -18,10 +16,10 @@ class Credit(NamedTuple):
     So is recall. A word that could earn nothing does not count.
     """
 
-    precision_earned: Floats
-    precision_possible: Floats
-    recall_earned: Floats
-    recall_possible: Floats
+    precision_earned: Float64s
+    precision_possible: Float64s
+    recall_earned: Float64s
+    recall_possible: Float64s
 
 
 class WordError(NamedTuple):
@@ -48,8 +46,8 @@ class Score:
     recall: float
     f_score: float
     mapping: dict[str, str] | None = field(repr=False, compare=False)
-    gold: Analyses = field(repr=False, compare=False)
-    predicted: Analyses = field(repr=False, compare=False)
+    gold: AlternativesByWord = field(repr=False, compare=False)
+    predicted: AlternativesByWord = field(repr=False, compare=False)
     credit: Credit = field(repr=False, compare=False)
 
     def errors(self) -> list[WordError]:
@@ -74,7 +72,10 @@ ROUNDING = 1e-12
 
 
 def mean_credit(
-    precision: Floats, recall: Floats, in_precision: ArrayLike = True, in_recall: ArrayLike = True
+    precision: Float64s,
+    recall: Float64s,
+    in_precision: ArrayLike = True,
+    in_recall: ArrayLike = True,
 ) -> Credit:
     """Give each word that counts the same weight."""
     ones = np.ones(len(precision))
@@ -84,17 +85,17 @@ def mean_credit(
     )
 
 
-def scores_of(credit: Floats, beta: float) -> Floats:
+def scores_of(credit: Float64s, beta: float) -> Float64s:
     """Precision, recall and F-score, from the four fields of `Credit` along the first axis."""
     precision, recall = ratio(credit[0], credit[1], 1.0), ratio(credit[2], credit[3], 1.0)
     return np.array([precision, recall, f_measure(precision, recall, beta)])
 
 
-def f_measure(precision: Floats, recall: Floats, beta: float) -> Floats:
+def f_measure(precision: Float64s, recall: Float64s, beta: float) -> Float64s:
     return ratio((1 + beta**2) * precision * recall, beta**2 * precision + recall)
 
 
-def ratio(part: ArrayLike, whole: ArrayLike, if_empty: float = 0.0) -> Floats:
+def ratio(part: ArrayLike, whole: ArrayLike, if_empty: float = 0.0) -> Float64s:
     result = np.full(np.shape(whole), if_empty)
     np.divide(part, whole, out=result, where=np.asarray(whole) != 0)
     return result

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._core.arrays import Float64s
 from ..errors import InputError, OptionError
-from .scores import ROUNDING, Floats, Score, scores_of
+from .scores import ROUNDING, Score, scores_of
 
 
 class Interval(NamedTuple):
@@ -98,7 +99,7 @@ def _draws(size: int, samples: int, seed: int) -> Iterator[np.ndarray]:
     return (random.integers(size, size=size) for _ in range(samples))
 
 
-def _resample(score: Score, samples: int, seed: int) -> Floats:
+def _resample(score: Score, samples: int, seed: int) -> Float64s:
     credit = np.array(score.credit)
     n_words = credit.shape[1]
     totals = [
@@ -116,5 +117,5 @@ def _swapped_differences(first: Score, second: Score, samples: int, seed: int) -
         yield float(second_f - scores_of(first_total + moved, first.beta)[2])
 
 
-def _interval(values: Floats, confidence: float) -> Interval:
+def _interval(values: Float64s, confidence: float) -> Interval:
     return Interval(*np.quantile(values, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist())

@@ -32,7 +32,7 @@ def format_tokenizer(model: Segmenter) -> tuple[str, ExportReport]:
         del scores[morph]
     letters = set(filter(is_encodable, {" ", *"".join(model.lexicon), *model.words.text}))
     scores |= dict.fromkeys(sorted(letters - scores.keys()), float(lowest))
-    normalizer, splitter = _Normalizer(model.rules, letters), _splitter(model.rules)
+    normalizer, splitter = _NormalizerSteps(model.rules, letters), _splitter(model.rules)
     vocabulary = [*((token, 0.0) for token in _RESERVED), *scores.items()]
     tokenizer: dict[str, Any] = {
         "version": "1.0",
@@ -74,7 +74,7 @@ def _morph_scores(model: Segmenter) -> dict[str, float]:
 
 def _splitter(rules: TextRules) -> str:
     """What is cut off from its neighbours, in a syntax that all the engines share."""
-    alone = sorted(filter(is_encodable, set(rules.shaper.fold(rules.options.force_split))))
+    alone = sorted(filter(is_encodable, set(rules.normalizer.fold(rules.options.force_split))))
     # Text that spells a reserved token would otherwise be decoded as that token.
     patterns = [r"\s", "<(?=0x[0-9A-F]{2}>|unk>)"]
     if alone:
@@ -104,7 +104,7 @@ def _notes(model: Segmenter) -> tuple[str, ...]:
     return (f"A Unigram tokenizer has no {', no '.join(lost)}",) if lost else ()
 
 
-class _Normalizer:
+class _NormalizerSteps:
     """NFC and lower case, and a replacement wherever the model folds a character otherwise."""
 
     def __init__(self, rules: TextRules, letters: Collection[str]) -> None:
@@ -114,7 +114,7 @@ class _Normalizer:
         # All such characters are in the basic plane. Each is tried after a digit, as an invisible
         # one is dropped only beside something else.
         for character in filter(is_encodable, map(chr, range(0x10000))):
-            folded = rules.shaper.fold("0" + character)[1:]
+            folded = rules.normalizer.fold("0" + character)[1:]
             is_useful = all(letter in letters for letter in folded)
             if is_useful and folded != self.apply(character):
                 exceptions[ord(character)] = folded

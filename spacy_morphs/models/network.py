@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from .._core.arrays import Float32s
+
 Features = Mapping[str, NDArray[Any]]
 
 
@@ -19,19 +20,19 @@ class Network:
     """It avoids BLAS, whose rounding can depend on its number of threads."""
 
     names: list[str]
-    means: Floats
-    scales: Floats
-    hidden_weights: Floats
-    hidden_biases: Floats
-    output_weights: Floats
-    output_bias: Floats
+    means: Float32s
+    scales: Float32s
+    hidden_weights: Float32s
+    hidden_biases: Float32s
+    output_weights: Float32s
+    output_bias: Float32s
 
-    def log_odds(self, features: Features) -> Floats:
+    def log_odds(self, features: Features) -> Float32s:
         self.require_features(features)
         inputs = standardize(np.array(list(features.values()), np.float32), self.means, self.scales)
         return self.finish(np.einsum("fh,fi->hi", self.hidden_weights, inputs))
 
-    def finish(self, hidden: Floats) -> Floats:
+    def finish(self, hidden: Float32s) -> Float32s:
         """From the inputs times the hidden weights, by unit and item."""
         active = np.maximum(hidden + self.hidden_biases[:, None], 0)
         return np.asarray(np.einsum("h,hi->i", self.output_weights, active) + self.output_bias)
@@ -55,7 +56,7 @@ class Network:
         return cls(names, **{name: np.array(value, np.float32) for name, value in values.items()})
 
 
-def standardize(block: Floats, means: Floats, scales: Floats) -> Floats:
+def standardize(block: Float32s, means: Float32s, scales: Float32s) -> Float32s:
     """In place, with a row for each feature."""
     block -= means[:, None]
     block /= scales[:, None]

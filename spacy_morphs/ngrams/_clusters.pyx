@@ -17,7 +17,7 @@ cdef struct Holder:
     float odds  # share / rest
 
 
-cdef struct Clusters:
+cdef struct ClusterTables:
     vector[vector[Holder]] holders  # by unit
     vector[double] log_rests
     vector[double] gains  # for the history at hand
@@ -25,7 +25,7 @@ cdef struct Clusters:
 
 
 cdef int32_t _best(
-    Clusters& clusters,
+    ClusterTables& clusters,
     const int32_t* units,
     const double* counts,
     const double* lowers,
@@ -69,7 +69,7 @@ def assign_clusters(
     int32_t n_units,
     double price,
 ):
-    cdef Clusters clusters
+    cdef ClusterTables clusters
     cdef int64_t[::1] chosen = np.zeros(totals.shape[0], np.int64)
     cdef Py_ssize_t visit, history, i, start, stop
     cdef double gain, rest

@@ -4,11 +4,11 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.token_index import Vocabulary
-from ._token_reader import Speller
+from .._core.token_index import TokenIndex
+from ._token_reader import CharacterModel
 
 @final
-class Scorer:
+class NgramScorer:
     """Logarithms are natural. Threads can share it."""
 
     def __init__(
@@ -28,5 +28,7 @@ class Scorer:
 class SentenceScorer:
     """For tokens that are units as they stand. Threads can share it."""
 
-    def __init__(self, scorer: Scorer, vocabulary: Vocabulary, speller: Speller | None) -> None: ...
+    def __init__(
+        self, scorer: NgramScorer, index: TokenIndex, character_model: CharacterModel | None
+    ) -> None: ...
     def log_prob(self, tokens: Iterable[str]) -> float: ...

@@ -16,9 +16,9 @@ from libc.math cimport exp, log
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
-from .._core.buckets cimport Table, allocate, claim, find, home, pair, value_of
-from ._token_reader cimport FORGET, START, UNKNOWN, Speller, TokenReader
-from .._core.token_index cimport Vocabulary
+from .._core.buckets cimport BucketTable, allocate, claim, find, home, pair, value_of
+from ._token_reader cimport FORGET, START, UNKNOWN, CharacterModel, TokenReader
+from .._core.token_index cimport TokenIndex
 from .._core.strings cimport prefetch
 
 import numpy as np
@@ -47,12 +47,12 @@ cdef struct Walk:
 cdef float LEAF = 1e30
 
 
-cdef inline uint32_t _aim(Table table, uint64_t key) noexcept nogil:
+cdef inline uint32_t _aim(BucketTable table, uint64_t key) noexcept nogil:
     """A step that is bound to fail looks into the first bucket, which is in the cache."""
     return home(table, key) * (<uint32_t>key != NO_UNIT)
 
 
-cdef uint32_t _insert(Table table, uint64_t key, Values values) except? 0 nogil:
+cdef uint32_t _insert(BucketTable table, uint64_t key, Values values) except? 0 nogil:
     """Returns the slot."""
     cdef uint32_t bucket = home(table, key)
     if find(table, &bucket, key):
@@ -64,9 +64,9 @@ cdef uint32_t _insert(Table table, uint64_t key, Values values) except? 0 nogil:
 
 
 @cython.final
-cdef class Scorer:
+cdef class NgramScorer:
     # As a history, the unigram of w is 1 + w, and the n-gram in slot s is 1 + n_units + s.
-    cdef Table ngrams, shares
+    cdef BucketTable ngrams, shares
     cdef object ngram_memory, share_memory
     cdef vector[Values] unigrams
     cdef vector[int32_t] clusters  # by history; empty unless the model is clustered
@@ -162,7 +162,7 @@ cdef class Scorer:
     cdef void _walk(self, const int32_t* text, int32_t size, float* found) noexcept nogil:
         cdef int32_t[LONGEST + WINDOW + 2] following
         cdef Walk[LONGEST + WINDOW + 1] walks
-        cdef Table table = self.ngrams
+        cdef BucketTable table = self.ngrams
         cdef Walk walk
         cdef Values values
         cdef float[2] outcomes
@@ -220,20 +220,22 @@ cdef class Scorer:
 
 @cython.final
 cdef class SentenceScorer:
-    cdef Scorer scorer
-    cdef Vocabulary vocabulary
-    cdef Speller speller
+    cdef NgramScorer scorer
+    cdef TokenIndex vocabulary
+    cdef CharacterModel character_model
     cdef TokenReader spare  # the GIL keeps two threads from taking it
 
-    def __cinit__(self, Scorer scorer not None, Vocabulary vocabulary not None, Speller speller):
-        self.scorer, self.vocabulary, self.speller = scorer, vocabulary, speller
+    def __cinit__(
+        self, NgramScorer scorer not None, TokenIndex index not None, CharacterModel character_model
+    ):
+        self.scorer, self.vocabulary, self.character_model = scorer, index, character_model
 
     def log_prob(self, tokens):
         """The natural log probability of one sentence, with its end."""
         cdef TokenReader reader = self.spare
         self.spare = None
         if reader is None:
-            reader = TokenReader(self.vocabulary, None, self.speller)
+            reader = TokenReader(self.vocabulary, None, self.character_model)
         reader.add(tokens)
         cdef Py_ssize_t size = reader.numbers.size()
         cdef double total = self.scorer._score(reader.numbers.data(), 0, size, NULL)

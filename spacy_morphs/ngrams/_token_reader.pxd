@@ -11,7 +11,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t
 from libcpp.vector cimport vector
 
-from .._core.token_index cimport Token, Vocabulary, character_t, describe, describe_copy
+from .._core.token_index cimport Token, TokenIndex, character_t, describe, describe_copy
 from .._core.strings cimport atom_t
 
 cdef enum:
@@ -28,7 +28,7 @@ cdef inline int discount_class(int32_t count) noexcept nogil:
 
 
 @cython.final
-cdef class Speller:
+cdef class CharacterModel:
     cdef vector[float] by_character
     cdef double unseen
     cdef double end
@@ -38,8 +38,8 @@ cdef class Speller:
 
 @cython.final
 cdef class TokenReader:
-    cdef Vocabulary known, new
-    cdef Speller speller
+    cdef TokenIndex known, new
+    cdef CharacterModel character_model
     cdef double spelled  # the log probability of spelling the tokens that became UNKNOWN
     cdef vector[int32_t] numbers  # the queued tokens are not yet among them
     cdef Token[QUEUE] queue

@@ -5,19 +5,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.strings import StringTable
-from .._core.token_index import Vocabulary
+from .._core.token_index import TokenIndex
 
 @final
 class TokenReader:
     def __init__(
-        self, known: Vocabulary | None, new: Vocabulary | None, speller: Speller | None = None
+        self,
+        known: TokenIndex | None,
+        new: TokenIndex | None,
+        character_model: CharacterModel | None = None,
     ) -> None:
         """The first vocabulary that it has starts with <unk>, <s> and </s>."""
     def read(self, sentences: Iterable[Iterable[str]]) -> NDArray[np.int32]:
         """A string is split at white space. Empty tokens are left out."""
 
 @final
-class Speller:
+class CharacterModel:
     """A distribution over all strings, by the letter frequencies of a vocabulary."""
 
     def __init__(self, vocabulary: StringTable, skipped: int) -> None: ...

@@ -88,10 +88,10 @@ cdef inline int _add_token(TokenReader reader, object token) except -1:
 
 @cython.final
 cdef class TokenReader:
-    def __cinit__(self, Vocabulary known, Vocabulary new, Speller speller=None):
+    def __cinit__(self, TokenIndex known, TokenIndex new, CharacterModel character_model=None):
         if known is None and new is None:
             raise ValueError("a reader needs a vocabulary")
-        self.known, self.new, self.speller = known, new, speller
+        self.known, self.new, self.character_model = known, new, character_model
         self.n_narrowed = 0
 
     def read(self, sentences):
@@ -150,9 +150,9 @@ cdef class TokenReader:
         else:
             for i in range(missing):
                 numbers[self.queue[i].place] = UNKNOWN
-                if self.speller is not None:
+                if self.character_model is not None:
                     widen(&self.queue[i], self.atoms)
-                    self.spelled += self.speller.spell(self.atoms.data(), self.atoms.size())
+                    self.spelled += self.character_model.spell(self.atoms.data(), self.atoms.size())
         self.numbers.insert(self.numbers.end(), &numbers[0], &numbers[0] + n)
         return 0
 
@@ -163,7 +163,7 @@ cdef class TokenReader:
 
 
 @cython.final
-cdef class Speller:
+cdef class CharacterModel:
     def __cinit__(self, StringTable vocabulary not None, Py_ssize_t skipped):
         cdef vector[int64_t] counts
         cdef Py_ssize_t index, i

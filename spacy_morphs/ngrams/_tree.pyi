@@ -25,7 +25,7 @@ class NgramTree:
     def estimates(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """By node: its probability, and its back-off weight as a history."""
     def counts_of_counts(self, order: int) -> list[int]:
-        """How many n-grams of this order have a reach of 1, 2, 3 and 4."""
+        """How many n-grams of this order have a continuation count of 1, 2, 3 and 4."""
     def smooth(self, discounts: NDArray[np.float64]) -> None:
         """Work out the probabilities. This must follow every change."""
     def grow(self, threshold: float, promise: float) -> int:

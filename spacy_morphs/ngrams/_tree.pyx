@@ -5,8 +5,8 @@
 # holds its history and its suffix, which is what other tools expect of an ARPA file.
 #
 # Only `count` is data. The rest follows from which n-grams are present:
-#   reach(g)  b in 4.60: the count of g, in which each longer n-gram v+g counts once
-#   total(h)  s in 4.61: the reach of h's children, and the count of those that are absent
+#   continuation(g)  b in 4.60: the count of g, in which each longer n-gram v+g counts once
+#   total(h)  s in 4.61: continuation(g) over h's children, and the count of the absent ones
 #   freed(h)  s times gamma in 4.62: the children's discounts, and the count of the absent ones
 #
 # Gains and losses are weighted by the discounted count, which is what new text can be expected to
@@ -39,8 +39,8 @@ cdef inline int _poll(Py_ssize_t step) except -1 nogil:
     return 0
 
 
-cdef inline double _discount(const double* discounts, int32_t reach) noexcept nogil:
-    return discounts[discount_class(reach)] if reach else 0
+cdef inline double _discount(const double* discounts, int32_t continuation) noexcept nogil:
+    return discounts[discount_class(continuation)] if continuation else 0
 
 
 cdef object _integers(const vector[int32_t]& values):
@@ -49,7 +49,7 @@ cdef object _integers(const vector[int32_t]& values):
 
 @cython.final
 cdef class NgramTree:
-    cdef vector[int32_t] unit, suffix, first, count, reach, total
+    cdef vector[int32_t] unit, suffix, first, count, continuation, total
     cdef vector[float] freed, probability
     cdef vector[int32_t] starts  # order k is starts[k] to starts[k + 1]
     cdef vector[double] discounts  # three for each order, from order 0
@@ -113,7 +113,7 @@ cdef class NgramTree:
         cdef int64_t[6] found = [0, 0, 0, 0, 0, 0]
         cdef int32_t node
         for node in range(self.starts[order], self.starts[order + 1]):
-            found[min(self.reach[node], 5)] += 1
+            found[min(self.continuation[node], 5)] += 1
         return list(found)[1:5]
 
     def smooth(self, const double[:, ::1] discounts not None):
@@ -139,12 +139,14 @@ cdef class NgramTree:
                         continue
                     freed = self.total[history]
                     for node in range(self.first[history], self.first[history + 1]):
-                        freed -= self.reach[node] - _discount(cut, self.reach[node])
+                        freed -= self.continuation[node] - _discount(cut, self.continuation[node])
                     self.freed[history], share = freed, 1.0 / self.total[history]
                     for node in range(self.first[history], self.first[history + 1]):
                         below = self.probability[self.suffix[node]]
                         self.probability[node] = share * (
-                            self.reach[node] - _discount(cut, self.reach[node]) + freed * below
+                            self.continuation[node]
+                            - _discount(cut, self.continuation[node])
+                            + freed * below
                         )
             self.probability[1 + UNKNOWN] *= self.unknown_weight
 
@@ -231,7 +233,7 @@ cdef class NgramTree:
 
     def trace(self, const int32_t[::1] text not None):
         cdef vector[int32_t] rows = vector[int32_t](self.unit.size(), -1)
-        cdef vector[int32_t] histories, link_rows, link_reaches, lengths
+        cdef vector[int32_t] histories, link_rows, link_continuations, lengths
         cdef vector[double] tallies
         cdef int32_t history, node, state = 0
         cdef Py_ssize_t i, before
@@ -249,10 +251,10 @@ cdef class NgramTree:
                             self._tally_history(history, tallies)
                         link_rows.push_back(rows[history])
                         if self.first[history] <= node < self.first[history + 1]:
-                            link_reaches.push_back(self.reach[node])
+                            link_continuations.push_back(self.continuation[node])
                             node = self.suffix[node]
                         else:
-                            link_reaches.push_back(0)
+                            link_continuations.push_back(0)
                     if history == 0:
                         break
                     history = self.suffix[history]
@@ -262,7 +264,7 @@ cdef class NgramTree:
             to_array(tallies.data(), tallies.size(), "float64").reshape(-1, 5),
             _integers(lengths),
             _integers(link_rows),
-            _integers(link_reaches),
+            _integers(link_continuations),
         )
 
     cdef int _tally_history(self, int32_t history, vector[double]& tallies) except -1 nogil:
@@ -271,9 +273,9 @@ cdef class NgramTree:
         tallies.resize(at + 5)
         tallies[at + 3] = tallies[at + 4] = self.total[history]
         for node in range(self.first[history], self.first[history + 1]):
-            if self.reach[node]:
-                tallies[at + discount_class(self.reach[node])] += 1
-                tallies[at + 3] -= self.reach[node]
+            if self.continuation[node]:
+                tallies[at + discount_class(self.continuation[node])] += 1
+                tallies[at + 3] -= self.continuation[node]
         return 0
 
     cdef inline void _count_suffixes(self, int32_t node) noexcept nogil:
@@ -308,17 +310,17 @@ cdef class NgramTree:
         self.unit.push_back(unit)
         self.suffix.push_back(suffix)
         self.count.push_back(count)
-        self.reach.push_back(count)
+        self.continuation.push_back(count)
         self.total.push_back(count)
         return 0
 
     cdef int _recount(self) except -1 nogil:
         cdef int32_t history, node
-        self.reach, self.total = self.count, self.count
-        self.reach[1 + START] = 0
+        self.continuation, self.total = self.count, self.count
+        self.continuation[1 + START] = 0
         for history in range(1, <int32_t>self.unit.size()):
             for node in range(self.first[history], self.first[history + 1]):
-                self.reach[self.suffix[node]] -= self.count[node] - 1
+                self.continuation[self.suffix[node]] -= self.count[node] - 1
                 self.total[self.suffix[history]] -= self.count[node] - 1
         return 0
 
@@ -360,21 +362,25 @@ cdef class NgramTree:
     ) noexcept nogil:
         """Whether the gathered n-grams gain more bits than `threshold` times their own length."""
         cdef const double* cut = &self.discounts[3 * order]
-        cdef int32_t node, count, reach, shorter = self.suffix[history]
+        cdef int32_t node, count, continuation, shorter = self.suffix[history]
         cdef double total = self.total[shorter], freed = self.freed[shorter]
         cdef double new_total = total, new_freed = freed, own_freed = 0, gain = 0
         cdef double below, before, after
         for node in self.lower:
-            count, reach = self.tally[self.unit[node]], self.reach[node]
+            count, continuation = self.tally[self.unit[node]], self.continuation[node]
             own_freed += _discount(cut, count)
             new_total -= count - 1
-            new_freed += _discount(cut - 3, reach - count + 1) - _discount(cut - 3, reach)
+            new_freed += _discount(
+                cut - 3, continuation - count + 1
+            ) - _discount(cut - 3, continuation)
         for node in self.lower:
-            count, reach = self.tally[self.unit[node]], self.reach[node]
+            count, continuation = self.tally[self.unit[node]], self.continuation[node]
             below = self.probability[self.suffix[node]]
-            before = (reach - _discount(cut - 3, reach) + freed * below) / total
-            reach -= count - 1
-            after = (reach - _discount(cut - 3, reach) + new_freed * below) / new_total
+            before = (continuation - _discount(cut - 3, continuation) + freed * below) / total
+            continuation -= count - 1
+            after = (
+                continuation - _discount(cut - 3, continuation) + new_freed * below
+            ) / new_total
             after = (count - _discount(cut, count) + own_freed * after) / self.count[history]
             gain += (count - _discount(cut, count)) * log2(after / before) + promise * (count - 1)
         return gain > threshold * self.lower.size() * (NGRAM_BITS + log2(self.unit.size()))
@@ -388,7 +394,7 @@ cdef class NgramTree:
             unit = self.unit[node]
             count = self.tally[unit]
             self._append(unit, node, count)
-            self._shift_reach(self.suffix[history], node, order - 1, 1 - count)
+            self._shift_continuation(self.suffix[history], node, order - 1, 1 - count)
             self.tally[unit], at = at, at + count
         if <int32_t>self.moved.size() < n:
             self.moved.resize(n)
@@ -400,36 +406,36 @@ cdef class NgramTree:
             self.places[written + i] = self.moved[i]
         return 0
 
-    cdef inline void _shift_reach(
+    cdef inline void _shift_continuation(
         self, int32_t history, int32_t node, int32_t order, int32_t change
     ) noexcept nogil:
         cdef const double* cut = &self.discounts[3 * order]
-        cdef int32_t reach = self.reach[node]
-        self.freed[history] += _discount(cut, reach + change) - _discount(cut, reach)
-        self.reach[node] += change
+        cdef int32_t continuation = self.continuation[node]
+        self.freed[history] += _discount(cut, continuation + change) - _discount(cut, continuation)
+        self.continuation[node] += change
         self.total[history] += change
 
     cdef inline float _loss(self, int32_t history, int32_t node, int32_t order) noexcept nogil:
         """The nats that pruning an n-gram would cost, once the longer ones on it are gone."""
         cdef const double* cut = &self.discounts[3 * order]
         cdef int32_t lower = self.suffix[node], shorter = self.suffix[history]
-        cdef int32_t count = self.count[node], reach = self.reach[lower]
+        cdef int32_t count = self.count[node], continuation = self.continuation[lower]
         cdef double own = count - _discount(cut, count)
         cdef double total = self.total[shorter], freed = self.freed[shorter]
         cdef double below = self.probability[self.suffix[lower]]
-        cdef double old_cut = _discount(cut - 3, reach)
-        cdef double new_cut = _discount(cut - 3, reach + count - 1)
-        cdef double before = (reach - old_cut + freed * below) / total
-        cdef double after = (reach + count - 1 - new_cut + (freed + new_cut - old_cut) * below) / (
-            total + count - 1
-        )
+        cdef double old_cut = _discount(cut - 3, continuation)
+        cdef double new_cut = _discount(cut - 3, continuation + count - 1)
+        cdef double before = (continuation - old_cut + freed * below) / total
+        cdef double after = (
+            continuation + count - 1 - new_cut + (freed + new_cut - old_cut) * below
+        ) / (total + count - 1)
         freed = self.freed[history]
         return own * log((own + freed * before) / ((own + freed) * after))
 
     cdef inline void _remove(self, int32_t history, int32_t node, int32_t order) noexcept nogil:
         cdef int32_t count = self.count[node]
         self.freed[history] += count - _discount(&self.discounts[3 * order], count)
-        self._shift_reach(self.suffix[history], self.suffix[node], order - 1, count - 1)
+        self._shift_continuation(self.suffix[history], self.suffix[node], order - 1, count - 1)
 
     cdef int _compact(self, vector[int32_t]& marks) except -1 nogil:
         """Drop the nodes marked -1. Probabilities are stale until the next `smooth`."""
@@ -444,12 +450,12 @@ cdef class NgramTree:
         for node in range(size):
             kept = marks[node]  # a dropped node is overwritten by the next
             self.unit[kept], self.count[kept] = self.unit[node], self.count[node]
-            self.reach[kept], self.total[kept] = self.reach[node], self.total[node]
+            self.continuation[kept], self.total[kept] = self.continuation[node], self.total[node]
             self.suffix[kept], self.first[kept] = marks[self.suffix[node]], marks[self.first[node]]
         kept = marks[size]
         self.unit.resize(kept)
         self.count.resize(kept)
-        self.reach.resize(kept)
+        self.continuation.resize(kept)
         self.total.resize(kept)
         self.suffix.resize(kept)
         self.first.resize(kept + 1)

@@ -14,13 +14,13 @@ def held_out_cost(
     const double[:, ::1] tallies not None,
     const int32_t[::1] lengths not None,
     const int32_t[::1] rows not None,
-    const int32_t[::1] reaches not None,
+    const int32_t[::1] continuations not None,
     double uniform,
 ):
     cdef double[:, ::1] gradient = np.zeros((discounts.shape[0], 3))
     cdef vector[double] belows = vector[double](discounts.shape[0])
     cdef vector[double] rests = vector[double](discounts.shape[0])
-    cdef Py_ssize_t unit, order, link, kind, end = 0
+    cdef Py_ssize_t unit, order, link, kind, count, end = 0
     cdef const double* tally
     cdef const double* cut
     cdef double probability, own, weight, cost = 0
@@ -32,7 +32,8 @@ def held_out_cost(
                 link = end - 1 - order
                 tally, cut = &tallies[rows[link], 0], &discounts[order, 0]
                 rests[order] = tally[0] * cut[0] + tally[1] * cut[1] + tally[2] * cut[2] + tally[3]
-                own = (reaches[link] > 0) * (reaches[link] - cut[discount_class(reaches[link])])
+                count = continuations[link]
+                own = (count > 0) * (count - cut[discount_class(count)])
                 belows[order] = probability
                 probability = own * tally[4] + rests[order] * probability
             cost -= log(probability)
@@ -42,8 +43,8 @@ def held_out_cost(
                 tally = &tallies[rows[link], 0]
                 for kind in range(3):
                     gradient[order, kind] -= weight * belows[order] * tally[kind]
-                gradient[order, discount_class(reaches[link])] += (
-                    (reaches[link] > 0) * weight * tally[4]
+                gradient[order, discount_class(continuations[link])] += (
+                    (continuations[link] > 0) * weight * tally[4]
                 )
                 weight *= rests[order]
     return cost, np.asarray(gradient)

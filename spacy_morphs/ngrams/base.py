@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..models.base import Model
 from .marks import join_flags, word_starts
 from .scores import Scores
-from .tokens import END, START, Sentence, Text, number_tokens
+from .tokens import END, START, Sentence, TokenNumbers, number_tokens
 
 
 class LanguageModel(Model):
@@ -51,12 +51,12 @@ class LanguageModel(Model):
     def __len__(self) -> int: ...
 
     @abstractmethod
-    def _isolated_log_probs(self, text: Text, names: list[str]) -> NDArray[np.float32]:
+    def _isolated_log_probs(self, text: TokenNumbers, names: list[str]) -> NDArray[np.float32]:
         """For what `number_tokens` returns."""
 
     def _scores(
         self,
-        text: Text,
+        text: TokenNumbers,
         names: list[str],
         log_probs: NDArray[np.float32],
         unknown: NDArray[np.bool_],

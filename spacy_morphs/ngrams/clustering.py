@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import Float64s, Indices
 from ._clusters import assign_clusters
 from .discounts import Trace
-from .search import Search
+from .search import NgramSearch
 from .table import LOG_NEVER, Clusters, NgramTable, parents_of
 from .tokens import START, UNKNOWN
 
@@ -21,68 +22,65 @@ _NEAR_ENOUGH = 1.05
 _ROUNDS = 2
 _RISING_PRICES = (0.25, 0.5, 1.0)  # as dropping one share makes the others worth more
 
-Integers = NDArray[np.int64]
-Reals = NDArray[np.float64]
-
 
 class _Order(NamedTuple):
     """The n-grams of one order, with `lowers` their probabilities one order down."""
 
-    totals: Reals  # by history
-    histories: Integers
+    totals: Float64s  # by history
+    histories: Indices
     units: NDArray[np.int32]
-    reaches: Reals
-    lowers: Reals
-    discounts: Reals
+    continuations: Float64s
+    lowers: Float64s
+    discounts: Float64s
     n_units: int
 
 
 class _Fit(NamedTuple):
     """The shares that clusters keep. A key is cluster * n_units + unit."""
 
-    keys: Integers
-    shares: Reals
-    worths: Reals
-    rests: Reals  # by cluster
-    ngram_shares: Reals
-    probabilities: Reals  # by n-gram
+    keys: Indices
+    shares: Float64s
+    worths: Float64s
+    rests: Float64s  # by cluster
+    ngram_shares: Float64s
+    probabilities: Float64s  # by n-gram
 
 
 class _Sweep(NamedTuple):
-    members: Integers  # by node
-    keys: Integers
-    worths: Reals
+    members: Indices  # by node
+    keys: Indices
+    worths: Float64s
 
     @property
     def size(self) -> int:
         return int(np.count_nonzero(self.members)) + len(self.keys)
 
 
-def _sums(groups: Integers, values: NDArray[Any], n_groups: int = 0) -> Reals:
+def _sums(groups: Indices, values: NDArray[Any], n_groups: int = 0) -> Float64s:
     return np.asarray(np.bincount(groups, values, n_groups), np.float64)
 
 
-def _find_sorted(keys: Integers, wanted: Integers) -> Integers:
+def _find_sorted(keys: Indices, wanted: Indices) -> Indices:
     """The place of each among the sorted keys, or their number if it is not there."""
     places = np.searchsorted(keys, wanted)
     return np.where(np.append(keys, -1)[places] == wanted, places, len(keys))
 
 
-def _discounted(counts: Reals, discounts: Reals) -> Reals:
-    cuts: Reals = discounts[np.clip(counts, 1, 3).astype(int) - 1]
+def _discounted(counts: Float64s, discounts: Float64s) -> Float64s:
+    cuts: Float64s = discounts[np.clip(counts, 1, 3).astype(int) - 1]
     return np.maximum(counts - cuts, 0)
 
 
-def _fit(order: _Order, members: Integers, price: float) -> _Fit:
+def _fit(order: _Order, members: Indices, price: float) -> _Fit:
     clusters = members[order.histories]
     keys, entries = np.unique(clusters * order.n_units + order.units, return_inverse=True)
     owners = keys // order.n_units
     totals = _sums(members, order.totals)
-    counts = _sums(entries, order.reaches, len(keys))
+    counts = _sums(entries, order.continuations, len(keys))
     shares = _discounted(counts, order.discounts) / totals[owners] * (owners > 0)
-    weights = _discounted(order.reaches, order.discounts)
+    weights = _discounted(order.continuations, order.discounts)
 
-    def find_rests() -> Reals:
+    def find_rests() -> Float64s:
         return 1 - _sums(owners, shares, len(totals))
 
     for rising in _RISING_PRICES:
@@ -95,12 +93,10 @@ def _fit(order: _Order, members: Integers, price: float) -> _Fit:
     return _Fit(keys[kept], shares[kept], worths[kept], rests, own, probabilities)
 
 
-def _cluster_order(
-    order: _Order, allowed: NDArray[np.bool_], price: float
-) -> tuple[Integers, _Fit]:
+def _cluster_order(order: _Order, allowed: NDArray[np.bool_], price: float) -> tuple[Indices, _Fit]:
     n = len(order.totals)
     alone = _fit(order, np.arange(1, n + 1), price)
-    weights = _discounted(order.reaches, order.discounts)
+    weights = _discounted(order.continuations, order.discounts)
     rests = alone.rests[1:]
     gains = weights * np.log(alone.probabilities / order.lowers / rests[order.histories])
     gains -= price * (alone.ngram_shares > 0)
@@ -136,12 +132,12 @@ def _cluster_order(
 
 
 class _Clustering:
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: NgramSearch) -> None:
         self.search, self.n_units = search, search.n_units
         first, self.units, self.suffixes, counts = search.tree.arrays()
         self.parents, self.counts = parents_of(first), counts.astype(np.float64)
         self.starts = search.tree.order_starts
-        self.reaches, self.totals = self._pass_down(np.ones(len(counts), bool))
+        self.continuations, self.totals = self._pass_down(np.ones(len(counts), bool))
 
     def sweep(self, price: float) -> _Sweep:
         members = np.zeros(len(self.units), np.int64)
@@ -154,7 +150,7 @@ class _Clustering:
                 self.totals[histories],
                 self.parents[nodes].astype(np.int64) - histories.start,
                 self.units[nodes],
-                self.reaches[nodes],
+                self.continuations[nodes],
                 probabilities[self.suffixes[nodes]],
                 self.search.discounts[k - 1],
                 self.n_units,
@@ -169,14 +165,14 @@ class _Clustering:
             keys.append(fit.keys + n_clusters * self.n_units)
             worths.append(fit.worths)
             n_clusters += len(fit.rests)
-        self.reaches, self.totals = self._pass_down(included)
+        self.continuations, self.totals = self._pass_down(included)
         return _Sweep(members, np.concatenate(keys), np.concatenate(worths))
 
-    def table(self, members: Integers, keys: Integers) -> NgramTable:
+    def table(self, members: Indices, keys: Indices) -> NgramTable:
         """Count the chosen shares afresh, tune the discounts, and lay out the result."""
         entries = _find_sorted(keys, members[self.parents] * self.n_units + self.units)
-        self.reaches, self.totals = self._pass_down(entries < len(keys))
-        counts = _sums(entries, self.reaches, len(keys) + 1)[:-1]
+        self.continuations, self.totals = self._pass_down(entries < len(keys))
+        counts = _sums(entries, self.continuations, len(keys) + 1)[:-1]
         owners, units = np.divmod(keys, self.n_units)
         totals = np.maximum(_sums(members, self.totals), 1)
         if self.search.held_out is not None:
@@ -210,13 +206,13 @@ class _Clustering:
     def _tune(
         self,
         text: NDArray[np.int32],
-        members: Integers,
-        keys: Integers,
-        counts: Reals,
-        totals: Reals,
+        members: Indices,
+        keys: Indices,
+        counts: Float64s,
+        totals: Float64s,
     ) -> None:
         # The unigrams take part as one more cluster.
-        root, unigrams = len(totals), self.reaches[self._nodes(1)]
+        root, unigrams = len(totals), self.continuations[self._nodes(1)]
         keys = np.append(keys, root * self.n_units + np.arange(self.n_units))
         counts, totals = np.append(counts, unigrams), np.append(totals, self.totals[0])
         owners = keys // self.n_units
@@ -225,32 +221,32 @@ class _Clustering:
         histories, _, lengths, rows, _ = self.search.tree.trace(text)
         clusters = np.where(histories, members[histories], root)[rows]
         wanted = clusters * self.n_units + np.repeat(text[text != START], lengths)
-        reaches = np.append(counts, 0)[_find_sorted(keys, wanted)].astype(np.int32)
-        self.search.tune(Trace(tallies, lengths, clusters.astype(np.int32), reaches))
+        continuations = np.append(counts, 0)[_find_sorted(keys, wanted)].astype(np.int32)
+        self.search.tune(Trace(tallies, lengths, clusters.astype(np.int32), continuations))
 
     def _nodes(self, order: int) -> slice:
         return slice(self.starts[order], self.starts[order + 1])
 
-    def _unigrams(self) -> Reals:
-        shares = _discounted(self.reaches[self._nodes(1)], self.search.discounts[0])
+    def _unigrams(self) -> Float64s:
+        shares = _discounted(self.continuations[self._nodes(1)], self.search.discounts[0])
         shares /= self.totals[0]
         shares += (1 - shares.sum()) * self.search.uniform
         shares[UNKNOWN] *= self.search.unknown_weight
         return shares
 
-    def _pass_down(self, included: NDArray[np.bool_]) -> tuple[Reals, Reals]:
+    def _pass_down(self, included: NDArray[np.bool_]) -> tuple[Float64s, Float64s]:
         """Equations 4.60 and 4.61: an n-gram with a share passes on 1, and others all they got."""
-        reaches, totals = self.counts.copy(), self.counts.copy()
-        reaches[1 + START] = 0
+        continuations, totals = self.counts.copy(), self.counts.copy()
+        continuations[1 + START] = 0
         for order in range(len(self.starts) - 2, 1, -1):
             nodes = self._nodes(order)
-            withheld = self.counts[nodes] - np.where(included[nodes], 1, reaches[nodes])
-            np.subtract.at(reaches, self.suffixes[nodes], withheld)
+            withheld = self.counts[nodes] - np.where(included[nodes], 1, continuations[nodes])
+            np.subtract.at(continuations, self.suffixes[nodes], withheld)
             np.subtract.at(totals, self.suffixes[self.parents[nodes]], withheld)
-        return reaches, totals
+        return continuations, totals
 
 
-def cluster(search: Search, size: int) -> NgramTable:
+def cluster(search: NgramSearch, size: int) -> NgramTable:
     """A model of at most `size` unigrams, histories and shares."""
     # Shared distributions draw on n-grams that are too rare to keep, but sweeps must stay quick.
     search.prune_to(min(30 * size, 1_000_000 + 4 * size))

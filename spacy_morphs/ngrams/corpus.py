@@ -22,22 +22,22 @@ from .tokens import (
     START,
     UNKNOWN,
     Sentence,
-    Text,
+    TokenNumbers,
     check_sentences,
     new_vocabulary,
 )
-from .units import Units
+from .units import UnitSplitter
 
 MAX_UNITS = 2_000_000_000
 
 _BATCH = 4096
 
 
-class Corpus(NamedTuple):
+class TrainingText(NamedTuple):
     names: list[str]
     """Of the tokens or units, by number."""
-    text: Text
-    held_out: Text | None
+    text: TokenNumbers
+    held_out: TokenNumbers | None
 
 
 def read_corpus(
@@ -45,11 +45,11 @@ def read_corpus(
     held_out: Iterable[Sentence] | None,
     progress: Progress | None,
     name: str = "the training text",
-) -> Corpus:
+) -> TrainingText:
     vocabulary = new_vocabulary()
     reader = TokenReader(None, vocabulary)
 
-    def batches(source: Iterator[Sentence]) -> Iterator[Text]:
+    def batches(source: Iterator[Sentence]) -> Iterator[TokenNumbers]:
         size = 0
         while len(batch := reader.read(islice(source, _BATCH))):
             size += len(batch)
@@ -58,7 +58,7 @@ def read_corpus(
                 progress("reading", size, 0)
             yield without_empty_sentences(batch)  # blank lines only divide paragraphs
 
-    def read(source: Iterable[Sentence], name: str) -> Text:
+    def read(source: Iterable[Sentence], name: str) -> TokenNumbers:
         check_sentences(source, name)
         numbers = array("i")
         for batch in batches(iter(source)):
@@ -71,15 +71,17 @@ def read_corpus(
         check_sentences(held_out, "held_out")
     text = read(sentences, name)
     held = None if held_out is None else read(held_out, "held_out")
-    return Corpus(vocabulary.strings.texts(), text, held)
+    return TrainingText(vocabulary.strings.texts(), text, held)
 
 
-def without_empty_sentences(text: Text) -> Text:
+def without_empty_sentences(text: TokenNumbers) -> TokenNumbers:
     empty = np.flatnonzero((text[:-1] == START) & (text[1:] == END))
     return np.delete(text, np.append(empty, empty + 1)) if len(empty) else text
 
 
-def split_tokens(corpus: Corpus, units: Units, progress: Progress | None) -> Corpus:
+def split_tokens(
+    corpus: TrainingText, units: UnitSplitter, progress: Progress | None
+) -> TrainingText:
     """From tokens to units."""
     if units.are_tokens:
         return corpus
@@ -100,10 +102,10 @@ def split_tokens(corpus: Corpus, units: Units, progress: Progress | None) -> Cor
         if corpus.held_out is None
         else expand(corpus.held_out, offsets[:-1], offsets[1:], flat)
     )
-    return Corpus(list(numbers), expand(corpus.text, offsets[:-1], offsets[1:], flat), held)
+    return TrainingText(list(numbers), expand(corpus.text, offsets[:-1], offsets[1:], flat), held)
 
 
-def choose_vocabulary(corpus: Corpus, options: NgramOptions) -> Corpus:
+def choose_vocabulary(corpus: TrainingText, options: NgramOptions) -> TrainingText:
     """Number the units commonest first, in place. Those that are left out become <unk>."""
     counts = count_numbers(corpus.text, len(corpus.names))
     counts[: len(RESERVED)] = 0
@@ -143,7 +145,7 @@ def _rank(names: list[str], counts: NDArray[np.int64], seed: int) -> NDArray[np.
     return order
 
 
-def set_aside(text: Text, every: int) -> tuple[Text, Text]:
+def set_aside(text: TokenNumbers, every: int) -> tuple[TokenNumbers, TokenNumbers]:
     """The text without each `every`th sentence, and those sentences."""
     lengths = np.diff(np.flatnonzero(text == START), append=len(text))
     every = min(every, len(lengths))

@@ -40,7 +40,7 @@ class Trace(NamedTuple):
     tallies: NDArray[np.float64]
     lengths: NDArray[np.int32]
     rows: NDArray[np.int32]
-    reaches: NDArray[np.int32]
+    continuations: NDArray[np.int32]
 
 
 def tune(
@@ -49,7 +49,7 @@ def tune(
     """The discounts after up to `steps` steps of descent, and the text's cost in nats."""
     scaled = trace.tallies / trace.tallies[:, 4:]
     scaled[:, 4] = 1 / trace.tallies[:, 4]
-    arguments = (scaled, trace.lengths, trace.rows, trace.reaches, uniform)
+    arguments = (scaled, trace.lengths, trace.rows, trace.continuations, uniform)
     if not steps:
         return start, held_out_cost(start, *arguments)[0]
     from scipy.optimize import minimize

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import Float64s
 from ..about import __version__
 from ..checks import real_number, whole_number
 from ..errors import InputError, OptionError
@@ -19,11 +20,9 @@ from .base import LanguageModel
 from .cache import cache_log_probs
 from .model import NgramModel
 from .scores import Scores
-from .tokens import START, Sentence, Text, number_tokens
+from .tokens import START, Sentence, TokenNumbers, number_tokens
 
 MAX_CACHE = 1_000_000
-
-Reals = NDArray[np.float64]
 
 
 class Mixture(LanguageModel):
@@ -72,7 +71,7 @@ class Mixture(LanguageModel):
         cache = f" and a cache of {self.cache:,} tokens" if self.cache else ""
         return f"<mixture of {len(self.models)} n-gram model(s){cache}>"
 
-    def _isolated_log_probs(self, text: Text, names: list[str]) -> NDArray[np.float32]:
+    def _isolated_log_probs(self, text: TokenNumbers, names: list[str]) -> NDArray[np.float32]:
         rows, _ = _model_rows(self.models, text, names, isolated=True)
         return _mix(rows, self.weights[: len(self.models)]).astype(np.float32)
 
@@ -131,18 +130,18 @@ def interpolate(
 
 
 def _model_rows(
-    models: Sequence[NgramModel], text: Text, names: list[str], isolated: bool = False
-) -> tuple[Reals, NDArray[np.bool_]]:
+    models: Sequence[NgramModel], text: TokenNumbers, names: list[str], isolated: bool = False
+) -> tuple[Float64s, NDArray[np.bool_]]:
     """A row of log probabilities for each model, and the tokens that none of them knows."""
     found = [model.token_log_probs(text, names, True, isolated) for model in models]
     log_probs, unknown = zip(*found, strict=True)
     return np.array(log_probs, np.float64), np.logical_and.reduce(unknown)
 
 
-def _mix(log_probs: Reals, weights: Sequence[float]) -> Reals:
+def _mix(log_probs: Float64s, weights: Sequence[float]) -> Float64s:
     shares = np.array(weights) / sum(weights)
     with np.errstate(divide="ignore"):
-        mixed: Reals = np.logaddexp.reduce(log_probs + np.log(shares)[:, None], axis=0)
+        mixed: Float64s = np.logaddexp.reduce(log_probs + np.log(shares)[:, None], axis=0)
     return mixed
 
 

@@ -9,18 +9,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.strings import StringTable
-from .._core.token_index import Vocabulary
+from .._core.token_index import TokenIndex
 from ..checks import strings
 from ..io.model_file import ModelFile
 from ._scorer import SentenceScorer
-from ._token_reader import Speller, TokenReader
+from ._token_reader import CharacterModel, TokenReader
 from .base import LanguageModel
 from .marks import join_flags, word_starts
 from .scores import Scores
 from .table import NgramTable, last_log_probs
 from .token_units import TokenScorer
-from .tokens import END, RESERVED, START, UNKNOWN, Sentence, Text, check_sentences, number_tokens
-from .units import Units
+from .tokens import (
+    END,
+    RESERVED,
+    START,
+    UNKNOWN,
+    Sentence,
+    TokenNumbers,
+    check_sentences,
+    number_tokens,
+)
+from .units import UnitSplitter
 
 if TYPE_CHECKING:
     from ..segmentation.segmenter import Segmenter
@@ -32,7 +41,11 @@ class NgramModel(LanguageModel):
     method = "kneser-ney"
 
     def __init__(
-        self, units: Units, vocabulary: StringTable, table: NgramTable, summary: dict[str, Any]
+        self,
+        units: UnitSplitter,
+        vocabulary: StringTable,
+        table: NgramTable,
+        summary: dict[str, Any],
     ) -> None:
         self.table = table
         self.marker = units.options.marker
@@ -42,10 +55,10 @@ class NgramModel(LanguageModel):
         self._unknown_is_dear = summary.get("unknown_weight") is not None
         self.spells_unknown = not (self._unknown_is_dear or summary.get("imported"))
         if units.are_tokens:
-            self._known = Vocabulary(vocabulary)
-            speller = self._speller if self.spells_unknown else None
+            self._known = TokenIndex(vocabulary)
+            character_model = self._character_model if self.spells_unknown else None
             # On a short sentence, a call through Python would take a quarter of the time.
-            self.log_prob = SentenceScorer(self._scorer, self._known, speller).log_prob  # type: ignore[method-assign]
+            self.log_prob = SentenceScorer(self._scorer, self._known, character_model).log_prob  # type: ignore[method-assign]
 
     @property
     def segmenter(self) -> "Segmenter | None":
@@ -77,13 +90,13 @@ class NgramModel(LanguageModel):
         check_sentences(sentences)
         new, known = StringTable(), len(self._vocabulary)
         needs_new = self.spells_unknown or self.marker != "none"
-        text = TokenReader(self._known, Vocabulary(new) if needs_new else None).read(sentences)
+        text = TokenReader(self._known, TokenIndex(new) if needs_new else None).read(sentences)
         log_probs, unknown = self._scorer.log_probs(text), text == UNKNOWN
         if len(new):
             is_new = text >= known
             unknown |= is_new
             if self.spells_unknown:
-                log_probs[is_new] += self._speller.log_probs(new)[text[is_new] - known]
+                log_probs[is_new] += self._character_model.log_probs(new)[text[is_new] - known]
 
         def flags() -> NDArray[np.bool_]:
             return np.concatenate([self._join_flags, join_flags(new.texts(), self.marker)])
@@ -100,7 +113,7 @@ class NgramModel(LanguageModel):
         return {unit: p for unit, p in zip(self.vocabulary, found, strict=True) if unit != "<s>"}
 
     def token_log_probs(
-        self, text: Text, names: list[str], spell: bool, isolated: bool = False
+        self, text: TokenNumbers, names: list[str], spell: bool, isolated: bool = False
     ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """For what `number_tokens` returns: each token's log probability, and if it is unknown.
 
@@ -116,16 +129,16 @@ class NgramModel(LanguageModel):
         units = self._units.options.units
         return f"<model of {len(self):,} n-grams of {units}, up to order {self.order}>"
 
-    def _isolated_log_probs(self, text: Text, names: list[str]) -> NDArray[np.float32]:
+    def _isolated_log_probs(self, text: TokenNumbers, names: list[str]) -> NDArray[np.float32]:
         return self.token_log_probs(text, names, self.spells_unknown, isolated=True)[0]
 
     @cached_property
-    def _speller(self) -> Speller:
-        return Speller(self._vocabulary, len(RESERVED))
+    def _character_model(self) -> CharacterModel:
+        return CharacterModel(self._vocabulary, len(RESERVED))
 
     @cached_property
     def _token_scorer(self) -> TokenScorer:
-        return TokenScorer(self._units, self._vocabulary, self._scorer, self._speller)
+        return TokenScorer(self._units, self._vocabulary, self._scorer, self._character_model)
 
     @cached_property
     def _join_flags(self) -> NDArray[np.bool_]:
@@ -148,7 +161,7 @@ class NgramModel(LanguageModel):
 
     @classmethod
     def from_file(cls, file: ModelFile) -> "NgramModel":
-        units, summary = Units.read(file), file.value("summary", dict)
+        units, summary = UnitSplitter.read(file), file.value("summary", dict)
         vocabulary = file.string_table("vocabulary", 2**31 - 1)
         reserved = [vocabulary.index(unit) for unit in RESERVED]
         file.require(reserved == [UNKNOWN, START, END], "it lacks <unk>, <s> or </s>")

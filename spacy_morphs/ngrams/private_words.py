@@ -13,14 +13,14 @@ from numpy.typing import NDArray
 from .._core.arrays import count_numbers
 from ..errors import InputError
 from ..text.privacy import private_tokens
-from .corpus import Corpus, without_empty_sentences
+from .corpus import TrainingText, without_empty_sentences
 from .marks import join_flags, unmarked, word_starts
 from .tokens import END, START
 
 _TELLING_PIECE = re.compile(r"[\d@]|\.\w|:/")
 
 
-def without_private(corpus: Corpus, marker: str) -> Corpus:
+def without_private(corpus: TrainingText, marker: str) -> TrainingText:
     """`marker` says how the tokens join into words, if the text is already cut."""
     dropped = _private_places(corpus) if marker == "none" else _private_runs(corpus, marker)
     if not len(dropped):
@@ -31,14 +31,14 @@ def without_private(corpus: Corpus, marker: str) -> Corpus:
     return corpus._replace(text=text)
 
 
-def _private_places(corpus: Corpus) -> NDArray[np.intp]:
+def _private_places(corpus: TrainingText) -> NDArray[np.intp]:
     counts = count_numbers(corpus.text, len(corpus.names)).tolist()
     if not (hidden := private_tokens(dict(zip(corpus.names, counts, strict=True)))):
         return np.zeros(0, np.intp)
     return np.flatnonzero(np.array([name in hidden for name in corpus.names])[corpus.text])
 
 
-def _private_runs(corpus: Corpus, marker: str) -> NDArray[np.intp]:
+def _private_runs(corpus: TrainingText, marker: str) -> NDArray[np.intp]:
     """Only the words with a telling piece are put together, as that is slow."""
     text, pieces = corpus.text, [unmarked(name, marker) for name in corpus.names]
     starts = word_starts(text, marker, lambda: join_flags(corpus.names, marker))

@@ -24,7 +24,7 @@ _PRUNED_AT_ONCE = 0.4
 _QUICK_STEPS, _FULL_STEPS = 3, 40
 
 
-class Search:
+class NgramSearch:
     """A tree of n-grams with its discounts, which are kept up to date as it changes."""
 
     def __init__(

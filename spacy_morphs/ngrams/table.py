@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..io.model_file import ModelFile
-from ._scorer import Scorer
+from ._scorer import NgramScorer
 from .options import MAX_ORDER
 from .tokens import FORGET, START
 
@@ -68,9 +68,9 @@ class NgramTable:
             sizes.append(int(histories + np.isin(self.clusters.of_shares, members).sum()))
         return sizes if sizes[-1] else sizes[:-1]
 
-    def scorer(self) -> Scorer:
+    def scorer(self) -> NgramScorer:
         arrays = (self.parents, self.units, self.log_probs, self.backoffs)
-        return Scorer(self.n_units, *arrays, self.clusters)
+        return NgramScorer(self.n_units, *arrays, self.clusters)
 
     def write(self, file: ModelFile) -> None:
         file.put_integers("starts", self.starts)
@@ -129,7 +129,7 @@ def parents_of(first: NDArray[np.int32]) -> NDArray[np.int32]:
     return np.repeat(np.arange(len(children), dtype=np.int32), children)
 
 
-def last_log_probs(scorer: Scorer, ngrams: NDArray[np.int32]) -> NDArray[np.float32]:
+def last_log_probs(scorer: NgramScorer, ngrams: NDArray[np.int32]) -> NDArray[np.float32]:
     """For each row, the probability of its last unit after the others."""
     text = np.column_stack([np.full(len(ngrams), FORGET, np.int32), ngrams])
     found = scorer.log_probs(text.ravel()).reshape(text.shape)[:, -1]

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.strings import StringTable
-from ._scorer import Scorer
-from ._token_reader import Speller, expand
-from .tokens import BOUNDARY, END, FORGET, RESERVED, START, UNKNOWN, Text
-from .units import Units
+from ._scorer import NgramScorer
+from ._token_reader import CharacterModel, expand
+from .tokens import BOUNDARY, END, FORGET, RESERVED, START, UNKNOWN, TokenNumbers
+from .units import UnitSplitter
 
 _CACHED_TOKENS = 1 << 17
 _LONGEST_CACHED = 100
@@ -28,10 +28,14 @@ class TokenScorer:
     """Remembers the units of recent tokens."""
 
     def __init__(
-        self, units: Units, vocabulary: StringTable, scorer: Scorer, speller: Speller
+        self,
+        units: UnitSplitter,
+        vocabulary: StringTable,
+        scorer: NgramScorer,
+        character_model: CharacterModel,
     ) -> None:
         self._units, self._vocabulary = units, vocabulary
-        self._scorer, self._speller = scorer, speller
+        self._scorer, self._character_model = scorer, character_model
         self._entries: dict[str, bytes] = {}
         boundary = max(vocabulary.index(BOUNDARY), UNKNOWN)
         opening = [boundary] * len(units.opening)
@@ -43,7 +47,7 @@ class TokenScorer:
         ]
 
     def log_probs(
-        self, text: Text, names: list[str], spell: bool, isolated: bool
+        self, text: TokenNumbers, names: list[str], spell: bool, isolated: bool
     ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         cached, tokens = self._entries.get, names[len(RESERVED) :]
         entries = self._reserved[isolated] + [cached(t) or self._look_up(t) for t in tokens]
@@ -69,7 +73,7 @@ class TokenScorer:
         spelling = 0.0
         if min(numbers) <= END:
             new = (unit for unit, number in zip(units, numbers, strict=True) if number < 0)
-            spelling = -abs(math.fsum(map(self._speller.log_prob, new)))
+            spelling = -abs(math.fsum(map(self._character_model.log_prob, new)))
             numbers = [number if number > END else UNKNOWN for number in numbers]
         entry = _entry(numbers, spelling)
         if len(token) <= _LONGEST_CACHED:

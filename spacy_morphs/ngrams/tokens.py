@@ -6,17 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.strings import StringTable
-from .._core.token_index import Vocabulary
+from .._core.token_index import TokenIndex
 from ..errors import InputError
 from ._token_reader import TokenReader
 
 RESERVED = ("<unk>", "<s>", "</s>")
-FORGET, UNKNOWN, START, END = -1, 0, 1, 2  # as in ngram_units.pxd
+FORGET, UNKNOWN, START, END = -1, 0, 1, 2  # as in _token_reader.pxd
 BOUNDARY = "<w>"
 
 Sentence = Iterable[str]
 """Tokens, or a string with white space between them."""
-Text = NDArray[np.int32]
+TokenNumbers = NDArray[np.int32]
 
 
 def check_sentences(sentences: object, name: str = "sentences") -> None:
@@ -24,11 +24,11 @@ def check_sentences(sentences: object, name: str = "sentences") -> None:
         raise InputError(f"{name} must be a list of sentences, not {type(sentences).__name__}")
 
 
-def new_vocabulary() -> Vocabulary:
-    return Vocabulary(StringTable(RESERVED))
+def new_vocabulary() -> TokenIndex:
+    return TokenIndex(StringTable(RESERVED))
 
 
-def number_tokens(sentences: Iterable[Sentence]) -> tuple[Text, list[str]]:
+def number_tokens(sentences: Iterable[Sentence]) -> tuple[TokenNumbers, list[str]]:
     """The text, and the name of each number."""
     check_sentences(sentences)
     vocabulary = new_vocabulary()

@@ -19,15 +19,15 @@ from ..text.sentences import token_splitter
 from ..text.word_counts import WordCounts
 from ..text.word_order import check_spaced
 from . import clustering
-from ._token_reader import Speller
-from .corpus import Corpus, choose_vocabulary, read_corpus, set_aside, split_tokens
+from ._token_reader import CharacterModel
+from .corpus import TrainingText, choose_vocabulary, read_corpus, set_aside, split_tokens
 from .model import NgramModel
 from .options import NgramOptions
 from .private_words import without_private
-from .search import Search
+from .search import NgramSearch
 from .table import NgramTable
 from .tokens import RESERVED, START, UNKNOWN, Sentence
-from .units import UnitOptions, Units
+from .units import UnitOptions, UnitSplitter
 
 if TYPE_CHECKING:
     from ..segmentation.segmenter import Segmenter
@@ -91,7 +91,7 @@ def train_ngrams(
     summary["tokens"] = len(corpus.text) - 2 * summary["sentences"]
     if unit_options.units == "morphs":
         segmenter = _settle_segmenter(corpus, settings, unit_options, segmenter, progress)
-    units = Units(unit_options, segmenter)
+    units = UnitSplitter(unit_options, segmenter)
     corpus = choose_vocabulary(split_tokens(corpus, units, progress), settings)
     vocabulary = StringTable(corpus.names)
 
@@ -105,7 +105,7 @@ def train_ngrams(
         text, held = set_aside(text, max(_SET_ASIDE_EVERY, len(text) // _BORROWED_UNITS))
     elif held is not None and len(held) > 2 * _TUNING_UNITS:
         held = set_aside(held, len(held) // _TUNING_UNITS)[1]
-    search = Search(text, held, len(vocabulary), unknown_weight or 1, settings, progress)
+    search = NgramSearch(text, held, len(vocabulary), unknown_weight or 1, settings, progress)
     del text
     table = _choose_ngrams(search, settings, borrowed)
 
@@ -128,7 +128,7 @@ def train_ngrams(
 
 
 def _settle_segmenter(
-    corpus: Corpus,
+    corpus: TrainingText,
     options: NgramOptions,
     unit_options: UnitOptions,
     given: "Segmenter | None",
@@ -163,7 +163,7 @@ def _words_of(tokens: Mapping[str, int]) -> Counter[str]:
 
 
 def _flat_unknown_weight(
-    corpus: Corpus, vocabulary: StringTable, units: Units, options: NgramOptions
+    corpus: TrainingText, vocabulary: StringTable, units: UnitSplitter, options: NgramOptions
 ) -> float | None:
     """What <unk> gets of a known unit's share, as the whole price. None if it will be spelled.
 
@@ -178,12 +178,12 @@ def _flat_unknown_weight(
     n_known = len(vocabulary) - len(RESERVED)
     rarest = StringTable(corpus.names[-1 - n_known // 10 :])
     typical = math.exp(
-        math.fsum(Speller(vocabulary, len(RESERVED)).log_probs(rarest)) / len(rarest)
+        math.fsum(CharacterModel(vocabulary, len(RESERVED)).log_probs(rarest)) / len(rarest)
     )
     return min(max(typical, _LEAST_UNKNOWN_WEIGHT), _MOST_UNKNOWN_WEIGHT)
 
 
-def _choose_ngrams(search: Search, options: NgramOptions, borrowed: bool) -> NgramTable:
+def _choose_ngrams(search: NgramSearch, options: NgramOptions, borrowed: bool) -> NgramTable:
     size = options.size
     search.grow(size)
     if size is None:

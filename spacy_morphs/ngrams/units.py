@@ -45,7 +45,7 @@ class UnitOptions(Options):
 
 
 @dataclass(frozen=True)
-class Units:
+class UnitSplitter:
     options: UnitOptions
     segmenter: "Segmenter | None" = None
 
@@ -81,7 +81,7 @@ class Units:
             file.put_part("segmenter", self.segmenter.to_file())
 
     @classmethod
-    def read(cls, file: ModelFile) -> "Units":
+    def read(cls, file: ModelFile) -> "UnitSplitter":
         given, part = file.value("units", dict), file.part("segmenter")
         check_names(given, UnitOptions.names(), "this version's n-gram units")
         options = UnitOptions.pick(given)
@@ -93,11 +93,11 @@ class Units:
         from ..segmentation.text_rules import TextRules
 
         if self.segmenter is not None:
-            return lru_cache(_CACHED_PIECES)(self.segmenter.rules.shaper.fold)
+            return lru_cache(_CACHED_PIECES)(self.segmenter.rules.normalizer.fold)
         options = self.options
         return TextRules(
             TextOptions(options.lang, options.fold_case, options.normalize)
-        ).shaper.fold
+        ).normalizer.fold
 
 
 def _is_punctuation(piece: str) -> bool:

@@ -5,5 +5,5 @@ from .._core.strings cimport atom_t
 
 
 cdef void load_word(
-    Word word, const atom_t* atoms, const uint8_t* gaps, int32_t length
+    Word word, const atom_t* atoms, const uint8_t* constraints, int32_t length
 ) noexcept nogil

@@ -8,7 +8,7 @@ from ._decoder import EdgeModel
 def best_cuts(
     model: EdgeModel,
     atoms: NDArray[np.uint32],
-    gaps: NDArray[np.uint8],
+    constraints: NDArray[np.uint8],
     offsets: NDArray[np.int64],
     cuts: NDArray[np.uint8],
 ) -> None:
@@ -17,7 +17,7 @@ def best_cuts(
 def cut_probabilities(
     model: EdgeModel,
     atoms: NDArray[np.uint32],
-    gaps: NDArray[np.uint8],
+    constraints: NDArray[np.uint8],
     offsets: NDArray[np.int64],
     found: NDArray[np.float32],
 ) -> None: ...

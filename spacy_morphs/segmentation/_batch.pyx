@@ -1,4 +1,4 @@
-# Passes over words that are already shaped, as arrays laid out like a `WordList`'s.
+# Passes over words that are already normalized, as arrays laid out like a `WordList`'s.
 #
 # These arrays come from training, never from a file, so their indices are trusted.
 
@@ -12,7 +12,7 @@ from ._decoder cimport EdgeModel, find_cut_probabilities
 from .._core.lattice cimport Lattice
 from ..text._normalizer cimport MAX_LENGTH, Word
 from .._core.strings cimport StringTable, atom_t, hash_atoms, prefetch
-from .._core.trie cimport Matches, Trie
+from .._core.trie cimport TrieMatches, Trie
 
 
 cdef enum:
@@ -20,17 +20,17 @@ cdef enum:
 
 
 cdef void load_word(
-    Word word, const atom_t* atoms, const uint8_t* gaps, int32_t length
+    Word word, const atom_t* atoms, const uint8_t* constraints, int32_t length
 ) noexcept nogil:
     word.length, word.plain = length, False
     memcpy(word.atoms.data(), atoms, length * sizeof(atom_t))
-    memcpy(word.gaps.data(), gaps, length + 1)
+    memcpy(word.constraints.data(), constraints, length + 1)
 
 
 def best_cuts(
     EdgeModel model not None,
     const atom_t[::1] atoms not None,
-    const uint8_t[::1] gaps not None,
+    const uint8_t[::1] constraints not None,
     const int64_t[::1] offsets not None,
     uint8_t[::1] cuts not None,
 ):
@@ -40,7 +40,7 @@ def best_cuts(
     with nogil:
         for index in range(offsets.shape[0] - 1):
             first = offsets[index]
-            load_word(word, &atoms[first], &gaps[first], offsets[index + 1] - first)
+            load_word(word, &atoms[first], &constraints[first], offsets[index + 1] - first)
             model.solve(word, lattice)
             for i in range(lattice.path_size):
                 cuts[first + lattice.path_ends[i]] = 1
@@ -49,7 +49,7 @@ def best_cuts(
 def cut_probabilities(
     EdgeModel model not None,
     const atom_t[::1] atoms not None,
-    const uint8_t[::1] gaps not None,
+    const uint8_t[::1] constraints not None,
     const int64_t[::1] offsets not None,
     float[::1] found not None,
 ):
@@ -60,7 +60,7 @@ def cut_probabilities(
     with nogil:
         for index in range(offsets.shape[0] - 1):
             first = offsets[index]
-            load_word(word, &atoms[first], &gaps[first], offsets[index + 1] - first)
+            load_word(word, &atoms[first], &constraints[first], offsets[index + 1] - first)
             model.fill(word, lattice)
             find_cut_probabilities(lattice, cuts)
             for end in range(1, word.length + 1):
@@ -104,7 +104,7 @@ def best_matches(
     cdef Py_ssize_t n = scores.shape[1], word, first, size, length, start, i, k
     result = np.zeros((offsets[offsets.shape[0] - 1] - offsets[0] + 1, 3, n), np.float32)
     cdef float[:, :, ::1] best = result
-    cdef Matches matches = Matches()
+    cdef TrieMatches matches = TrieMatches()
     cdef int32_t index
     cdef float score
     with nogil:
@@ -133,7 +133,7 @@ def count_occurrences(
     int64_t[::1] totals not None,
 ):
     cdef Py_ssize_t word, size, length, start
-    cdef Matches matches = Matches()
+    cdef TrieMatches matches = TrieMatches()
     cdef int32_t index
     cdef vector[int64_t] last_words = vector[int64_t](trie.n_strings, -1)
     with nogil:

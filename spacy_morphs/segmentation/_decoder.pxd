@@ -1,14 +1,14 @@
-# Applies a model to tokens: shapes each, lets the model fill a lattice, and reads the answer.
+# Applies a model to tokens: normalizes each, lets the model fill a lattice, and reads the answer.
 #
-# Models and decoders are read-only. Each call borrows a `Worker`, which has the scratch space and
-# a bounded cache, so threads can share a decoder and need no lock.
+# Models and decoders are read-only. Each call borrows a `DecoderWorker`, which has the scratch
+# space and a bounded cache, so threads can share a decoder and need no lock.
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
 from .._core.lattice cimport Lattice
-from ..text._normalizer cimport Shaper, Word
+from ..text._normalizer cimport Normalizer, Word
 from .._core.strings cimport StringTable, atom_t
 
 
@@ -27,8 +27,8 @@ cdef void find_cut_probabilities(Lattice lattice, double* cuts) noexcept nogil
 
 
 @cython.final
-cdef class Worker:
-    cdef Shaper shaper
+cdef class DecoderWorker:
+    cdef Normalizer normalizer
     cdef EdgeModel model
     cdef Word word
     cdef Lattice lattice
@@ -50,7 +50,7 @@ cdef class Worker:
     cdef int clear_job(self) except -1 nogil
     cdef int clear_answer(self) except -1 nogil
     cdef int run(self) except -1 nogil  # appends to the answer
-    cdef int shape(self, const atom_t* token, Py_ssize_t length) except -1 nogil
+    cdef int normalize(self, const atom_t* token, Py_ssize_t length) except -1 nogil
     cdef int _segment(self, const atom_t* token, int32_t length) except -1 nogil
     cdef int _remember(
         self, const atom_t* token, int32_t length, uint64_t hashed, size_t first
@@ -59,10 +59,10 @@ cdef class Worker:
 
 @cython.final
 cdef class Decoder:
-    cdef Shaper shaper
+    cdef Normalizer normalizer
     cdef EdgeModel model
     cdef list idle
 
     # A worker that is not given back, as after an error, is simply dropped.
-    cdef Worker borrow(self)
-    cdef int give_back(self, Worker worker) except -1
+    cdef DecoderWorker borrow(self)
+    cdef int give_back(self, DecoderWorker worker) except -1

@@ -4,7 +4,7 @@ from typing import TypeVar, final
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text._normalizer import Shaper
+from ..text._normalizer import Normalizer
 
 _T = TypeVar("_T")
 
@@ -14,7 +14,7 @@ class EdgeModel: ...
 class Decoder:
     """Methods that can return None do so for an empty or over-long token."""
 
-    def __init__(self, shaper: Shaper, model: EdgeModel) -> None: ...
+    def __init__(self, normalizer: Normalizer, model: EdgeModel) -> None: ...
     def segment(self, word: str) -> list[str]: ...
     def segment_batch(self, words: list[str]) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
         """Offsets and ends: the morphs of word i end at `ends[offsets[i]:offsets[i + 1]]`."""

@@ -44,9 +44,9 @@ cdef void find_cut_probabilities(Lattice lattice, double* cuts) noexcept nogil:
 
 
 @cython.final
-cdef class Worker:
-    def __cinit__(self, Shaper shaper not None, EdgeModel model not None):
-        self.shaper, self.model = shaper, model
+cdef class DecoderWorker:
+    def __cinit__(self, Normalizer normalizer not None, EdgeModel model not None):
+        self.normalizer, self.model = normalizer, model
         self.word, self.lattice, self.seen = Word(), Lattice(), StringTable()
         self.seen_offsets.push_back(0)
 
@@ -91,20 +91,20 @@ cdef class Worker:
         self.all_new = n == BLOCK and hits * SPARSE * SPARSE < n
         return 0
 
-    cdef int shape(self, const atom_t* token, Py_ssize_t length) except -1 nogil:
+    cdef int normalize(self, const atom_t* token, Py_ssize_t length) except -1 nogil:
         """False for a token that the model does not look into."""
         cdef Py_ssize_t i
-        if length == 0 or not self.shaper.shape(token, length, self.word):
+        if length == 0 or not self.normalizer.normalize(token, length, self.word):
             return False
         if not self.word.plain:
             for i in range(self.word.length):
                 if self.word.origins[i] < 0:
-                    self.word.gaps[i] = FORBIDDEN
+                    self.word.constraints[i] = FORBIDDEN
         return True
 
     cdef int _segment(self, const atom_t* token, int32_t length) except -1 nogil:
         cdef Py_ssize_t i
-        if not self.shape(token, length):
+        if not self.normalize(token, length):
             self.ends.push_back(length)
             return 0
         self.model.solve(self.word, self.lattice)
@@ -129,7 +129,7 @@ cdef class Worker:
         return 0
 
 
-cdef inline int _queue(Worker worker, word) except -1:
+cdef inline int _queue(DecoderWorker worker, word) except -1:
     if not isinstance(word, str):
         raise InputError(f"words must be strings, not {type(word).__name__}")
     worker.starts.push_back(worker.text.size())
@@ -138,10 +138,10 @@ cdef inline int _queue(Worker worker, word) except -1:
     return 0
 
 
-cdef int _fill(Worker worker, word) except -1:
+cdef int _fill(DecoderWorker worker, word) except -1:
     worker.clear_job()
     _queue(worker, word)
-    if not worker.shape(worker.text.data(), worker.text.size()):
+    if not worker.normalize(worker.text.data(), worker.text.size()):
         return False
     worker.model.fill(worker.word, worker.lattice)
     return True
@@ -157,21 +157,21 @@ cdef list _slice(word, const int32_t* ends, Py_ssize_t count):
     return [PyUnicode_Substring(word, ends[i - 1] if i else 0, ends[i]) for i in range(count)]
 
 
-cdef list _path_morphs(word, Word shaped, vector[int32_t]& ends):
+cdef list _path_morphs(word, Word normalized, vector[int32_t]& ends):
     cdef size_t i
     for i in range(ends.size()):
-        ends[i] = shaped.origins[ends[i]]
+        ends[i] = normalized.origins[ends[i]]
     return _slice(word, ends.data(), ends.size())
 
 
-cdef int _close_other_gaps(Word word, tuple ends) except -1:
+cdef int _forbid_other_cuts(Word word, tuple ends) except -1:
     cdef Py_ssize_t i, end, at = 1
     for i in range(1, word.length):
-        word.gaps[i] = FORBIDDEN
+        word.constraints[i] = FORBIDDEN
     for end in ends:
         while at < word.length and word.origins[at] < end:
             at += 1
-        word.gaps[at] = FORCED
+        word.constraints[at] = FORCED
     word.plain = False
     return 0
 
@@ -192,16 +192,18 @@ def slice_words(
 
 @cython.final
 cdef class Decoder:
-    def __cinit__(self, Shaper shaper not None, EdgeModel model not None):
-        self.shaper, self.model, self.idle = shaper, model, []
+    def __cinit__(self, Normalizer normalizer not None, EdgeModel model not None):
+        self.normalizer, self.model, self.idle = normalizer, model, []
 
-    cdef Worker borrow(self):
-        cdef Worker worker = self.idle.pop() if self.idle else Worker(self.shaper, self.model)
+    cdef DecoderWorker borrow(self):
+        cdef DecoderWorker worker = (
+            self.idle.pop() if self.idle else DecoderWorker(self.normalizer, self.model)
+        )
         worker.clear_job()
         worker.clear_answer()
         return worker
 
-    cdef int give_back(self, Worker worker) except -1:
+    cdef int give_back(self, DecoderWorker worker) except -1:
         if max(worker.text.capacity(), worker.ends.capacity()) > KEPT_SCRATCH:
             worker.clear_job()
             worker.clear_answer()
@@ -212,7 +214,7 @@ cdef class Decoder:
         return 0
 
     def segment(self, word):
-        cdef Worker worker = self.borrow()
+        cdef DecoderWorker worker = self.borrow()
         _queue(worker, word)
         worker.run()
         morphs = _slice(word, worker.ends.data(), worker.ends.size())
@@ -220,7 +222,7 @@ cdef class Decoder:
         return morphs
 
     def segment_batch(self, list words not None):
-        cdef Worker worker = self.borrow()
+        cdef DecoderWorker worker = self.borrow()
         cdef Py_ssize_t i
         worker.offsets.reserve(len(words) + 1)
         worker.ends.reserve(3 * len(words))
@@ -241,22 +243,22 @@ cdef class Decoder:
         return offsets, ends
 
     def tag(self, word, EdgeModel tagger not None, tuple ends=None):
-        cdef Worker worker = self.borrow()
+        cdef DecoderWorker worker = self.borrow()
         cdef Lattice lattice = worker.lattice
-        cdef Word shaped = worker.word
+        cdef Word normalized = worker.word
         cdef Py_ssize_t i
         cdef bint given = ends is not None
         _queue(worker, word)
         states = []
-        if worker.shape(worker.text.data(), worker.text.size()):
+        if worker.normalize(worker.text.data(), worker.text.size()):
             if not given:
-                self.model.solve(shaped, lattice)
+                self.model.solve(normalized, lattice)
                 ends = tuple(
-                    [shaped.origins[lattice.path_ends[i]] for i in range(lattice.path_size)]
+                    [normalized.origins[lattice.path_ends[i]] for i in range(lattice.path_size)]
                 )
             if given or tagger is not self.model:
-                _close_other_gaps(shaped, ends)
-                tagger.solve(shaped, lattice)
+                _forbid_other_cuts(normalized, ends)
+                tagger.solve(normalized, lattice)
             states = [lattice.path_states[i] for i in range(lattice.path_size)]
         elif not given:
             ends = (len(word),) if word else ()
@@ -264,7 +266,7 @@ cdef class Decoder:
         return ends, states
 
     def nbest(self, word, Py_ssize_t n, type result not None):
-        cdef Worker worker = self.borrow()
+        cdef DecoderWorker worker = self.borrow()
         cdef Lattice lattice = worker.lattice
         cdef vector[Path] paths
         cdef double offset = self.model.fixed_cost
@@ -283,13 +285,13 @@ cdef class Decoder:
         return results
 
     def total_cost(self, word):
-        cdef Worker worker = self.borrow()
+        cdef DecoderWorker worker = self.borrow()
         cost = self.model.fixed_cost + _total_cost(worker.lattice) if _fill(worker, word) else None
         self.give_back(worker)
         return cost
 
     def sample(self, word, double sharpness, uint64_t seed):
-        cdef Worker worker = self.borrow()
+        cdef DecoderWorker worker = self.borrow()
         cdef Lattice lattice = worker.lattice
         cdef vector[int32_t] ends
         morphs = None
@@ -305,7 +307,7 @@ cdef class Decoder:
         return morphs
 
     def cut_probabilities(self, word):
-        cdef Worker worker = self.borrow()
+        cdef DecoderWorker worker = self.borrow()
         cdef double[MAX_LENGTH + 1] probabilities
         cdef Py_ssize_t i
         filled = _fill(worker, word)

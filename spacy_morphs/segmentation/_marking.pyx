@@ -5,7 +5,7 @@ from libcpp.vector cimport vector
 
 from .._core.strings cimport append_text, atom_t, extend, plain_text, to_text
 from ..text._word_counter cimport find_tokens
-from ._decoder cimport Decoder, Worker
+from ._decoder cimport Decoder, DecoderWorker
 
 
 def mark_cuts(
@@ -15,7 +15,7 @@ def mark_cuts(
     str joiner not None,
     str closer not None,
 ):
-    cdef Worker worker = decoder.borrow()
+    cdef DecoderWorker worker = decoder.borrow()
     cdef vector[atom_t] before, between, after, marked
     cdef Py_ssize_t i, morph, cut, at = 0, copied = 0
     append_text(before, opener)
@@ -27,7 +27,7 @@ def mark_cuts(
     marked.reserve(2 * worker.text.size())
     while at < <Py_ssize_t>worker.text.size():
         with nogil:
-            at = find_tokens(worker.shaper, worker.text, at, worker.starts, worker.stops)
+            at = find_tokens(worker.normalizer, worker.text, at, worker.starts, worker.stops)
             worker.clear_answer()
             worker.run()
             for i in range(<Py_ssize_t>worker.starts.size()):

@@ -1,8 +1,9 @@
 # Training words: folded, merged, and in an order that depends only on the words and the seed.
 #
 # The commonest come first, and equal counts are ordered by a seeded hash. Word i is
-# `atoms[offsets[i]:offsets[i + 1]]`. `gaps` runs beside `atoms` and says what may happen before
-# each; it is FORCED at the start of every word, and once more after the last. Read-only once built.
+# `atoms[offsets[i]:offsets[i + 1]]`. `constraints` runs beside `atoms` and says what may happen
+# before each; it is FORCED at the start of every word, and once more after the last. Read-only once
+# built.
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t
@@ -13,7 +14,7 @@ from .._core.strings cimport atom_t
 @cython.final
 cdef class WordList:
     cdef readonly const atom_t[::1] atoms
-    cdef readonly const uint8_t[::1] gaps
+    cdef readonly const uint8_t[::1] constraints
     cdef readonly const int64_t[::1] offsets
     cdef readonly const int64_t[::1] counts
     cdef readonly list spellings  # the commonest, of each word that is misspelled once folded

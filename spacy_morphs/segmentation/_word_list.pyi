@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from typing import final
 
-from ..text._normalizer import Shaper
+from ..text._normalizer import Normalizer
 
 MAX_TOTAL_COUNT: int
 
@@ -9,7 +9,7 @@ MAX_TOTAL_COUNT: int
 class WordList:
     def __init__(
         self,
-        shaper: Shaper,
+        normalizer: Normalizer,
         items: Iterable[tuple[str, int]],
         min_count: int,
         seed: int,
@@ -21,7 +21,7 @@ class WordList:
     @property
     def atoms(self) -> memoryview: ...
     @property
-    def gaps(self) -> memoryview: ...
+    def constraints(self) -> memoryview: ...
     @property
     def offsets(self) -> memoryview: ...
     @property

@@ -14,7 +14,7 @@ from ..errors import InputError, excerpt
 
 from .._core.lattice cimport FORCED
 from .._core.random cimport scramble
-from ..text._normalizer cimport Shaper, Word
+from ..text._normalizer cimport Normalizer, Word
 from .._core.strings cimport StringTable, append_text, same_atoms, to_text
 
 # Sums of counts stay exact in a double, and far from overflow when words are cut into morphs.
@@ -23,7 +23,7 @@ MAX_TOTAL_COUNT = 2**53
 cdef object _REQUIRED = object()
 
 
-cdef struct Entry:
+cdef struct WordEntry:
     int64_t count
     uint64_t lot
     const atom_t* atoms
@@ -31,7 +31,7 @@ cdef struct Entry:
     uint32_t start
 
 
-cdef bint _comes_first(const Entry& a, const Entry& b) noexcept nogil:
+cdef bint _comes_first(const WordEntry& a, const WordEntry& b) noexcept nogil:
     if a.count != b.count:
         return a.count > b.count
     if a.lot != b.lot:
@@ -62,12 +62,13 @@ cdef inline bint _is_respelled(text, const vector[atom_t]& token, Word word) exc
 @cython.final
 cdef class WordList:
     def __cinit__(
-        self, Shaper shaper not None, items, int64_t min_count, uint64_t seed, required=()
+        self, Normalizer normalizer not None, items, int64_t min_count, uint64_t seed, required=()
     ):
         cdef StringTable table = StringTable()
         cdef Word word = Word()
+        cdef uint8_t* first
         cdef vector[atom_t] token
-        cdef vector[uint8_t] gaps
+        cdef vector[uint8_t] constraints
         cdef vector[int64_t] counts
         cdef int64_t count, total = 0, most = MAX_TOTAL_COUNT
         cdef Py_ssize_t index
@@ -79,17 +80,18 @@ cdef class WordList:
             append_text(token, <str>text)
             if token.empty() or count == 0:
                 continue
-            if not shaper.shape(token.data(), token.size(), word):
+            if not normalizer.normalize(token.data(), token.size(), word):
                 self.too_long += 1
             elif word.learnable:
-                if shaper.fixed.size():
+                if normalizer.fixed.size():
                     # Spellings that fold alike may be fixed apart. The first to come must not win.
                     token.assign(word.atoms.begin(), word.atoms.begin() + word.length)
-                    shaper.shape(token.data(), token.size(), word)
+                    normalizer.normalize(token.data(), token.size(), word)
                 index = table.add(word.atoms.data(), word.length)
                 if index == <Py_ssize_t>counts.size():
                     counts.push_back(0)
-                    gaps.insert(gaps.end(), word.gaps.begin(), word.gaps.begin() + word.length)
+                    first = word.constraints.data()
+                    constraints.insert(constraints.end(), first, first + word.length)
                 if given is _REQUIRED:
                     count = max(min_count - counts[index], 0)
                 counts[index] += count
@@ -101,7 +103,7 @@ cdef class WordList:
         self.spellings = [
             text for index, (_, text) in spellings.items() if counts[index] >= min_count
         ]
-        _arrange(self, table, gaps, counts, min_count, seed)
+        _arrange(self, table, constraints, counts, min_count, seed)
 
     def __len__(self):
         return self.size()
@@ -116,13 +118,13 @@ cdef class WordList:
 cdef int _arrange(
     WordList words,
     StringTable table,
-    const vector[uint8_t]& gaps,
+    const vector[uint8_t]& constraints,
     const vector[int64_t]& counts,
     int64_t min_count,
     uint64_t seed,
 ) except -1:
-    cdef vector[Entry] entries
-    cdef Entry entry
+    cdef vector[WordEntry] entries
+    cdef WordEntry entry
     cdef Py_ssize_t index, i, size = 0
     entries.reserve(table.size())
     with nogil:
@@ -138,14 +140,14 @@ cdef int _arrange(
                 size += entry.length
         sort(entries.begin(), entries.end(), _comes_first)
     cdef atom_t[::1] sorted_atoms = np.empty(size, np.uint32)
-    cdef uint8_t[::1] sorted_gaps = np.full(size + 1, FORCED, np.uint8)
+    cdef uint8_t[::1] sorted_constraints = np.full(size + 1, FORCED, np.uint8)
     cdef int64_t[::1] offsets = np.zeros(entries.size() + 1, np.int64)
     cdef int64_t[::1] sorted_counts = np.empty(entries.size(), np.int64)
     for index in range(<Py_ssize_t>entries.size()):
         entry = entries[index]
         memcpy(&sorted_atoms[offsets[index]], entry.atoms, entry.length * sizeof(atom_t))
-        memcpy(&sorted_gaps[offsets[index]], gaps.const_data() + entry.start, entry.length)
+        memcpy(&sorted_constraints[offsets[index]], &constraints[entry.start], entry.length)
         offsets[index + 1], sorted_counts[index] = offsets[index] + entry.length, entry.count
-    words.atoms, words.gaps = sorted_atoms, sorted_gaps
+    words.atoms, words.constraints = sorted_atoms, sorted_constraints
     words.offsets, words.counts = offsets, sorted_counts
     return 0

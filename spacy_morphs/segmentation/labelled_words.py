@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .._core.arrays import Indices, offsets_of
 from .._core.strings import StringTable
-from .training_words import Job
+from .training_words import TrainingJob
 from .word_arrays import Cuts, WordArrays
 
 
@@ -20,12 +20,12 @@ class LabelledWords:
     alternatives: list[list[list[int]]]
 
     @classmethod
-    def of(cls, job: Job) -> "LabelledWords":
-        shaper, words = job.rules.shaper, WordArrays.of(job.words)
+    def of(cls, job: TrainingJob) -> "LabelledWords":
+        normalizer, words = job.rules.normalizer, WordArrays.of(job.words)
         by_key: dict[str, list[list[int]]] = {}
         for word, analyses in sorted(job.annotations.items()):
-            known = by_key.setdefault(shaper.fold(word), [])
-            known += (cuts for cuts in map(shaper.atom_cuts, analyses) if cuts not in known)
+            known = by_key.setdefault(normalizer.fold(word), [])
+            known += (cuts for cuts in map(normalizer.atom_cuts, analyses) if cuts not in known)
         found = np.zeros(0, np.int32)
         if by_key:
             found = words.number(StringTable(by_key), words.offsets[:-1], words.offsets[1:], False)

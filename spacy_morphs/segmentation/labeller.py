@@ -12,7 +12,7 @@ from ..annotations import Labels, describe_misspelling
 from ..errors import InputError, excerpt
 from ..io.model_file import ModelFile
 
-Pairs = list[tuple[str, str]]
+LabelledMorphs = list[tuple[str, str]]
 _Context = tuple[str | bool, ...]
 
 
@@ -20,8 +20,8 @@ class Labeller:
     def __init__(self, labels: Labels, fold: Callable[[str], str]) -> None:
         self.labels = {word: _checked(word, labels[word]) for word in sorted(labels)}
         self._fold = fold
-        self._written: dict[tuple[str, ...], Pairs] = {}
-        self._folded: dict[tuple[str, ...], Pairs] = {}
+        self._written: dict[tuple[str, ...], LabelledMorphs] = {}
+        self._folded: dict[tuple[str, ...], LabelledMorphs] = {}
         self._counts: dict[_Context, dict[str, float]] = {}
         for alternatives in self.labels.values():
             for pairs in alternatives:
@@ -42,7 +42,7 @@ class Labeller:
         """One label for most morphs. A morph that was never labelled is its own label."""
         return [label for _, label in self.pairs(morphs) if label]
 
-    def pairs(self, morphs: Sequence[str]) -> Pairs:
+    def pairs(self, morphs: Sequence[str]) -> LabelledMorphs:
         """Each morph with its label, as in `Annotations.labels`."""
         folded = tuple(map(self._fold, morphs))
         if known := self._written.get(tuple(morphs)) or self._folded.get(folded):
@@ -81,7 +81,7 @@ class Labeller:
             labels.setdefault(word, []).append(pairs)
         return cls(labels, fold)
 
-    def _count(self, pairs: Pairs, weight: float) -> None:
+    def _count(self, pairs: LabelledMorphs, weight: float) -> None:
         morphs = tuple(morph for morph, _ in pairs if morph)
         folded = tuple(map(self._fold, morphs))
         self._written.setdefault(morphs, pairs)
@@ -110,7 +110,7 @@ def _contexts(morphs: tuple[str, ...]) -> Iterator[list[_Context]]:
         yield [(morph,), place, (*place, "".join(following))]
 
 
-def _checked(word: str, alternatives: list[Pairs]) -> list[Pairs]:
+def _checked(word: str, alternatives: list[LabelledMorphs]) -> list[LabelledMorphs]:
     try:
         copies = [[(morph + "", label + "") for morph, label in pairs] for pairs in alternatives]
     except (TypeError, ValueError):

@@ -5,16 +5,13 @@ from functools import cached_property
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._core.arrays import Indices
+from .._core.arrays import Flags, Indices
 from .._core.strings import StringTable
 from .._core.trie import Trie
 from ..progress import chunks
 from ._batch import count_occurrences
 from .word_arrays import WordArrays
-
-Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ from .labeller import Labeller
 from .rare_words import RareWords
 from .results import Candidate, Morph, Segmentations
 from .text_rules import FixedAnalyses, TextRules
-from .training_words import AnalysedWords, Job
+from .training_words import AnalysedWords, TrainingJob
 
 MAX_NBEST = 1000
 
@@ -36,7 +36,7 @@ SegmenterT = TypeVar("SegmenterT", bound="Segmenter")
 
 
 @dataclass(frozen=True)
-class State:
+class SegmenterState:
     """What a segmenter holds, whatever its method."""
 
     rules: TextRules
@@ -55,7 +55,7 @@ class Segmenter(Model):
     spellings: tuple[str, ...] = ()
     """Of those of `words` that folding misspells, such as straße."""
 
-    def __init__(self, state: State, edges: EdgeModel) -> None:
+    def __init__(self, state: SegmenterState, edges: EdgeModel) -> None:
         self.options: MethodOptions = state.options
         self.words = state.words
         self._summary = state.summary
@@ -144,9 +144,11 @@ class Segmenter(Model):
             return self
         words, categories = self.words.without(rare), self.category_model.without(rare)
         model = self._without(
-            rare, State(self.rules, self.options, self._summary, words, categories)
+            rare, SegmenterState(self.rules, self.options, self._summary, words, categories)
         )
-        model.spellings = tuple(w for w in self.spellings if self.rules.shaper.fold(w) not in rare)
+        model.spellings = tuple(
+            w for w in self.spellings if self.rules.normalizer.fold(w) not in rare
+        )
         model.labeller = self.labeller
         return model
 
@@ -172,7 +174,7 @@ class Segmenter(Model):
     def from_file(cls: type[SegmenterT], file: ModelFile) -> SegmenterT:
         given = file.value("options", dict)
         check_names(given, cls.options_class.names(), f"method {cls.method!r}")
-        state = State(
+        state = SegmenterState(
             TextRules.read(file),
             cls.options_class.pick(given),
             file.value("summary", dict),
@@ -181,7 +183,7 @@ class Segmenter(Model):
         )
         model = cls._read(file, state)
         model.spellings = tuple(file.strings("spellings"))
-        model.labeller = Labeller.read(file, model.rules.shaper.fold)
+        model.labeller = Labeller.read(file, model.rules.normalizer.fold)
         return model
 
     def __repr__(self) -> str:
@@ -192,14 +194,14 @@ class Segmenter(Model):
 
     def _use_rules(self, rules: TextRules) -> None:
         self.rules = rules
-        self._decoder = Decoder(rules.shaper, self.edges)
+        self._decoder = Decoder(rules.normalizer, self.edges)
 
     @classmethod
     @abstractmethod
-    def train(cls: type[SegmenterT], job: Job, options: Any) -> SegmenterT: ...
+    def train(cls: type[SegmenterT], job: TrainingJob, options: Any) -> SegmenterT: ...
 
     @abstractmethod
-    def _without(self: SegmenterT, rare: RareWords, state: State) -> SegmenterT:
+    def _without(self: SegmenterT, rare: RareWords, state: SegmenterState) -> SegmenterT:
         """`state` has already lost them."""
 
     @abstractmethod
@@ -207,7 +209,7 @@ class Segmenter(Model):
 
     @classmethod
     @abstractmethod
-    def _read(cls: type[SegmenterT], file: ModelFile, state: State) -> SegmenterT: ...
+    def _read(cls: type[SegmenterT], file: ModelFile, state: SegmenterState) -> SegmenterT: ...
 
 
 def _fresh_seed() -> int:

@@ -28,7 +28,7 @@ def suggest(model: Model, n: int = 100, words: Iterable[str] | None = None) -> d
     model = segmenter_of(model)
     if not isinstance(model, Segmenter):
         raise InputError(f"expected a segmenter, not {type(model).__name__}. For a file, use load")
-    n, fold = whole_number("n", n, 1), model.rules.shaper.fold
+    n, fold = whole_number("n", n, 1), model.rules.normalizer.fold
     known = [word for word, _ in model.words.items()]
     survey = known[:: max(len(known) // max(_SURVEYED_WORDS, 2 * n), 1)]
     real = {fold(word): word for word in model.spellings}

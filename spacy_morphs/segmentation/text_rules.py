@@ -10,7 +10,7 @@ from ..checks import check_names, strings
 from ..errors import InputError, OptionError, excerpt
 from ..io.model_file import ModelFile
 from ..models.options import TextOptions
-from ..text._normalizer import MAX_WORD_LENGTH, Shaper
+from ..text._normalizer import MAX_WORD_LENGTH, Normalizer
 from ..text.characters import Characters
 
 FixedAnalyses = Mapping[str, Sequence[str]]
@@ -29,10 +29,10 @@ class TextRules:
     """The scripts of the training words. None before training, when all are welcome."""
 
     @cached_property
-    def shaper(self) -> Shaper:
+    def normalizer(self) -> Normalizer:
         options = self.options.as_dict()
         units = options.pop("units")
-        return Shaper(Characters(**options, scripts=self.scripts), units, self.fixed)
+        return Normalizer(Characters(**options, scripts=self.scripts), units, self.fixed)
 
     def with_fixed(self, fixed: FixedAnalyses | None, protected: Iterable[str] = ()) -> "TextRules":
         if not isinstance(fixed, Mapping | None):
@@ -49,8 +49,8 @@ class TextRules:
             check_length(word, morphs)
         if not added:
             return self
-        replaced = set(map(self.shaper.fold, added))
-        kept = {w: m for w, m in self.fixed.items() if self.shaper.fold(w) not in replaced}
+        replaced = set(map(self.normalizer.fold, added))
+        kept = {w: m for w, m in self.fixed.items() if self.normalizer.fold(w) not in replaced}
         return dataclasses.replace(self, fixed=dict(sorted((kept | added).items())))
 
     def write(self, file: ModelFile) -> None:

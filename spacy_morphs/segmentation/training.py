@@ -23,7 +23,7 @@ from .labeller import Labeller
 from .rare_words import RareWords
 from .segmenter import Segmenter
 from .text_rules import FixedAnalyses, TextRules, check_length
-from .training_words import Job, Words, as_counts
+from .training_words import TrainingJob, Words, as_counts
 from .word_arrays import WordArrays
 
 DEFAULT_METHOD = "consensus"
@@ -81,18 +81,18 @@ def train_segmenter(
     for word, alternatives in labelled.items():
         for morphs in alternatives:
             check_length(word, morphs)
-            rules.shaper.atom_cuts(morphs)
+            rules.normalizer.atom_cuts(morphs)
     word_list = list_words(rules, counts, method_options, labelled, held=held)
     rare = seen_once(word_list, counts, rules, method_options, labelled)
-    job = Job(word_list, rules, labelled, _checked(dev, "dev"), earlier, progress, rare)
+    job = TrainingJob(word_list, rules, labelled, _checked(dev, "dev"), earlier, progress, rare)
     inherited = continue_from.labeller if continue_from else None
-    labeller = Labeller.learn(labelled.labels, rules.shaper.fold, inherited)
+    labeller = Labeller.learn(labelled.labels, rules.normalizer.fold, inherited)
     model = cls.train(job, method_options)
     model.labeller = labeller
     spellings = [*(continue_from.spellings if continue_from else ()), *word_list.spellings]
     if spellings and len(model.words) < len(word_list):
         kept = dict(model.words.items())
-        spellings = [word for word in spellings if rules.shaper.fold(word) in kept]
+        spellings = [word for word in spellings if rules.normalizer.fold(word) in kept]
     model.spellings = tuple(sorted(set(spellings)))
     model = model.without(rare)
     return model.with_overrides(_closest_analyses(model, labelled) | dict(fixed or {}), protected)
@@ -112,7 +112,7 @@ def list_words(
     with contextlib.suppress(TypeError, AttributeError):
         if not options.keep_private and (hidden := private_tokens(counts).difference(held)):
             items = (item for item in items if item[0] not in hidden)
-    words = WordList(rules.shaper, items, options.min_count, options.seed, required)
+    words = WordList(rules.normalizer, items, options.min_count, options.seed, required)
     warn_too_long(words.too_long * warn)
     if not len(words):
         cause = "numbers, addresses, rare codes and punctuation do not count"
@@ -134,7 +134,7 @@ def seen_once(
     is_rare = np.zeros(len(words), bool)
     if isinstance(counts, WordCounts) and counts.has_text and not options.keep_private:
         given = StringTable(
-            list(map(rules.shaper.fold, [*counts.listed_once, *required, *rules.fixed]))
+            list(map(rules.normalizer.fold, [*counts.listed_once, *required, *rules.fixed]))
         )
         is_rare = (totals == 1) & ~arrays.found_in(given)
         is_rare &= can_spare(int(is_rare.sum()), int(totals.sum()))
@@ -150,7 +150,7 @@ def hold_to_min_count(segmenter: Segmenter, counts: Mapping[str, int], min_count
         return segmenter
     totals: Counter[str] = Counter()
     for word, count in counts.items():
-        totals[segmenter.rules.shaper.fold(word)] += count
+        totals[segmenter.rules.normalizer.fold(word)] += count
     scarce = StringTable([word for word, count in totals.items() if 0 < count < min_count])
     words, own_counts = segmenter.words.arrays, segmenter.words.counts
     is_rare = (own_counts < min_count) & words.found_in(scarce)

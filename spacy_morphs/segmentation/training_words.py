@@ -30,7 +30,7 @@ Words = Mapping[str, int] | Iterable[str]
 
 
 @dataclass(frozen=True)
-class Job:
+class TrainingJob:
     """What a method is given to learn from."""
 
     words: WordList

@@ -1,4 +1,4 @@
-"""Shaped words as flat arrays, for the passes that training makes over them."""
+"""Normalized words as flat arrays, for the passes that training makes over them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,10 +17,10 @@ from ._decoder import EdgeModel
 from ._word_list import WordList
 from .consensus._semi_crf import WORD_MARKS
 
-FREE, FORBIDDEN, FORCED = 0, 1, 2  # the gaps of lattice.pxd
+FREE, FORBIDDEN, FORCED = 0, 1, 2  # the constraints of lattice.pxd
 
 Cuts = NDArray[np.bool_]
-"""Beside `gaps`: true where a morph starts, and after the last word."""
+"""Beside `constraints`: true where a morph starts, and after the last word."""
 
 ScalarT = TypeVar("ScalarT", bound=np.generic)
 
@@ -39,7 +39,7 @@ def number_rows(*columns: NDArray[np.integer]) -> NDArray[np.int32]:
     return numbers
 
 
-def fame_of(counts: Indices) -> NDArray[np.float32]:
+def log_inverse_ranks(counts: Indices) -> NDArray[np.float32]:
     """The log of how many times more words there are than rank as high. Ties share a rank."""
     ranks = np.searchsorted(-counts, -counts, "left") + np.searchsorted(-counts, -counts, "right")
     return np.log(4 * len(counts) / (ranks + 1)).astype(np.float32)
@@ -61,27 +61,29 @@ def affordable(lengths: Indices, n: int) -> int:
 
 @dataclass(frozen=True)
 class WordArrays:
-    """Laid out as wordlist.pxd says. A position is the gap before the atom of that index."""
+    """Laid out as _word_list.pxd says. A position is the gap before the atom of that index."""
 
     atoms: NDArray[np.uint32]
-    gaps: NDArray[np.uint8]
+    constraints: NDArray[np.uint8]
     offsets: Indices
 
     @classmethod
     def of(cls, words: WordList) -> "WordArrays":
-        return cls(np.asarray(words.atoms), np.asarray(words.gaps), np.asarray(words.offsets))
+        return cls(
+            np.asarray(words.atoms), np.asarray(words.constraints), np.asarray(words.offsets)
+        )
 
     @classmethod
     def of_texts(cls, texts: Sequence[str]) -> "WordArrays":
-        """Folded words with every gap free."""
+        """Folded words with every cut free."""
         return cls.of_packed("".join(texts), np.fromiter(map(len, texts), np.int64))
 
     @classmethod
     def of_packed(cls, text: str, lengths: Indices) -> "WordArrays":
         offsets = offsets_of(lengths)
-        gaps = np.full(offsets[-1] + 1, FREE, np.uint8)
-        gaps[offsets] = FORCED
-        return cls(to_atoms(text), gaps, offsets)
+        constraints = np.full(offsets[-1] + 1, FREE, np.uint8)
+        constraints[offsets] = FORCED
+        return cls(to_atoms(text), constraints, offsets)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -96,7 +98,7 @@ class WordArrays:
     def first(self, n: int) -> "WordArrays":
         """The first `n` words, or fewer if they are very long."""
         offsets = self.offsets[: affordable(self.lengths, n) + 1]
-        return WordArrays(self.atoms[: offsets[-1]], self.gaps[: offsets[-1] + 1], offsets)
+        return WordArrays(self.atoms[: offsets[-1]], self.constraints[: offsets[-1] + 1], offsets)
 
     def positions(self, words: Indices) -> Indices:
         """The positions of these words, and one at the end."""
@@ -104,19 +106,21 @@ class WordArrays:
 
     def take(self, words: Indices) -> "WordArrays":
         at = self.positions(words)
-        return WordArrays(self.atoms[at[:-1]], self.gaps[at], offsets_of(self.lengths[words]))
+        return WordArrays(
+            self.atoms[at[:-1]], self.constraints[at], offsets_of(self.lengths[words])
+        )
 
     def chopped(self, longest: int) -> "WordArrays":
         """With each longer word broken about every `longest / 2` atoms, where a cut is allowed."""
         behind = np.arange(len(self.atoms)) - self.by_atom(self.offsets[:-1])
         breaks = self.by_atom(self.lengths > longest) & (behind % (longest // 2) == 0)
-        breaks = np.flatnonzero(breaks & (self.gaps[:-1] != FORBIDDEN))
-        gaps = self.gaps.copy()
-        gaps[breaks] = FORCED
-        return WordArrays(self.atoms, gaps, np.union1d(self.offsets, breaks))
+        breaks = np.flatnonzero(breaks & (self.constraints[:-1] != FORBIDDEN))
+        constraints = self.constraints.copy()
+        constraints[breaks] = FORCED
+        return WordArrays(self.atoms, constraints, np.union1d(self.offsets, breaks))
 
     def with_edge_marks(self) -> "WordArrays":
-        """With an atom for the start and one for the end of each word, as patterns have them."""
+        """With an atom for the start and one for the end of each word, as the semi-CRF has."""
         marks = np.tile(np.array(WORD_MARKS, np.uint32), len(self))
         atoms = np.insert(self.atoms, np.repeat(self.offsets, 2)[1:-1], marks)
         return WordArrays(atoms, np.zeros(len(atoms) + 1, np.uint8), offsets_of(self.lengths + 2))
@@ -138,16 +142,16 @@ class WordArrays:
         return self.number(table, self.offsets[:-1], self.offsets[1:], add=False) >= 0
 
     def cut_by(self, model: EdgeModel) -> Cuts:
-        cuts = np.zeros(len(self.gaps), np.uint8)
+        cuts = np.zeros(len(self.constraints), np.uint8)
         cuts[0] = 1
         for offsets in self._chunks():
-            batch.best_cuts(model, self.atoms, self.gaps, offsets, cuts)
+            batch.best_cuts(model, self.atoms, self.constraints, offsets, cuts)
         return cuts.view(bool)
 
     def cut_probabilities(self, model: EdgeModel) -> NDArray[np.float32]:
-        found = np.zeros(len(self.gaps), np.float32)
+        found = np.zeros(len(self.constraints), np.float32)
         for offsets in self._chunks():
-            batch.cut_probabilities(model, self.atoms, self.gaps, offsets, found)
+            batch.cut_probabilities(model, self.atoms, self.constraints, offsets, found)
         return found
 
     def _chunks(self) -> Iterator[Indices]:

@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..io.corpus.sentences import TextFiles
 from ..io.files import split_lines
 from ..progress import Progress
-from ..text._normalizer import Shaper
+from ..text._normalizer import Normalizer
 from ..text._numbering import Numberer
 from ..text.privacy import private_tokens
 from ..text.word_counts import warn_too_long
@@ -59,7 +59,7 @@ class NumberedText:
 
 def number_text(
     sentences: Sentences | Iterable[Sentences],
-    shaper: Shaper,
+    normalizer: Normalizer,
     *,
     min_count: int,
     seed: int,
@@ -67,7 +67,7 @@ def number_text(
     by_document: bool = False,
     progress: Progress | None = None,
 ) -> NumberedText:
-    numberer = Numberer(shaper, joins_codes=True)
+    numberer = Numberer(normalizer, joins_codes=True)
     ends = _read(sentences, numberer, by_document, progress)
     warn_too_long(numberer.too_long)
     text = numberer.take_text()
@@ -90,7 +90,7 @@ def number_text(
     renumber(text, numbers)
     return NumberedText(
         text,
-        ["", *(shown_form(spellings[word], shaper) for word in kept[1:].tolist())],
+        ["", *(shown_form(spellings[word], normalizer) for word in kept[1:].tolist())],
         count_numbers(text[1:], len(kept) + 1),
         np.append(is_punctuation[kept], False),
         rare_places,
@@ -99,13 +99,13 @@ def number_text(
     )
 
 
-def shown_form(spelling: str, shaper: Shaper) -> str:
+def shown_form(spelling: str, normalizer: Normalizer) -> str:
     """In lower case if case is folded, but really spelled: straße, not strasse."""
     lower = spelling.lower()
     if lower == spelling:
         return spelling
-    key = shaper.fold(spelling)
-    return next(form for form in (lower, key, spelling) if shaper.fold(form) == key)
+    key = normalizer.fold(spelling)
+    return next(form for form in (lower, key, spelling) if normalizer.fold(form) == key)
 
 
 def _read(

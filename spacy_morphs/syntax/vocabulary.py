@@ -8,7 +8,7 @@ from .._core.strings import StringTable
 from ..checks import check_names, whole_number
 from ..io.model_file import ModelFile
 from ..models.options import Options
-from ..text._normalizer import MAX_WORD_LENGTH, Shaper
+from ..text._normalizer import MAX_WORD_LENGTH, Normalizer
 from ..text._numbering import Numberer
 from ..text.characters import Characters
 
@@ -34,15 +34,15 @@ class WordOptions(Options):
         return cls.pick(given)
 
     @cached_property
-    def shaper(self) -> Shaper:
-        return Shaper(
+    def normalizer(self) -> Normalizer:
+        return Normalizer(
             Characters(lang=self.lang, fold_case=self.fold_case, normalize=self.normalize)
         )
 
 
-def index_words(words: list[str], shaper: Shaper) -> StringTable:
+def index_words(words: list[str], normalizer: Normalizer) -> StringTable:
     """Their folded forms. Word 0 is the empty string."""
-    numberer = Numberer(shaper)
+    numberer = Numberer(normalizer)
     numberer.add_tokens(words[1:])
     return numberer.words
 
@@ -51,9 +51,9 @@ def write_words(file: ModelFile, words: list[str]) -> None:
     file.put_strings("words", words[1:])
 
 
-def read_words(file: ModelFile, shaper: Shaper) -> tuple[list[str], StringTable]:
+def read_words(file: ModelFile, normalizer: Normalizer) -> tuple[list[str], StringTable]:
     words = ["", *file.strings("words")]
     file.require(max(map(len, words)) <= MAX_WORD_LENGTH, "one of its words is too long")
-    table = index_words(words, shaper)
+    table = index_words(words, normalizer)
     file.require(len(table) == len(words), "one of its words is blank or there twice")
     return words, table

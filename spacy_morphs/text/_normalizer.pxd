@@ -1,14 +1,14 @@
 # Turns a token as written into what a model sees: folded atoms, and where cuts may or must fall.
 #
 # Python describes each character once (see characters.py) and folds the rare tokens that cannot
-# be folded one character at a time. A shaper may be shared by threads; a `Word` may not.
+# be folded one character at a time. A normalizer may be shared by threads; a `Word` may not.
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libcpp.vector cimport vector
 
 from .._core.strings cimport StringTable, atom_t
-from .._core.trie cimport Matches, Trie
+from .._core.trie cimport TrieMatches, Trie
 
 
 cdef enum:
@@ -37,14 +37,14 @@ cdef class Word:
     cdef int32_t length
     cdef vector[atom_t] atoms
     cdef vector[uint8_t] kinds  # a mark has the kind of its base; not set in a plain word
-    # These two have length + 1 entries. The first and last gaps are forced. An origin is an
+    # These two have length + 1 entries. The first and last cuts are forced. An origin is an
     # index into the token, or -1 inside what one character folded to.
-    cdef vector[uint8_t] gaps
+    cdef vector[uint8_t] constraints
     cdef vector[int32_t] origins
-    cdef bint plain  # only known letters, each folded to one atom, and every gap inside is free
+    cdef bint plain  # only known letters, each folded to one atom, and every cut inside is free
     cdef bint learnable  # not a number, an address or the like
 
-    cdef Matches matches
+    cdef TrieMatches matches
     cdef StringTable pairs  # of neighbouring atoms, with the no-split rule's verdict on each
     cdef vector[uint8_t] pair_verdicts
 
@@ -52,7 +52,7 @@ cdef class Word:
 
 
 @cython.final
-cdef class Shaper:
+cdef class Normalizer:
     cdef object characters
     cdef uint32_t[::1] descriptions  # by code point; 0 until first met
     cdef bint has_no_split
@@ -63,7 +63,7 @@ cdef class Shaper:
     cdef vector[vector[int32_t]] fixed_cuts
 
     # The token is not empty. False if it is too long, and then the word is not set.
-    cdef int shape(self, const atom_t* token, Py_ssize_t length, Word word) except -1 nogil
+    cdef int normalize(self, const atom_t* token, Py_ssize_t length, Word word) except -1 nogil
     # The start and end of each word in a token, leaving out punctuation, numbers and addresses.
     # False if the token is too long.
     cdef int find_words(

@@ -23,7 +23,7 @@ class Trait(IntEnum):
     COMPLEX = 67108864
 
 @final
-class Shaper:
+class Normalizer:
     def __init__(
         self,
         characters: Characters,

@@ -27,7 +27,7 @@ cdef inline uint8_t _kind(uint32_t description) noexcept nogil:
 
 cdef inline void _forbid(Word word, int32_t start, int32_t end) noexcept nogil:
     if end - start > 1:
-        memset(&word.gaps[start + 1], FORBIDDEN, end - start - 1)
+        memset(&word.constraints[start + 1], FORBIDDEN, end - start - 1)
 
 
 cdef void _settle_punctuation(Word word) noexcept nogil:
@@ -99,7 +99,7 @@ cdef void join_code(
 @cython.final
 cdef class Word:
     def __cinit__(self):
-        self.matches = Matches()
+        self.matches = TrieMatches()
         self.pairs = StringTable()
         self._reserve(MAX_LENGTH)
 
@@ -107,13 +107,13 @@ cdef class Word:
         if self.atoms.size() <= <size_t>length:
             self.atoms.resize(length + 1)
             self.kinds.resize(length + 1)
-            self.gaps.resize(length + 1)
+            self.constraints.resize(length + 1)
             self.origins.resize(length + 1)
         return 0
 
 
 @cython.final
-cdef class Shaper:
+cdef class Normalizer:
     def __cinit__(self, characters, units=(), fixed=None):
         self.characters = characters
         self.descriptions = np.zeros(0x110000, np.uint32)
@@ -147,7 +147,7 @@ cdef class Shaper:
             cuts.append(positions[offset])
         return cuts
 
-    cdef int shape(self, const atom_t* token, Py_ssize_t length, Word word) except -1 nogil:
+    cdef int normalize(self, const atom_t* token, Py_ssize_t length, Word word) except -1 nogil:
         cdef int32_t i
         if length > MAX_LENGTH:
             return False
@@ -168,7 +168,7 @@ cdef class Shaper:
                 if not word.plain:
                     self._fix_parts(word)
         for i in range(1, word.length):
-            word.plain &= word.gaps[i] == FREE
+            word.plain &= word.constraints[i] == FREE
         return True
 
     cdef int find_words(
@@ -177,7 +177,7 @@ cdef class Shaper:
         cdef int32_t start = 0, end
         cdef bint has_letter
         bounds.clear()
-        if not self.shape(token, length, word):
+        if not self.normalize(token, length, word):
             return False
         if word.plain:
             bounds.push_back(0)
@@ -206,16 +206,16 @@ cdef class Shaper:
         cdef const uint32_t* descriptions = &self.descriptions[0]
         cdef atom_t* atoms = word.atoms.data()
         cdef int32_t* origins = word.origins.data()
-        cdef uint8_t* gaps = word.gaps.data()
+        cdef uint8_t* constraints = word.constraints.data()
         cdef uint32_t description, previous = 0, unusual = 0
         cdef uint32_t unit = <uint32_t>Trait.KIND_UNIT
         cdef Py_ssize_t i
         for i in range(length):
             description = descriptions[token[i]]
             unusual |= description // unit ^ <uint32_t>Kind.LETTER
-            atoms[i], origins[i], gaps[i] = description % unit, i, FREE
+            atoms[i], origins[i], constraints[i] = description % unit, i, FREE
         word.length, word.plain, origins[length] = length, not unusual, length
-        gaps[0] = gaps[length] = FORCED
+        constraints[0] = constraints[length] = FORCED
         if word.plain:
             return 0
         for i in range(length):
@@ -228,7 +228,7 @@ cdef class Shaper:
                     return self._fold_in_python(token, length, word)
             atoms[i], word.kinds[i], previous = description % unit, _kind(description), description
             if description & <uint32_t>Trait.MARK:
-                gaps[i], word.kinds[i] = FORBIDDEN, word.kinds[i - 1]
+                constraints[i], word.kinds[i] = FORBIDDEN, word.kinds[i - 1]
         return 0
 
     cdef int _fold_in_python(self, const atom_t* token, int32_t length, Word word) except -1:
@@ -243,13 +243,13 @@ cdef class Shaper:
                 aligned = len(pieces) == 1 and len(piece) == width
                 for i in range(len(piece)):
                     word.atoms[at] = piece[i]
-                    word.gaps[at] = FORBIDDEN if i else FREE
+                    word.constraints[at] = FORBIDDEN if i else FREE
                     word.kinds[at] = word.kinds[at - 1] if i else _kind(self._describe(piece[i]))
                     at += 1
                     word.origins[at] = origin + i + 1 if aligned else -1
             origin += width
         word.length, word.origins[at] = at, origin
-        word.gaps[0] = word.gaps[at] = FORCED
+        word.constraints[0] = word.constraints[at] = FORCED
         return 0
 
     cdef int _mark_joints(self, Word word) except -1 nogil:
@@ -265,12 +265,12 @@ cdef class Shaper:
             return 0
         _settle_punctuation(word)
         for i in range(1, word.length):
-            if word.gaps[i] == FORBIDDEN or kinds[i - 1] == kinds[i] == Kind.LETTER:
+            if word.constraints[i] == FORBIDDEN or kinds[i - 1] == kinds[i] == Kind.LETTER:
                 continue
             if kinds[i - 1] == kinds[i] != Kind.ALONE:
-                word.gaps[i] = FORBIDDEN
+                word.constraints[i] = FORBIDDEN
             elif not (is_letter(kinds[i - 1]) and is_letter(kinds[i])):
-                word.gaps[i] = FORCED
+                word.constraints[i] = FORCED
         if _may_hold_address(word):
             with gil:
                 self._protect_addresses(word)
@@ -282,10 +282,10 @@ cdef class Shaper:
             word.learnable = False
             _forbid(word, start, end)
             memset(&word.kinds[start], Kind.SYMBOL, end - start)
-            if word.gaps[start] == FREE:
-                word.gaps[start] = FORCED
-            if word.gaps[end] == FREE:
-                word.gaps[end] = FORCED
+            if word.constraints[start] == FREE:
+                word.constraints[start] = FORCED
+            if word.constraints[end] == FREE:
+                word.constraints[end] = FORCED
         return 0
 
     cdef int _protect_units(self, Word word) except -1 nogil:
@@ -313,7 +313,7 @@ cdef class Shaper:
                     word.pair_verdicts.push_back(matched is not None)
                 pair = word.pairs.add(&word.atoms[i - 1], 2)
             if word.pair_verdicts[pair]:
-                word.gaps[i] = FORBIDDEN
+                word.constraints[i] = FORBIDDEN
         return 0
 
     cdef bint _fix(
@@ -325,7 +325,7 @@ cdef class Shaper:
         _forbid(word, start, end)
         for cut in self.fixed_cuts[index]:
             if cut < end - start:
-                word.gaps[start + cut] = FORCED
+                word.constraints[start + cut] = FORCED
         return True
 
     cdef void _fix_parts(self, Word word) noexcept nogil:
@@ -334,19 +334,19 @@ cdef class Shaper:
         while start < word.length:
             end = word.length
             while end > start and not (
-                word.gaps[end] == FORCED
+                word.constraints[end] == FORCED
                 and self._fix(&word.atoms[start], end - start, word, start, end)
             ):
                 end -= 1
             start = max(end, start + 1)
-            while word.gaps[start] != FORCED:
+            while word.constraints[start] != FORCED:
                 start += 1
 
 
-cdef Word _folded(Shaper shaper, str text):
+cdef Word _folded(Normalizer normalizer, str text):
     cdef vector[atom_t] token
     cdef Word word = Word()
     append_text(token, text)
     word._reserve(token.size())
-    shaper._fold(token.data(), token.size(), word)
+    normalizer._fold(token.data(), token.size(), word)
     return word

@@ -1,8 +1,9 @@
 # Turns tokens into word numbers, so that a sentence becomes a string of atoms.
 #
-# A word is a token as the shaper folds it. Word 0 is the empty string: it ends each sentence, and
-# stands for any token that no phrase may hold. Blank tokens are left out. A token's code is what
-# the caches hold: when learning, the index of its spelling, and else its number less LINE_BREAK.
+# A word is a token as the normalizer folds it. Word 0 is the empty string: it ends each sentence,
+# and stands for any token that no phrase may hold. Blank tokens are left out. A token's code is
+# what the caches hold: when learning, the index of its spelling, and else its number less
+# LINE_BREAK.
 #
 # To learn, a numberer adds new words to `words`. To apply a model, it only reads them, gives other
 # words the number `words.size()`, notes where each came from, and keeps its caches bounded.
@@ -12,7 +13,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libcpp.vector cimport vector
 
-from ._normalizer cimport Shaper, Word
+from ._normalizer cimport Normalizer, Word
 from .._core.strings cimport StringTable, atom_t
 
 
@@ -57,7 +58,7 @@ cdef object as_tokens(object tokens)
 
 @cython.final
 cdef class Numberer:
-    cdef Shaper shaper
+    cdef Normalizer normalizer
     cdef Word word
     cdef readonly StringTable words
     cdef bint learns

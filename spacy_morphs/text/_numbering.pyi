@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.strings import StringTable
-from ._normalizer import Shaper
+from ._normalizer import Normalizer
 
 MAX_PATTERN_LENGTH: int
 
@@ -18,9 +18,9 @@ class Role(IntEnum):
 @final
 class Numberer:
     def __init__(
-        self, shaper: Shaper, words: StringTable | None = None, joins_codes: bool = False
+        self, normalizer: Normalizer, words: StringTable | None = None, joins_codes: bool = False
     ) -> None:
-        """Without `words`, it learns them. shaping.pxd says what a code is."""
+        """Without `words`, it learns them. _normalizer.pxd says what a code is."""
     @property
     def words(self) -> StringTable: ...
     @property

@@ -45,8 +45,10 @@ cdef object as_tokens(object tokens):
 
 @cython.final
 cdef class Numberer:
-    def __cinit__(self, Shaper shaper not None, StringTable words=None, bint joins_codes=False):
-        self.shaper, self.word, self.joins_codes = shaper, Word(), joins_codes
+    def __cinit__(
+        self, Normalizer normalizer not None, StringTable words=None, bint joins_codes=False
+    ):
+        self.normalizer, self.word, self.joins_codes = normalizer, Word(), joins_codes
         self.learns = words is None
         self.words = StringTable([""]) if self.learns else words
         self.is_punctuation.push_back(True)
@@ -241,7 +243,7 @@ cdef class Numberer:
             return LINE_BREAK if breaks else BLANK
         if length > MAX_LENGTH:
             return BREAK
-        self.shaper._fold(token, length, self.word)
+        self.normalizer._fold(token, length, self.word)
         if self.word.length > MAX_LENGTH:
             return BREAK
         cdef int32_t number = self.words.find(self.word.atoms.data(), self.word.length)
@@ -273,7 +275,7 @@ cdef class Numberer:
         cdef vector[int64_t] bounds
         cdef int32_t done = 0
         cdef size_t i
-        self.shaper.find_words(run, length, self.word, bounds)
+        self.normalizer.find_words(run, length, self.word, bounds)
         if self.joins_codes:
             join_code(run, length, self.word, bounds)
         for i in range(0, bounds.size(), 2):
@@ -291,7 +293,7 @@ cdef class Numberer:
             stop = last if is_letter_or_digit(run[start]) else start + 1
             while stop < end and (
                 run[stop] == run[start] and not is_letter_or_digit(run[start])
-                or self.shaper._describe(run[stop]) & <atom_t>Trait.MARK
+                or self.normalizer._describe(run[stop]) & <atom_t>Trait.MARK
             ):
                 stop += 1
             self._add_piece(run, start, stop)

@@ -18,7 +18,7 @@ cdef enum:
 
 
 cdef Py_ssize_t _end_of_long_token(
-    Shaper shaper, const vector[atom_t]& text, Py_ssize_t start
+    Normalizer normalizer, const vector[atom_t]& text, Py_ssize_t start
 ) except -1 nogil:
     """A paragraph without spaces is broken at its own punctuation, which no address has."""
     cdef Py_ssize_t at, end = 0, size = text.size()
@@ -27,20 +27,22 @@ cdef Py_ssize_t _end_of_long_token(
             return end
         if is_space(text[at]):
             return at
-        if text[at - 1] > 127 and _is_kind(shaper, text[at - 1], Kind.SYMBOL):
-            if _is_kind(shaper, text[at], Kind.LETTER) or _is_kind(shaper, text[at], Kind.FOREIGN):
+        if text[at - 1] > 127 and _is_kind(normalizer, text[at - 1], Kind.SYMBOL):
+            if _is_kind(normalizer, text[at], Kind.LETTER) or _is_kind(
+                normalizer, text[at], Kind.FOREIGN
+            ):
                 end = at
     return end or size
 
 
-cdef inline bint _is_kind(Shaper shaper, atom_t character, Kind kind) except -1 nogil:
+cdef inline bint _is_kind(Normalizer normalizer, atom_t character, Kind kind) except -1 nogil:
     """A mark is of no kind here, as it cannot be parted from what it follows."""
-    cdef uint32_t traits = shaper._describe(character) & ~<uint32_t>Trait.COMPLEX
+    cdef uint32_t traits = normalizer._describe(character) & ~<uint32_t>Trait.COMPLEX
     return traits // <uint32_t>Trait.KIND_UNIT == <uint32_t>kind
 
 
 cdef Py_ssize_t find_tokens(
-    Shaper shaper,
+    Normalizer normalizer,
     const vector[atom_t]& text,
     Py_ssize_t at,
     vector[int64_t]& starts,
@@ -59,7 +61,7 @@ cdef Py_ssize_t find_tokens(
         while at < limit and not is_space(text[at]):
             at += 1
         if at - starts.back() > MAX_LENGTH:
-            at = _end_of_long_token(shaper, text, starts.back())
+            at = _end_of_long_token(normalizer, text, starts.back())
         stops.push_back(at)
     return at
 
@@ -67,7 +69,7 @@ cdef Py_ssize_t find_tokens(
 @cython.final
 cdef class WordCounter:
     # Tokens are counted as written. Each distinct one is searched for words only when they pile up.
-    cdef Shaper shaper
+    cdef Normalizer normalizer
     cdef Word word
     cdef StringTable tokens
     cdef vector[int64_t] token_counts
@@ -75,8 +77,8 @@ cdef class WordCounter:
     cdef vector[int64_t] word_counts
     cdef readonly int64_t too_long
 
-    def __cinit__(self, Shaper shaper not None):
-        self.shaper, self.word = shaper, Word()
+    def __cinit__(self, Normalizer normalizer not None):
+        self.normalizer, self.word = normalizer, Word()
         self.tokens, self.words = StringTable(), StringTable()
 
     def add(self, str text not None):
@@ -86,7 +88,7 @@ cdef class WordCounter:
         append_text(atoms, text)
         while at < <Py_ssize_t>atoms.size():
             with nogil:
-                at = find_tokens(self.shaper, atoms, at, starts, stops)
+                at = find_tokens(self.normalizer, atoms, at, starts, stops)
                 self._count(atoms.data(), starts, stops)
             if self.tokens.atoms.size() > PENDING_ATOMS:
                 self._settle()
@@ -121,7 +123,7 @@ cdef class WordCounter:
         cdef size_t i
         for token in range(self.tokens.size()):
             PyErr_CheckSignals()
-            if not self.shaper.find_words(
+            if not self.normalizer.find_words(
                 self.tokens.get(token), self.tokens.length(token), self.word, bounds
             ):
                 self.too_long += self.token_counts[token]

@@ -65,7 +65,7 @@ def find_addresses(text: str) -> Iterator[tuple[int, int]]:
 
 
 class Characters:
-    """Answers the shaping kernel's questions, for one choice of folding."""
+    """Answers the normalizer's questions, for one choice of folding."""
 
     def __init__(
         self,
@@ -96,7 +96,7 @@ class Characters:
         return self._in_form("NFC", folded)
 
     def describe(self, character: str) -> int:
-        """The folded code point, its kind and its traits, packed as shaping.pxd says."""
+        """The folded code point, its kind and its traits, packed as _normalizer.pxd says."""
         folded = self.fold(character)
         description = ord(folded[0]) + self._kind(folded[0]) * Trait.KIND_UNIT
         if len(folded) > 1:

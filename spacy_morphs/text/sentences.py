@@ -6,7 +6,7 @@ import regex
 
 from .._core.strings import StringTable
 from ..errors import InputError
-from ._normalizer import Shaper
+from ._normalizer import Normalizer
 from ._numbering import Numberer
 from .characters import Characters
 
@@ -49,4 +49,4 @@ def sentence_spans(
 
 
 def token_splitter(joins_codes: bool = False) -> Numberer:
-    return Numberer(Shaper(Characters()), StringTable([""]), joins_codes)
+    return Numberer(Normalizer(Characters()), StringTable([""]), joins_codes)

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..errors import InputError, MorphsWarning
-from ._normalizer import MAX_WORD_LENGTH, Shaper
+from ._normalizer import MAX_WORD_LENGTH, Normalizer
 from ._word_counter import WordCounter
 from .characters import Characters
 
@@ -56,7 +56,7 @@ def count_words(lines: Iterable[str] | str) -> dict[str, int]:
     """Count words as they are spelled, leaving out punctuation, numbers and addresses."""
     if not isinstance(lines, Iterable):
         raise InputError(f"expected text or lines of text, not {type(lines).__name__}")
-    counter = WordCounter(Shaper(Characters()))
+    counter = WordCounter(Normalizer(Characters()))
     for batch in _batches([lines] if isinstance(lines, str) else lines):
         counter.add(batch)
     counts = WordCounts.of_text(counter.counts())

@@ -102,9 +102,9 @@ def test_getters_follow_merges_and_splits(analyzer):
     ]
 
 
-def test_it_keeps_the_cuts_of_an_earlier_segmenter(any_analyzer, shredder):
+def test_it_keeps_the_cuts_of_an_earlier_segmenter(any_analyzer, oversegmenter):
     nlp = spacy.blank("en")
-    nlp.add_pipe("morph_segmenter").model = shredder()
+    nlp.add_pipe("morph_segmenter").model = oversegmenter()
     nlp.add_pipe("allomorph_analyzer").model = any_analyzer
     with nlp.select_pipes(disable="morph_segmenter"):
         assert len(nlp("walks")[0]._.base_forms) == 2
@@ -113,9 +113,9 @@ def test_it_keeps_the_cuts_of_an_earlier_segmenter(any_analyzer, shredder):
         assert len(nlp("walks")[0]._.base_forms) == 2
 
 
-def test_it_keeps_those_cuts_when_other_tokens_were_merged(analyzer, shredder):
+def test_it_keeps_those_cuts_when_other_tokens_were_merged(analyzer, oversegmenter):
     nlp = spacy.blank("en")
-    nlp.add_pipe("morph_segmenter").model = shredder()
+    nlp.add_pipe("morph_segmenter").model = oversegmenter()
     doc = nlp("new york walks")
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[:2])
@@ -123,10 +123,12 @@ def test_it_keeps_those_cuts_when_other_tokens_were_merged(analyzer, shredder):
     assert len(nlp.get_pipe("allomorph_analyzer")(doc)[1]._.base_forms) == 5
 
 
-def test_it_learns_from_the_segmenter_whose_cuts_it_keeps(saved, analyzer, shredder):
+def test_it_learns_from_the_segmenter_whose_cuts_it_keeps(saved, analyzer, oversegmenter):
     nlp = spacy.blank("en")
     nlp.add_pipe("morph_segmenter").model = analyzer.segmenter
-    nlp.add_pipe("morph_segmenter", "fine", config={"extension_prefix": "fine_"}).model = shredder()
+    nlp.add_pipe(
+        "morph_segmenter", "fine", config={"extension_prefix": "fine_"}
+    ).model = oversegmenter()
     pipe = nlp.add_pipe("allomorph_analyzer")
     pipe.initialize(nlp=nlp, word_list=saved / "words")
     assert pipe.model.segmenter is analyzer.segmenter

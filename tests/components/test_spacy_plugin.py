@@ -89,8 +89,10 @@ def test_getters_notice_new_runs_among_many_keys(nlp, baseline):
     assert doc[0]._.morphs == []
 
 
-def test_a_prefix_keeps_two_segmenters_apart(nlp, shredder):
-    nlp.add_pipe("morph_segmenter", "fine", config={"extension_prefix": "fine_"}).model = shredder()
+def test_a_prefix_keeps_two_segmenters_apart(nlp, oversegmenter):
+    nlp.add_pipe(
+        "morph_segmenter", "fine", config={"extension_prefix": "fine_"}
+    ).model = oversegmenter()
     token = nlp("walked")[0]
     assert (token._.morphs, token._.fine_morphs) == (["walk", "ed"], list("walked"))
     with pytest.raises(sm.OptionError, match="extension_prefix"):

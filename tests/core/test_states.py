@@ -1,4 +1,4 @@
-"""The lattice with states, and the pattern model, beside enumeration."""
+"""The lattice with states, and the semi-CRF, beside enumeration."""
 
 import itertools
 import math
@@ -13,16 +13,16 @@ from spacy_morphs._core.strings import StringTable
 from spacy_morphs._core.trie import Trie
 from spacy_morphs.segmentation._decoder import Decoder
 from spacy_morphs.segmentation.categories._hmm import HmmModel, tag_tokens
-from spacy_morphs.segmentation.consensus._semi_crf import LONGEST_MORPH, PATTERN_WIDTH, PatternModel
+from spacy_morphs.segmentation.consensus._semi_crf import FEATURE_WIDTH, LONGEST_MORPH, SemiCrfModel
 from spacy_morphs.segmentation.results import Candidate
-from spacy_morphs.text._normalizer import Shaper
+from spacy_morphs.text._normalizer import Normalizer
 from spacy_morphs.text.characters import Characters
 
 SEEDS = st.integers(0, 2**32)
 WORDS = st.text("ab", min_size=1, max_size=6)
 MORPHS = ["a", "b", "ab", "ba", "aab", "abab"]
 PATTERNS = [*MORPHS, "\1a", "\1ab", "b\2", "ab\2", "\1aba\2", "\1", "\2", "\1abababa", "bababab"]
-SHAPER = Shaper(Characters())
+SHAPER = Normalizer(Characters())
 
 
 def segmentations(word):
@@ -120,7 +120,7 @@ def test_samples_with_states_follow_the_enumerated_distribution():
         assert drawn[morphs] / draws == pytest.approx(weight / sum(weights.values()), abs=0.02)
 
 
-def pattern_score(morphs, weights, length_weights, bias):
+def semi_crf_score(morphs, weights, length_weights, bias):
     marked = f"\1{''.join(morphs)}\2"
     bounds = list(itertools.accumulate(map(len, morphs), initial=1))
     cuts, spans = set(bounds[1:-1]), set(itertools.pairwise(bounds))
@@ -135,13 +135,13 @@ def pattern_score(morphs, weights, length_weights, bias):
 
 
 @given(SEEDS, st.text("ab", min_size=1, max_size=7) | st.sampled_from(["abababa", "bababab"]))
-def test_pattern_model_agrees_with_enumeration(seed, word):
+def test_semi_crf_agrees_with_enumeration(seed, word):
     rng = np.random.default_rng(seed)
-    weights = rng.normal(0, 0.5, (len(PATTERNS) + 1, PATTERN_WIDTH)).astype(np.float32)
+    weights = rng.normal(0, 0.5, (len(PATTERNS) + 1, FEATURE_WIDTH)).astype(np.float32)
     weights[0] = 0
     lengths = rng.normal(0, 1, LONGEST_MORPH).astype(np.float32)
-    decoder = Decoder(SHAPER, PatternModel(Trie(StringTable(PATTERNS)), weights, lengths, 0.25))
-    costs = {each: -pattern_score(each, weights, lengths, 0.25) for each in segmentations(word)}
+    decoder = Decoder(SHAPER, SemiCrfModel(Trie(StringTable(PATTERNS)), weights, lengths, 0.25))
+    costs = {each: -semi_crf_score(each, weights, lengths, 0.25) for each in segmentations(word)}
     check_decoder(
         decoder, word, costs, {each: math.exp(-cost) for each, cost in costs.items()}, True
     )

@@ -78,7 +78,7 @@ def test_new_words_are_cut_as_by_a_model_without_smoothing(exported):
 def test_text_is_folded_as_by_the_model(exported, lang):
     model, tokenizer, _ = exported(lang=lang)
     text = "ILIK İL Straße STRAẞE ΛΌΓΟΣ λόγος isn’t cafe\u0301 CAFÉ ba\u00adde ﬆ"
-    assert tokenizer.decode(tokenizer.encode(text).ids) == model.rules.shaper.fold(text)
+    assert tokenizer.decode(tokenizer.encode(text).ids) == model.rules.normalizer.fold(text)
 
 
 @pytest.mark.parametrize("protect", [True, False])

@@ -59,15 +59,17 @@ class KneserNeyTwin:
             kept = {*zip(clusters.of_shares, units, strict=True)}
             kept |= {((), unit) for unit in model.vocabulary}
         counts = count_ngrams(sentences, model.order)
-        reaches = Counter({g: n for g, n in counts.items() if len(g) == model.order})
-        reaches.update({g: n for g, n in counts.items() if g[0] == "<s>" and g not in reaches})
+        continuations = Counter({g: n for g, n in counts.items() if len(g) == model.order})
+        continuations.update(
+            {g: n for g, n in counts.items() if g[0] == "<s>" and g not in continuations}
+        )
         self.own, self.totals = defaultdict(Counter), Counter()
         for ngram in sorted(counts, key=len, reverse=True):
             cluster = self.cluster.get(ngram[:-1])
-            self.totals[cluster] += reaches[ngram]
+            self.totals[cluster] += continuations[ngram]
             if included := (cluster, ngram[-1]) in kept:
-                self.own[cluster][ngram[-1]] += reaches[ngram]
-            reaches[ngram[1:]] += 1 if included else reaches[ngram]
+                self.own[cluster][ngram[-1]] += continuations[ngram]
+            continuations[ngram[1:]] += 1 if included else continuations[ngram]
 
     def probability(self, history, unit):
         uniform = (self.unknown if unit == "<unk>" else 1) / (self.n_units - 2 + self.unknown)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import spacy_morphs as sm
-from spacy_morphs.text._normalizer import Shaper
+from spacy_morphs.text._normalizer import Normalizer
 from spacy_morphs.text.characters import Characters
 from spacy_morphs.text.markers import MARKERS
 
@@ -44,17 +44,17 @@ def fold_slowly(text):
 
 @given(text=ANY_TEXT)
 def test_quick_folding_agrees_with_unicodedata(text):
-    shaper = Shaper(Characters())
+    normalizer = Normalizer(Characters())
     # The second time, each character is known and the quickest path is open.
-    assert [shaper.fold(text), shaper.fold(text)] == [fold_slowly(text)] * 2
+    assert [normalizer.fold(text), normalizer.fold(text)] == [fold_slowly(text)] * 2
 
 
 def test_quick_folding_of_every_character_that_has_a_case_or_a_decomposition():
-    shaper = Shaper(Characters())
+    normalizer = Normalizer(Characters())
     for character in map(chr, range(min(sys.maxunicode, 0x20000))):
         if character.casefold() != character or unicodedata.decomposition(character):
             text = f"a{character}\u0316"
-            assert shaper.fold(text) == fold_slowly(text)
+            assert normalizer.fold(text) == fold_slowly(text)
 
 
 @given(word=ANY_TEXT)
@@ -80,8 +80,8 @@ def test_any_words_train_save_and_load(words):
 
 @pytest.mark.parametrize("options", [{}, {"normalize": False}, {"fold_case": False}], ids=str)
 @given(word=ANY_TEXT)
-def test_no_cut_falls_inside_a_grapheme(shredder, options, word):
-    morphs = shredder(**options).segment("a" + word)
+def test_no_cut_falls_inside_a_grapheme(oversegmenter, options, word):
+    morphs = oversegmenter(**options).segment("a" + word)
     assert set(ends(morphs)) <= set(ends(regex.findall(r"\X", "a" + word)))
     assert not any(regex.match(r"\p{M}", morph) for morph in morphs)
 
@@ -99,8 +99,8 @@ def test_no_cut_falls_inside_a_grapheme(shredder, options, word):
         ({"protect": False}, "1 2 e \u0301"),
     ],
 )
-def test_the_smallest_pieces(shredder, options, morphs):
-    assert shredder(**options).segment(morphs.replace(" ", "")) == morphs.split()
+def test_the_smallest_pieces(oversegmenter, options, morphs):
+    assert oversegmenter(**options).segment(morphs.replace(" ", "")) == morphs.split()
 
 
 @given(word=WORDLIKE)
@@ -128,7 +128,7 @@ def test_spellings_are_cut_alike(model, word):
 )
 def test_folding_is_kept_with_the_model(options, word, folded):
     model = sm.train_segmenter([word], method="baseline", **options)
-    assert sm.from_bytes(model.to_bytes()).rules.shaper.fold(word) == folded
+    assert sm.from_bytes(model.to_bytes()).rules.normalizer.fold(word) == folded
 
 
 @pytest.mark.parametrize(
@@ -205,18 +205,18 @@ def test_markers_and_their_escapes(baseline, marker, marked, lookalike, escaped)
 
 @pytest.mark.parametrize("marker", MARKERS)
 @given(text=MARKER_LIKE | ANY_TEXT)
-def test_join_undoes_segment_wherever_the_cuts_fall(baseline, shredder, marker, text):
-    for model in [baseline, shredder(), shredder(protect=False)]:
+def test_join_undoes_segment_wherever_the_cuts_fall(baseline, oversegmenter, marker, text):
+    for model in [baseline, oversegmenter(), oversegmenter(protect=False)]:
         marked = model.segment_text(text, marker)
         assert sm.join_text(marked, marker) == text
         assert marked.count("\n") == text.count("\n")
 
 
 @pytest.mark.parametrize("marker", MARKERS)
-def test_join_undoes_segment_on_every_short_lookalike(baseline, shredder, marker):
+def test_join_undoes_segment_on_every_short_lookalike(baseline, oversegmenter, marker):
     pieces = ["<w", ">"] if marker == "boundary" else ["@", "+"]
     texts = list(map("".join, itertools.product([*pieces, " ", "\\", "a"], repeat=5)))
-    for model in [baseline, shredder(protect=False)]:
+    for model in [baseline, oversegmenter(protect=False)]:
         assert [sm.join_text(model.segment_text(text, marker), marker) for text in texts] == texts
 
 

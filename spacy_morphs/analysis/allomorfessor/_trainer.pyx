@@ -42,7 +42,7 @@ cdef enum:
     SETTLED_COUNT = 8  # a commoner node is searched only once in an epoch
 
 
-cdef struct Node:
+cdef struct AllomorphNode:
     int64_t count
     int32_t left  # -1 in a morpheme
     int32_t right
@@ -64,7 +64,7 @@ cdef inline Uses _view(const vector[Use]& uses) noexcept nogil:
     return Uses(uses.const_data(), uses.size())
 
 
-cdef struct Totals:
+cdef struct AllomorphTotals:
     double tokens
     double morphemes
     double letters
@@ -81,15 +81,15 @@ cdef struct Option:
 @cython.final
 cdef class AllomorphTrainer:
     cdef StringTable strings
-    cdef vector[uint8_t] gaps  # beside the atoms of `strings`
-    cdef vector[Node] nodes
+    cdef vector[uint8_t] constraints  # beside the atoms of `strings`
+    cdef vector[AllomorphNode] nodes
     cdef vector[vector[Use]] uses  # by node: the transformations that reach it, but the empty one
     cdef vector[int32_t] lemmas  # the words, by length and then alphabetically
     cdef StringTable transformations
     cdef vector[int64_t] transformation_counts
     cdef vector[int64_t] letter_counts
     cdef vector[atom_t] alphabet
-    cdef Totals totals
+    cdef AllomorphTotals totals
     cdef double n_words
     cdef double weight
     cdef int32_t epoch
@@ -114,9 +114,9 @@ cdef class AllomorphTrainer:
         self.alphabet = np.flatnonzero(np.bincount(words.atoms)).tolist()
         self.letter_counts.resize(self.alphabet.back() + 1)
         self.letter_rates.resize(self.letter_counts.size())
-        for at in range(1, words.gaps.shape[0]):
-            if words.gaps[at] == FORCED:
-                node = self._node(&words.atoms[start], &words.gaps[start], at - start)
+        for at in range(1, words.constraints.shape[0]):
+            if words.constraints[at] == FORCED:
+                node = self._node(&words.atoms[start], &words.constraints[start], at - start)
                 self._add(node, 1, none, 1)
                 start = at
                 PyErr_CheckSignals()
@@ -173,7 +173,7 @@ cdef class AllomorphTrainer:
         cdef Py_ssize_t i, size = self.transformations.length(index)
         return tuple([self.transformations.get(index)[i] for i in range(size)])
 
-    cdef double _global_cost(self, Totals t) noexcept nogil:
+    cdef double _global_cost(self, AllomorphTotals t) noexcept nogil:
         """All but the terms of single morphemes, letters and forms (equations 6.42 to 6.46)."""
         cdef double total = self.weight * sequences_cost(t.tokens, self.n_words, 0), letters = 0
         cdef size_t i
@@ -190,7 +190,7 @@ cdef class AllomorphTrainer:
         return total - log_factorial(t.transformations)
 
     cdef void _refresh_rates(self) noexcept nogil:
-        cdef Totals now = self.totals, more
+        cdef AllomorphTotals now = self.totals, more
         cdef size_t i
         cdef int64_t count
         cdef double letter_rate, base = self._global_cost(now)
@@ -218,19 +218,21 @@ cdef class AllomorphTrainer:
             total += log(self.alphabet.size()) * (1 + (edits[i + 2] != NO_LETTER))
         return total
 
-    cdef int32_t _node(self, const atom_t* atoms, const uint8_t* gaps, int32_t n) except -1 nogil:
+    cdef int32_t _node(
+        self, const atom_t* atoms, const uint8_t* constraints, int32_t n
+    ) except -1 nogil:
         cdef int32_t node = self.strings.add(atoms, n)
         if <size_t>node == self.nodes.size():
-            self.nodes.push_back(Node(0, -1, -1, 0, 0))
+            self.nodes.push_back(AllomorphNode(0, -1, -1, 0, 0))
             self.uses.resize(node + 1)
-            self.gaps.insert(self.gaps.end(), gaps, gaps + n)
+            self.constraints.insert(self.constraints.end(), constraints, constraints + n)
         return node
 
     cdef int _add(
         self, int32_t node, int64_t count, const vector[Use]& reaching, int sign
     ) except -1 nogil:
         """Add or remove `count` uses of a node, some of which follow transformations."""
-        cdef Node before = self.nodes[node]
+        cdef AllomorphNode before = self.nodes[node]
         cdef vector[Use] inner
         cdef size_t i
         self.nodes[node].count += sign * count
@@ -276,7 +278,7 @@ cdef class AllomorphTrainer:
         cdef Use inner, use
         cdef double had, unchanged, total = count * self.token_rate, plain = count
         cdef Py_ssize_t i, j
-        cdef Node known = self.nodes[node] if node >= 0 else Node(0, -1, -1, 0, 0)
+        cdef AllomorphNode known = self.nodes[node] if node >= 0 else AllomorphNode(0, -1, -1, 0, 0)
         if known.left >= 0:
             total = self._price_node(known.left, count, reaching)
             inner = Use(known.transformation, count)
@@ -361,7 +363,7 @@ cdef class AllomorphTrainer:
             self._refresh_rates()
         best = Option(self._price(node, atoms, n, count, _view(reaching)), 0, -1)
         for cut in range(1, n):
-            if self.gaps[start + cut] != FORBIDDEN:
+            if self.constraints[start + cut] != FORBIDDEN:
                 left, right = self.strings.find(atoms, cut), self.strings.find(atoms + cut, n - cut)
                 cost = self._price(left, atoms, cut, count, _view(reaching))
                 cost += self._price(right, atoms + cut, n - cut, count, Uses(NULL, 0))
@@ -400,7 +402,7 @@ cdef class AllomorphTrainer:
             suffix = self.strings.find(atoms + cut, n - cut)
             if suffix < 0 or not self.nodes[suffix].count or self.nodes[suffix].left >= 0:
                 continue
-            if self.gaps[self.strings.extents[node].start + cut] == FORBIDDEN:
+            if self.constraints[self.strings.extents[node].start + cut] == FORBIDDEN:
                 continue
             for length in range(cut + MOST_DELETED, max(cut, kept, SHORTEST_CHANGED) - 1, -1):
                 for at in range(self._first_lemma(length, atoms, kept), self.n_parts):
@@ -448,16 +450,16 @@ cdef class AllomorphTrainer:
         # Copies, as adding a node can move what the tables hold.
         cdef Py_ssize_t n = self.strings.length(node), start = self.strings.extents[node].start
         cdef vector[atom_t] atoms
-        cdef vector[uint8_t] gaps
+        cdef vector[uint8_t] constraints
         cdef int32_t right, left = option.lemma, transformation = 0, cut = option.cut
         atoms.assign(self.strings.get(node), self.strings.get(node) + n)
-        gaps.assign(self.gaps.begin() + start, self.gaps.begin() + start + n)
+        constraints.assign(self.constraints.begin() + start, self.constraints.begin() + start + n)
         if left < 0:
-            left = self._node(atoms.data(), gaps.data(), cut)
+            left = self._node(atoms.data(), constraints.data(), cut)
         else:
             self._find_transformation(left, atoms.data(), cut)
             transformation = self.transformations.add(self.edits.data(), self.edits.size())
             self.transformation_counts.resize(self.transformations.size())
-        right = self._node(atoms.data() + cut, gaps.data() + cut, n - cut)
-        self.nodes[node] = Node(0, left, right, transformation, self.epoch)
+        right = self._node(atoms.data() + cut, constraints.data() + cut, n - cut)
+        self.nodes[node] = AllomorphNode(0, left, right, transformation, self.epoch)
         return 0

@@ -10,7 +10,7 @@ from ...errors import InputError
 
 from ..._core.edits cimport apply_edits
 from ..._core.lattice cimport FORBIDDEN, FORCED
-from .._analyzer cimport FormModel, Found, Reading
+from .._analyzer cimport FormModel, Found, Workspace
 from ..._core.strings cimport StringTable, atom_t, extend, extend_hash
 
 
@@ -94,81 +94,83 @@ cdef class AllomorphModel(FormModel):
             raise InputError("its morphemes have too many forms")
         return 0
 
-    cdef int read(self, Reading reading) except -1 nogil:
-        cdef const atom_t* atoms = reading.word.atoms.data()
-        cdef Py_ssize_t i, start, n = reading.word.length
+    cdef int read(self, Workspace work) except -1 nogil:
+        cdef const atom_t* atoms = work.word.atoms.data()
+        cdef Py_ssize_t i, start, n = work.word.length
         cdef Py_ssize_t last_joint = n - 1
         cdef Found found
-        while reading.word.gaps[last_joint] != FORCED:
+        while work.word.constraints[last_joint] != FORCED:
             last_joint -= 1
-        if not reading.ends.empty():
+        if not work.ends.empty():
             for i in range(1, n):
-                reading.word.gaps[i] = FORBIDDEN
-            for i in range(<Py_ssize_t>reading.ends.size()):
-                reading.word.gaps[reading.ends[i]] = FORCED
+                work.word.constraints[i] = FORBIDDEN
+            for i in range(<Py_ssize_t>work.ends.size()):
+                work.word.constraints[work.ends[i]] = FORCED
         # What starts at position p is `found[hashes[p + 1]:hashes[p]]`.
-        reading.found.clear()
-        reading.hashes.assign(n + 2, 0)
+        work.found.clear()
+        work.hashes.assign(n + 2, 0)
         for start in range(n - 1, -1, -1):
-            if reading.word.gaps[start] != FORBIDDEN:
-                self._start_at(start, reading)
-            reading.hashes[start] = reading.found.size()
-        reading.ends.clear()
-        i = self._best_after(0, 0, reading).link
+            if work.word.constraints[start] != FORBIDDEN:
+                self._start_at(start, work)
+            work.hashes[start] = work.found.size()
+        work.ends.clear()
+        i = self._best_after(0, 0, work).link
         while i >= 0:
-            found, start = reading.found[i], reading.start(reading.ends.size())
-            reading.ends.push_back(found.at)
+            found, start = work.found[i], work.start(work.ends.size())
+            work.ends.push_back(found.at)
             if found.item < 0:
-                reading.add_base(atoms + start, found.at - start)
+                work.add_base(atoms + start, found.at - start)
             else:
-                reading.add_base(self.morphemes.get(found.item), self.morphemes.length(found.item))
+                work.add_base(self.morphemes.get(found.item), self.morphemes.length(found.item))
             i = found.link
-        return self._set_stem(reading, last_joint)
+        return self._set_stem(work, last_joint)
 
-    cdef int _start_at(self, Py_ssize_t start, Reading reading) except -1 nogil:
-        cdef const atom_t* atoms = reading.word.atoms.data()
+    cdef int _start_at(self, Py_ssize_t start, Workspace work) except -1 nogil:
+        cdef const atom_t* atoms = work.word.atoms.data()
         cdef Py_ssize_t end, index
         cdef uint64_t hashed = 0
         cdef double spelled = self.unseen_cost
+        cdef bint is_forced
         cdef Found found, unseen = Found(-1, 0, 0, -1, INFINITY)
-        for end in range(start + 1, reading.word.length + 1):
+        for end in range(start + 1, work.word.length + 1):
             hashed = extend_hash(hashed, atoms[end - 1])
             spelled += (
                 self.letter_costs[atoms[end - 1]]
                 if atoms[end - 1] < self.letter_costs.size()
                 else self.unseen_letter_cost
             )
-            if reading.word.gaps[end] == FORBIDDEN:
+            if work.word.constraints[end] == FORBIDDEN:
                 continue
-            found = self._best_after(end, 0, reading)
+            found = self._best_after(end, 0, work)
             if found.cost + spelled < unseen.cost:
                 unseen = Found(-1, 0, end, found.link, found.cost + spelled)
             index = self.surfaces.find_hashed(atoms + start, end - start, hashed)
             index = self.first_sources[index] if index >= 0 else -1
             while index >= 0:
-                found = self._best_after(end, self.sources[index].transformation, reading)
+                found = self._best_after(end, self.sources[index].transformation, work)
                 if found.cost < INFINITY:
                     found.item, found.at = self.sources[index].morpheme, end
                     found.cost += self.costs[found.item]
-                    reading.found.push_back(found)
+                    work.found.push_back(found)
                 index = self.sources[index].next
-            if reading.word.gaps[end] == FORCED or end - start >= max(self.longest, LONGEST_UNSEEN):
+            is_forced = work.word.constraints[end] == FORCED
+            if is_forced or end - start >= max(self.longest, LONGEST_UNSEEN):
                 break
-        reading.found.push_back(unseen)
+        work.found.push_back(unseen)
         return 0
 
     cdef Found _best_after(
-        self, Py_ssize_t at, int32_t transformation, Reading reading
+        self, Py_ssize_t at, int32_t transformation, Workspace work
     ) noexcept nogil:
         """The cheapest rest of the word, after a morpheme with this transformation."""
         cdef Found best = Found(-1, transformation, at, -1, INFINITY)
         cdef atom_t[2] pair
         cdef Py_ssize_t i, index
         cdef double cost
-        if at == reading.word.length and not transformation:
+        if at == work.word.length and not transformation:
             best.cost = 0
-        for i in range(<Py_ssize_t>reading.hashes[at + 1], <Py_ssize_t>reading.hashes[at]):
-            index, cost = reading.found[i].item, reading.found[i].cost
+        for i in range(<Py_ssize_t>work.hashes[at + 1], <Py_ssize_t>work.hashes[at]):
+            index, cost = work.found[i].item, work.found[i].cost
             if transformation:
                 pair[0], pair[1] = index, transformation
                 index = self.pairs.find(pair, 2)
@@ -179,16 +181,16 @@ cdef class AllomorphModel(FormModel):
                 best.cost, best.link = cost, i
         return best
 
-    cdef int _set_stem(self, Reading reading, Py_ssize_t last_joint) except -1 nogil:
+    cdef int _set_stem(self, Workspace work, Py_ssize_t last_joint) except -1 nogil:
         """The word without the short morphemes at its end, as far back as a hyphen."""
-        cdef Py_ssize_t start, last = reading.ends.size() - 1
-        while last and reading.base_ends[last] - reading.base_ends[last - 1] < SHORTEST_CHANGED:
-            if reading.start(last) <= last_joint:
+        cdef Py_ssize_t start, last = work.ends.size() - 1
+        while last and work.base_ends[last] - work.base_ends[last - 1] < SHORTEST_CHANGED:
+            if work.start(last) <= last_joint:
                 break
             last -= 1
-        if not reading.stem_is_given:
-            start = reading.base_ends[last - 1] if last else 0
-            reading.stem.clear()
-            extend(reading.stem, reading.word.atoms.data(), reading.start(last))
-            extend(reading.stem, reading.bases.data() + start, reading.base_ends[last] - start)
+        if not work.stem_is_given:
+            start = work.base_ends[last - 1] if last else 0
+            work.stem.clear()
+            extend(work.stem, work.word.atoms.data(), work.start(last))
+            extend(work.stem, work.bases.data() + start, work.base_ends[last] - start)
         return 0

@@ -21,11 +21,11 @@ from ...segmentation.categories.tagger import CategoryModel
 from ...segmentation.rare_words import RareWords
 from ...segmentation.segmenter import Segmenter
 from ...segmentation.text_rules import TextRules
-from ...segmentation.training_words import AnalysedWords, Job
+from ...segmentation.training_words import AnalysedWords, TrainingJob
 from ...segmentation.word_arrays import WordArrays
 from ...text._normalizer import MAX_WORD_LENGTH
-from .._analyzer import Reader
-from ..analyzer import Analyzer, State
+from .._analyzer import WordAnalyzer
+from ..analyzer import Analyzer, AnalyzerState
 from ..families.studied_words import STUDIED_WORDS
 from ..mutations import Edit, Mutation
 from ._trainer import AllomorphTrainer, Limit
@@ -49,7 +49,7 @@ class AllomorfessorOptions(MethodOptions):
 
 
 @dataclass(frozen=True)
-class Grammar:
+class MorphemeLexicon:
     morphemes: StringTable
     counts: Indices
     transformations: list[list[int]]
@@ -59,7 +59,7 @@ class Grammar:
     n_words: int
 
     @classmethod
-    def of(cls, trainer: AllomorphTrainer, n_words: int) -> "Grammar":
+    def of(cls, trainer: AllomorphTrainer, n_words: int) -> "MorphemeLexicon":
         rows = sorted(trainer.morphemes(), key=lambda row: (-row[1], row[0]))
         numbers = {edits: i for i, edits in enumerate(sorted({e for *_, by in rows for e in by}))}
         uses = [
@@ -79,7 +79,7 @@ class Grammar:
             self.morphemes, self.counts, self.transformations, self.uses, self.n_words
         )
 
-    def without(self, rare: RareWords) -> "Grammar":
+    def without(self, rare: RareWords) -> "MorphemeLexicon":
         morphemes, is_kept = rare.drop_from(self.morphemes)
         uses = self.uses[is_kept[self.uses[:, 0]]]
         uses[:, 0] = (np.cumsum(is_kept) - 1)[uses[:, 0]]
@@ -97,7 +97,7 @@ class Grammar:
             file.put_integers(f"uses.{name}", column)
 
     @classmethod
-    def read(cls, file: ModelFile) -> "Grammar":
+    def read(cls, file: ModelFile) -> "MorphemeLexicon":
         morphemes, n_words = (
             file.string_table("morphemes", MAX_WORD_LENGTH),
             file.value("words", int),
@@ -122,14 +122,14 @@ class Allomorfessor(Analyzer):
 
     def __init__(
         self,
-        state: State,
+        state: AnalyzerState,
         rules: TextRules,
         categories: CategoryModel,
-        grammar: Grammar,
+        lexicon: MorphemeLexicon,
         words: AnalysedWords,
     ) -> None:
-        self._grammar, self._kept_words = grammar, words
-        super().__init__(state, rules, categories, EdgeModel(), grammar.kernel)
+        self._lexicon, self._kept_words = lexicon, words
+        super().__init__(state, rules, categories, EdgeModel(), lexicon.kernel)
 
     @property
     def cost(self) -> float:
@@ -139,21 +139,23 @@ class Allomorfessor(Analyzer):
     @property
     def lexicon(self) -> dict[str, int]:
         """Each folded morpheme with its count, commonest first."""
-        grammar = self._grammar
-        return dict(zip(grammar.morphemes.texts(), grammar.counts.tolist(), strict=True))
+        lexicon = self._lexicon
+        return dict(zip(lexicon.morphemes.texts(), lexicon.counts.tolist(), strict=True))
 
     @property
     def transformations(self) -> dict[Mutation, int]:
         """How often training used each, commonest first."""
-        _, numbers, counts = self._grammar.uses.T
+        _, numbers, counts = self._lexicon.uses.T
         totals = np.bincount(numbers, counts)
         return {
-            _as_mutation(self._grammar.transformations[i]): int(totals[i])
+            _as_mutation(self._lexicon.transformations[i]): int(totals[i])
             for i in np.argsort(-totals, kind="stable")
         }
 
     @classmethod
-    def train(cls, job: Job, segmenter: Segmenter | None, state: State) -> "Allomorfessor":
+    def train(
+        cls, job: TrainingJob, segmenter: Segmenter | None, state: AnalyzerState
+    ) -> "Allomorfessor":
         options: AllomorfessorOptions = state.options
         trainer = AllomorphTrainer(job.words, options.corpus_weight)
         curve, random = [trainer.cost()], np.random.PCG64(options.seed)
@@ -164,47 +166,49 @@ class Allomorfessor(Analyzer):
             curve.append(trainer.cost())
             if curve[-2] - curve[-1] <= options.tolerance * len(job.words):
                 break
-        grammar, rules = Grammar.of(trainer, len(job.words)), job.final_rules()
+        lexicon, rules = MorphemeLexicon.of(trainer, len(job.words)), job.final_rules()
         del trainer
         kept = WordArrays.of(job.words).first(STUDIED_WORDS)
-        records = Reader(rules.shaper, EdgeModel(), grammar.kernel, {}, {}).map(kept.texts(), True)
-        cuts = np.zeros(len(kept.gaps), bool)
+        records = WordAnalyzer(rules.normalizer, EdgeModel(), lexicon.kernel, {}, {}).map(
+            kept.texts(), True
+        )
+        cuts = np.zeros(len(kept.constraints), bool)
         cuts[kept.offsets] = True
         for start, (ends, _, _) in zip(kept.offsets.tolist(), records, strict=False):
             cuts[[start + end for end in ends]] = True
         words = AnalysedWords.from_arrays(kept, job.counts, cuts)
         categories, rare = CategoryModel.learn(kept, cuts), job.rare
         if rare:
-            grammar, words, categories = (
-                grammar.without(rare),
+            lexicon, words, categories = (
+                lexicon.without(rare),
                 words.without(rare),
                 categories.without(rare),
             )
         stored = StringTable([word for word in job.words.texts() if word not in rare])
-        spelling = state.spelling.only(lambda word: stored.index(word) >= 0, rules.shaper.fold)
+        spelling = state.spelling.only(lambda word: stored.index(word) >= 0, rules.normalizer.fold)
         summary = state.summary | {
-            "morphemes": len(grammar.morphemes),
-            "transformations": len(grammar.transformations),
+            "morphemes": len(lexicon.morphemes),
+            "transformations": len(lexicon.transformations),
             "cost": curve[-1],
             "curve": curve,
         }
         state = dataclasses.replace(state, summary=summary, spelling=spelling)
-        return cls(state, rules, categories, grammar, words)
+        return cls(state, rules, categories, lexicon, words)
 
-    def _taught(self, state: State) -> "Allomorfessor":
-        return Allomorfessor(state, self.rules, self._categories, self._grammar, self._kept_words)
+    def _taught(self, state: AnalyzerState) -> "Allomorfessor":
+        return Allomorfessor(state, self.rules, self._categories, self._lexicon, self._kept_words)
 
     def _words(self) -> Iterator[tuple[str, int]]:
         return self._kept_words.items()
 
     def _write(self, file: ModelFile) -> None:
-        for part in (self.rules, self._categories, self._grammar, self._kept_words):
+        for part in (self.rules, self._categories, self._lexicon, self._kept_words):
             part.write(file)
 
     @classmethod
     def from_file(cls, file: ModelFile) -> "Allomorfessor":
         rules = TextRules.read(file)
-        parts = CategoryModel.read(file), Grammar.read(file), AnalysedWords.read(file)
+        parts = CategoryModel.read(file), MorphemeLexicon.read(file), AnalysedWords.read(file)
         return cls(cls._read_state(file, rules), rules, *parts)
 
 

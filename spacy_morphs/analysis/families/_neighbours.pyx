@@ -19,7 +19,7 @@ cdef enum:
     DEEPEST_CHANGE = 7  # letters from the end
 
 
-cdef struct Node:
+cdef struct PrefixNode:
     int32_t size
     int32_t word  # that is exactly this prefix, or -1
     int32_t[KEPT] commonest
@@ -30,7 +30,7 @@ cdef class Neighbours:
     cdef const atom_t[::1] atoms
     cdef const int64_t[::1] offsets
     cdef StringTable steps  # node n is the string (parent node + 1, atom) of that number
-    cdef vector[Node] nodes
+    cdef vector[PrefixNode] nodes
     cdef readonly int32_t[::1] prefixes  # beside `atoms`: the node that ends with each
     cdef vector[int32_t] found
     cdef vector[int32_t] last_partners  # by word, so that no pair is found twice
@@ -39,7 +39,7 @@ cdef class Neighbours:
         cdef Py_ssize_t word, at
         cdef int32_t node
         cdef atom_t[2] step
-        cdef Node fresh
+        cdef PrefixNode fresh
         fresh.size, fresh.word = 0, -1
         self.atoms, self.offsets, self.steps = atoms, offsets, StringTable()
         self.prefixes = np.empty(atoms.shape[0], np.int32)
@@ -117,7 +117,7 @@ cdef class Neighbours:
 
     cdef int _collect(self, int32_t word, int32_t at, Py_ssize_t depth) except -1 nogil:
         """Pair the word with those of this node that part from it right here."""
-        cdef const Node* node = &self.nodes[at]
+        cdef const PrefixNode* node = &self.nodes[at]
         cdef Py_ssize_t i, left
         cdef int32_t other
         cdef bint ended = depth == self._length(word)

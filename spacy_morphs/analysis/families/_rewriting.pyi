@@ -27,8 +27,8 @@ class Rules:
 
 @final
 class Lexicon:
-    def __init__(self, words: StringTable, heads: NDArray[np.int64], rules: Rules) -> None:
-        """Words past the end of `heads` are their own."""
+    def __init__(self, words: StringTable, lemmas: NDArray[np.int64], rules: Rules) -> None:
+        """Words past the end of `lemmas` are their own."""
     def admit(self, atoms: NDArray[np.uint32], offsets: NDArray[np.int64]) -> NDArray[np.bool_]:
         """Add each new word that is no form of an earlier one, and say which they are."""
 

@@ -11,7 +11,7 @@ from itertools import combinations
 
 import numpy as np
 
-from .studied_words import Numbers
+from ..._core.arrays import Numbers
 
 _MOST_AFFIXES, _LEAST_HOSTS = 600, 5
 _MOST_OVERLAP = 0.4  # as a share of what chance would give
@@ -20,12 +20,12 @@ _LEAST_LIKENESS, _FOLLOWING_WEIGHT = 0.55, 2
 # Two letters alternate if enough of the pairs of affixes that differ only in them are variants.
 _LEAST_PAIRS, _LEAST_AGREEMENT = 3, 0.6
 
-Uses = Collection[tuple[str, str, str]]
+AffixUses = Collection[tuple[str, str, str]]
 """Distinct triples of a host, its affix, and the next morph or ""."""
 _MinimalPairs = dict[tuple[str, str], list[tuple[int, int]]]
 
 
-def group_variants(uses: Uses) -> dict[str, str]:
+def group_variants(uses: AffixUses) -> dict[str, str]:
     """The commonest variant, for each of the others."""
     common = Counter(affix for _, affix in dict.fromkeys(use[:2] for use in uses)).most_common(
         _MOST_AFFIXES
@@ -55,7 +55,7 @@ def group_variants(uses: Uses) -> dict[str, str]:
 class _Company:
     """How many hosts take both of two affixes."""
 
-    def __init__(self, affixes: list[str], uses: Uses) -> None:
+    def __init__(self, affixes: list[str], uses: AffixUses) -> None:
         from scipy.sparse import csr_array
 
         numbers = {affix: number for number, affix in enumerate(affixes)}

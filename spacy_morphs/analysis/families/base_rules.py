@@ -10,12 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._core.arrays import Indices, examples_of, offsets_of, ranges, to_text
-from ...models.network import Floats
+from ..._core.arrays import Float32s, Indices, Numbers, examples_of, offsets_of, ranges, to_text
 from ...segmentation.word_arrays import FREE, WordArrays, number_rows
 from ._rewriting import Context
 from .rules import GRADES, Rule
-from .studied_words import NO_CHANGES, Numbers, Pairs, Spellings, Vocabulary
+from .studied_words import NO_CHANGES, IndexedWords, StudiedWords, WordPairs
 
 LETTER_COST = 3.0
 """In nats, for spelling a string that is not listed."""
@@ -34,7 +33,7 @@ _UNCHANGED, _NEVER = 0, -1000.0
 class BaseRules:
     contexts: list[str]
     rules: list[Rule]
-    log_unlisted: Floats
+    log_unlisted: Float32s
     """By context."""
 
 
@@ -50,13 +49,13 @@ class _Choices:
     """By change: the part's ending, the word's, and the log of how rare the word's is."""
 
 
-def log_shares(counts: Indices, heads: Indices) -> Floats:
-    """How likely each word is to be built on. A head has the counts of its whole family."""
-    weights = np.maximum(np.bincount(heads, counts, len(counts)), counts) ** _FLATTENING
+def log_shares(counts: Indices, lemmas: Indices) -> Float32s:
+    """How likely each word is to be built on. A lemma has the counts of its whole family."""
+    weights = np.maximum(np.bincount(lemmas, counts, len(counts)), counts) ** _FLATTENING
     return np.asarray(np.log(weights / weights.sum()), np.float32)
 
 
-def learn_base_rules(words: Vocabulary, heads: Indices) -> BaseRules:
+def learn_base_rules(words: StudiedWords, lemmas: Indices) -> BaseRules:
     cuts = _find_cuts(words)
     common = Counter(morph for _, morph in cuts).most_common(_MOST_CONTEXTS)
     contexts = [morph for morph, count in common if count >= _LEAST_CONTEXT_USES]
@@ -66,7 +65,7 @@ def learn_base_rules(words: Vocabulary, heads: Indices) -> BaseRules:
     uses = {(part_of[part], context_of.get(morph, Context.ANY_MORPH)): 0 for part, morph in cuts}
     use_parts, use_contexts = np.array(list(uses), np.int64).reshape(-1, 2).T
 
-    choices = _find_choices(words, heads, list(part_of))
+    choices = _find_choices(words, lemmas, list(part_of))
     sizes = np.bincount(choices.parts, minlength=len(part_of))
     chosen = ranges(offsets_of(sizes)[use_parts], sizes[use_parts])
     users = np.repeat(np.arange(len(uses)), sizes[use_parts])
@@ -109,21 +108,23 @@ def _echoes(ending: str, replacement: str, following: str) -> bool:
     return replacement.startswith(ending + following[:2])
 
 
-def _find_cuts(words: Vocabulary) -> list[tuple[str, str]]:
+def _find_cuts(words: StudiedWords) -> list[tuple[str, str]]:
     """What comes before each free cut, with the morph after it. Each pair counts once."""
     bounds = np.flatnonzero(words.cuts)
     text, starts = to_text(words.words.atoms), words.words.by_atom(words.starts)[bounds[:-1]]
-    inner = (words.words.gaps[bounds[:-1]] == FREE) & (bounds[:-1] - starts >= _SHORTEST_BASE)
+    inner = (words.words.constraints[bounds[:-1]] == FREE) & (
+        bounds[:-1] - starts >= _SHORTEST_BASE
+    )
     spans = zip(*(each[inner].tolist() for each in (starts, bounds[:-1], bounds[1:])), strict=True)
     return list(dict.fromkeys((text[start:cut], text[cut:end]) for start, cut, end in spans))
 
 
-def _find_choices(words: Vocabulary, heads: Indices, parts: list[str]) -> _Choices:
-    shares = np.exp(log_shares(words.counts, heads))
-    bases = np.flatnonzero(heads == np.arange(len(words)))
+def _find_choices(words: StudiedWords, lemmas: Indices, parts: list[str]) -> _Choices:
+    shares = np.exp(log_shares(words.counts, lemmas))
+    bases = np.flatnonzero(lemmas == np.arange(len(words)))
     bases = bases[np.argsort(-shares[bases], kind="stable")]
-    both = Spellings(WordArrays.of_texts([*(words.texts[i] for i in bases.tolist()), *parts]))
-    pairs = Pairs.find(both, len(bases), len(both), NO_CHANGES)
+    both = IndexedWords(WordArrays.of_texts([*(words.texts[i] for i in bases.tolist()), *parts]))
+    pairs = WordPairs.find(both, len(bases), len(both), NO_CHANGES)
     pairs = pairs[(pairs.sides[1] < len(bases)) & _could_be_changes(both, pairs)]
     # A doubled letter is learned with its twin, or the rule would fit any word.
     kept = pairs.shared - (both.lengths[pairs.sides[1]] == pairs.shared)
@@ -149,7 +150,7 @@ def _find_choices(words: Vocabulary, heads: Indices, parts: list[str]) -> _Choic
     return _Choices(found[order], all_changes[order], priors[order], texts)
 
 
-def _could_be_changes(words: Spellings, pairs: Pairs) -> Numbers:
+def _could_be_changes(words: IndexedWords, pairs: WordPairs) -> Numbers:
     """More than a letter lost, or any gained but a doubled one, is an affix and not a change."""
     gained, lost = (words.lengths[side] - pairs.shared for side in pairs.sides)
     end, atoms = words.starts[pairs.sides[0]] + pairs.shared, words.words.atoms

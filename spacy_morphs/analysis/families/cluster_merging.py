@@ -9,19 +9,24 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._core.arrays import Indices, examples_of
-from ...models.network import Features, Floats, Network
+from ..._core.arrays import Float32s, Indices, Numbers, examples_of
+from ...models.network import Features, Network
 from ...segmentation.word_arrays import number_rows
-from .lemmas import best_members, head_scores
-from .studied_words import Numbers, Pairs, Vocabulary
+from .lemmas import best_members, lemma_scores
+from .studied_words import StudiedWords, WordPairs
 
 _LEAST_CHANCE = 0.08  # of the best pair between two families
 _LAST_LETTERS = 2
 
 
-class Mergers:
+class ClusterMerging:
     def __init__(
-        self, words: Vocabulary, pairs: Pairs, chances: Floats, founders: Indices, heads: Network
+        self,
+        words: StudiedWords,
+        pairs: WordPairs,
+        chances: Float32s,
+        founders: Indices,
+        lemmas: Network,
     ) -> None:
         self._words, self._families = words, founders
         first, second = (founders[side] for side in pairs.sides)
@@ -33,12 +38,12 @@ class Mergers:
         self._meetings = np.unique(meetings[hopeful], return_inverse=True)[1].astype(np.int32)
         examples = examples_of(self._meetings, int(self._meetings.max(initial=-1)) + 1)
         self.founders = np.stack([rarer, commoner], axis=1)[hopeful][examples].astype(np.int32)
-        """The two families of each possible merger."""
+        """The two families of each possible merge."""
         self._pairs, self._chances = pairs[across[hopeful]], chances[across[hopeful]]
         chosen = across[best[hopeful][examples]]
         self._best_pairs, self._best_chances = pairs[chosen], chances[chosen]
-        scores = head_scores(words, founders, heads)
-        self._heads = best_members(founders, scores)
+        scores = lemma_scores(words, founders, lemmas)
+        self._lemmas = best_members(founders, scores)
 
     def features(self) -> Features:
         return dict(self._of_links()) | dict(self._of_families())
@@ -50,7 +55,7 @@ class Mergers:
             return np.bincount(self._meetings, values, len(self.founders))
 
         n = total()
-        weights = np.exp(sum(words.fame[side] for side in pairs.sides) / 2)
+        weights = np.exp(sum(words.log_inverse_rank[side] for side in pairs.sides) / 2)
         log_odds = np.log((chances + 0.01) / (1.01 - chances))
         first, second = pairs.last_endings(words)
         yield "words", np.full(len(n), np.log(len(words) or 1))
@@ -70,25 +75,25 @@ class Mergers:
         log_sizes = np.log(sizes.clip(1))
         log_mass = np.log(np.bincount(families, words.counts, len(words)).clip(1))
         # What is usual in this list for a family with so common a founder.
-        bands = (2 * words.fame).astype(np.int64)
+        bands = (2 * words.log_inverse_rank).astype(np.int64)
         is_founder = families == everyone
         usual = np.bincount(bands, log_sizes * is_founder) / np.bincount(bands, is_founder).clip(1)
-        # How often words that end like each are the heads of families of some size.
-        is_head, ending = self._heads == everyone, words.endings[:, _LAST_LETTERS]
+        # How often words that end like each are the lemmas of families of some size.
+        is_lemma, ending = self._lemmas == everyone, words.endings[:, _LAST_LETTERS]
         share = (sizes[families] > 2) / sizes[families]
-        seen, expected = (np.bincount(ending, x) for x in (is_head * (share > 0), share))
-        headness = np.log((seen + 1) / (expected + 1))[ending]
+        seen, expected = (np.bincount(ending, x) for x in (is_lemma * (share > 0), share))
+        lemma_lift = np.log((seen + 1) / (expected + 1))[ending]
         rarer, commoner = self.founders.T
         yield "usual_size", usual[bands[commoner]]
         yield "mass_gap", log_mass[commoner] - log_mass[rarer]
-        yield "length_gap", np.subtract(*words.lengths[self._heads[self.founders.T]])
+        yield "length_gap", np.subtract(*words.lengths[self._lemmas[self.founders.T]])
         for name, founders in [("rarer", rarer), ("commoner", commoner)]:
-            head = self._heads[founders]
-            yield f"{name}.fame", words.fame[founders]
+            lemma = self._lemmas[founders]
+            yield f"{name}.log_inverse_rank", words.log_inverse_rank[founders]
             yield f"{name}.size", log_sizes[founders]
             yield f"{name}.fullness", log_sizes[founders] - usual[bands[founders]]
             yield f"{name}.evenness", log_mass[founders] - words.log_counts[founders]
-            yield f"{name}.headness", headness[head]
-            yield f"{name}.head_share", words.log_counts[head] - log_mass[founders]
-            yield f"{name}.head_growth", words.growth[head]
-            yield f"{name}.head_left", words.lengths[head] - self._best_pairs.shared
+            yield f"{name}.lemma_lift", lemma_lift[lemma]
+            yield f"{name}.lemma_share", words.log_counts[lemma] - log_mass[founders]
+            yield f"{name}.lemma_growth", words.growth[lemma]
+            yield f"{name}.lemma_left", words.lengths[lemma] - self._best_pairs.shared

@@ -9,17 +9,16 @@ from itertools import pairwise
 import numpy as np
 import regex
 
-from ..._core.arrays import Indices, offsets_of, to_text
+from ..._core.arrays import Float32s, Indices, offsets_of, to_text
 from ..._core.strings import StringTable
 from ...io.model_file import ModelFile, unpack_strings
-from ...models.network import Floats
 from ...segmentation._word_list import MAX_TOTAL_COUNT
 from ...segmentation.rare_words import RareWords
 from ...segmentation.segmenter import Segmenter
-from ...segmentation.training_words import Job
+from ...segmentation.training_words import TrainingJob
 from ...segmentation.word_arrays import WordArrays
 from ...text._normalizer import MAX_WORD_LENGTH
-from .._analyzer import Reader
+from .._analyzer import WordAnalyzer
 from ..results import Record
 from ._rewriting import Context, Lexicon, RewritingModel
 from .base_rules import LETTER_COST, learn_base_rules, log_shares
@@ -27,7 +26,7 @@ from .clustering import Families
 from .known_forms import affix_forms, vote_on_forms
 from .rules import RuleTable
 from .stem_rules import learn_stem_rules
-from .studied_words import STUDIED_WORDS, Vocabulary, by_importance
+from .studied_words import STUDIED_WORDS, StudiedWords, by_importance
 
 _MOST_RARE_WORDS = 1_000_000
 _COMMON_WORDS = 1000
@@ -43,41 +42,41 @@ class Forms:
     lengths: Indices
     counts: Indices
     """Of the studied words."""
-    heads: Indices
+    lemmas: Indices
     """Words past its end are their own."""
     rules: RuleTable
     known: RuleTable
     contexts: list[str]
-    log_unlisted: Floats
+    log_unlisted: Float32s
 
     @classmethod
-    def learn(cls, job: Job, segmenter: Segmenter, breadth: float) -> "Forms":
-        words = Vocabulary.choose(job.words, segmenter)
+    def learn(cls, job: TrainingJob, segmenter: Segmenter, breadth: float) -> "Forms":
+        words = StudiedWords.choose(job.words, segmenter)
         families = Families.find(words, breadth, job.progress)
-        base_rules = learn_base_rules(words, families.heads)
+        base_rules = learn_base_rules(words, families.lemmas)
         rules = RuleTable.of([*learn_stem_rules(words, families), *base_rules.rules])
-        rare = _find_rare_heads(
-            job, Lexicon(StringTable(words.texts), families.heads, rules.kernel)
+        rare = _find_rare_lemmas(
+            job, Lexicon(StringTable(words.texts), families.lemmas, rules.kernel)
         )
         forms = cls(
             to_text(np.append(words.words.atoms, rare.atoms)),
             np.append(words.lengths, rare.lengths),
             words.counts,
-            families.heads,
+            families.lemmas,
             rules,
             RuleTable.of([]),
             base_rules.contexts,
             base_rules.log_unlisted,
         )
-        reader = Reader(segmenter.rules.shaper, segmenter.edges, forms.kernel, {}, {})
-        readings = [
+        reader = WordAnalyzer(segmenter.rules.normalizer, segmenter.edges, forms.kernel, {}, {})
+        analyses = [
             ([word[start:end] for start, end in pairwise((0, *ends))], bases)
             for word, (ends, bases, _) in zip(
                 words.texts, reader.map(words.texts, True), strict=True
             )
         ]
-        known = vote_on_forms(readings, forms.contexts)
-        known |= affix_forms(readings, segmenter.category_model, words.texts[:_COMMON_WORDS])
+        known = vote_on_forms(analyses, forms.contexts)
+        known |= affix_forms(analyses, segmenter.category_model, words.texts[:_COMMON_WORDS])
         return dataclasses.replace(forms, known=RuleTable.of_morphs(known))
 
     @cached_property
@@ -86,10 +85,10 @@ class Forms:
 
     @cached_property
     def kernel(self) -> RewritingModel:
-        studied = self.heads[: len(self.counts)]
+        studied = self.lemmas[: len(self.counts)]
         own = np.where(studied < len(studied), studied, np.arange(len(studied)))
         return RewritingModel(
-            Lexicon(self.table, self.heads, self.rules.kernel),
+            Lexicon(self.table, self.lemmas, self.rules.kernel),
             self.known.kernel,
             StringTable(self.contexts),
             log_shares(self.counts, own),
@@ -108,18 +107,18 @@ class Forms:
         words, n_studied = WordArrays.of_packed(self.text, self.lengths), len(self.counts)
         is_kept = ~rare.among(words)
         if rare.counts.sum() < _LARGE_TEXT:
-            is_kept[:n_studied] |= np.bincount(self.heads)[self.heads] > 1
+            is_kept[:n_studied] |= np.bincount(self.lemmas)[self.lemmas] > 1
             short = np.flatnonzero(~is_kept & (self.lengths <= _LONGEST_PLAIN_WORD))
             texts = words.take(short).texts()
             is_kept[short] = [word not in names and bool(_PLAIN.fullmatch(word)) for word in texts]
-        is_kept[self.heads[is_kept[:n_studied]]] = True
+        is_kept[self.lemmas[is_kept[:n_studied]]] = True
         kept, studied = np.flatnonzero(is_kept), is_kept[:n_studied]
         return dataclasses.replace(
             self,
             text=to_text(words.take(kept).atoms),
             lengths=self.lengths[kept],
             counts=self.counts[studied],
-            heads=(np.cumsum(is_kept) - 1)[self.heads[studied]],
+            lemmas=(np.cumsum(is_kept) - 1)[self.lemmas[studied]],
         )
 
     def studied_words(self) -> Iterator[tuple[str, int]]:
@@ -136,16 +135,16 @@ class Forms:
             lengths=np.append(self.lengths, np.fromiter(map(len, new), np.int64)),
         )
         index, offsets = grown.table.index, offsets_of(grown.lengths)
-        old = np.append(self.heads, np.arange(len(self.heads), len(grown.lengths)))
-        heads, by_head = old.copy(), np.argsort(old, kind="stable")
+        old = np.append(self.lemmas, np.arange(len(self.lemmas), len(grown.lengths)))
+        lemmas, by_lemma = old.copy(), np.argsort(old, kind="stable")
         bounds = offsets_of(np.bincount(old, minlength=len(old)))
 
         def family(word: str) -> Indices:
-            return by_head[bounds[old[index(word)]] : bounds[old[index(word)] + 1]]
+            return by_lemma[bounds[old[index(word)]] : bounds[old[index(word)] + 1]]
 
-        def move(members: Indices, start: str, head: str) -> None:
+        def move(members: Indices, start: str, lemma: str) -> None:
             moved = [i for i in members.tolist() if grown.text.startswith(start, offsets[i])]
-            heads[moved] = index(head)
+            lemmas[moved] = index(lemma)
 
         for word, stem in stems.items():
             if word != stem:
@@ -164,13 +163,13 @@ class Forms:
                     if base == stems[word]:
                         move(family(word), word[:end], base)
         for word, stem in stems.items():
-            heads[index(word)] = index(stem)
-        return dataclasses.replace(grown, heads=heads, known=RuleTable.of_morphs(known))
+            lemmas[index(word)] = index(stem)
+        return dataclasses.replace(grown, lemmas=lemmas, known=RuleTable.of_morphs(known))
 
     def write(self, file: ModelFile) -> None:
         file.put_packed_strings("words", self.text, self.lengths)
         file.put_integers("words.counts", self.counts)
-        file.put_integers("words.heads", self.heads)
+        file.put_integers("words.heads", self.lemmas)
         self.rules.write(file, "rules")
         self.known.write(file, "known")
         file.put_strings("contexts", self.contexts)
@@ -180,18 +179,18 @@ class Forms:
     def read(cls, file: ModelFile) -> "Forms":
         text, lengths = file.packed_strings("words")
         counts = file.integers("words.counts", least=1, most=MAX_TOTAL_COUNT)
-        heads = file.integers("words.heads", most=len(lengths) - 1)
-        file.require(len(counts) <= len(heads) <= len(lengths), "its words do not add up")
+        lemmas = file.integers("words.heads", most=len(lengths) - 1)
+        file.require(len(counts) <= len(lemmas) <= len(lengths), "its words do not add up")
         file.require(lengths.max(initial=0) <= MAX_WORD_LENGTH, "a word is too long")
         contexts = file.string_table("contexts", MAX_WORD_LENGTH).texts()
         unlisted = file.reals("contexts.unlisted", size=Context.FIRST_MORPH + len(contexts))
         rules, known = RuleTable.read(file, "rules"), RuleTable.read(file, "known")
-        forms = cls(text, lengths, counts, heads, rules, known, contexts, unlisted.astype("f4"))
+        forms = cls(text, lengths, counts, lemmas, rules, known, contexts, unlisted.astype("f4"))
         file.require(len(forms.table) == len(lengths), "one of its words is there twice")
         return forms
 
 
-def _find_rare_heads(job: Job, lexicon: Lexicon) -> WordArrays:
+def _find_rare_lemmas(job: TrainingJob, lexicon: Lexicon) -> WordArrays:
     """Of the words too rare to study, those that are no form of a commoner or shorter one."""
     rare = by_importance(job.words)[STUDIED_WORDS:][:_MOST_RARE_WORDS]
     rare = rare[np.argsort(job.lengths[rare], kind="stable")]

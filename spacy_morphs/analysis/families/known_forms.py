@@ -9,7 +9,7 @@ from ...segmentation.categories.tagger import CategoryModel
 from ._rewriting import Context
 from .affix_variants import group_variants
 
-Reading = tuple[Sequence[str], Sequence[str]]
+MorphsAndBases = tuple[Sequence[str], Sequence[str]]
 """A word's folded morphs, and their base forms."""
 KnownForms = dict[tuple[int, str], str]
 """By context and morph."""
@@ -18,12 +18,12 @@ _LEAST_VOTES, _LEAST_SHARE = 2, 0.6
 _SHORTEST_COMPOUND_PART = 4
 
 
-def vote_on_forms(readings: Iterable[Reading], contexts: Sequence[str]) -> KnownForms:
+def vote_on_forms(analyses: Iterable[MorphsAndBases], contexts: Sequence[str]) -> KnownForms:
     """What a morph usually stands for before the next one: `iz` before `ing` is `ize`."""
     numbers = {morph: Context.FIRST_MORPH + i for i, morph in enumerate(contexts)}
     votes = Counter(
         (numbers.get(following, Context.ANY_MORPH), morph, base)
-        for morphs, bases in readings
+        for morphs, bases in analyses
         for (morph, following), base in zip(pairwise(morphs), bases, strict=False)
     )
     totals: dict[tuple[int, str], int] = defaultdict(int)
@@ -37,13 +37,13 @@ def vote_on_forms(readings: Iterable[Reading], contexts: Sequence[str]) -> Known
 
 
 def affix_forms(
-    readings: Iterable[Reading], categories: CategoryModel, common_words: Iterable[str]
+    analyses: Iterable[MorphsAndBases], categories: CategoryModel, common_words: Iterable[str]
 ) -> KnownForms:
     """Each variant of an affix stands for the commonest one."""
     prefixes, suffixes = categories.morphs_of(PREFIX), categories.morphs_of(SUFFIX)
     suffixes -= {word for word in common_words if len(word) >= _SHORTEST_COMPOUND_PART}
     prefix_uses, suffix_uses = {}, {}
-    for morphs, bases in readings:
+    for morphs, bases in analyses:
         start = ""
         if len(morphs) > 1 and morphs[0] in prefixes:
             prefix_uses["".join(morphs[1:]), morphs[0][::-1], ""] = True

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._core.arrays import Indices
+from ..._core.arrays import Indices, Numbers
 from ...models.network import Features, Network
-from .studied_words import Numbers, Vocabulary
+from .studied_words import StudiedWords
 
 # The network has seen citation forms of all kinds. In doubt, a short and common one is safer.
 _PLAINNESS = 0.3
@@ -20,22 +20,22 @@ def best_members(families: Numbers, scores: Numbers) -> Indices:
     return best[families]
 
 
-def head_scores(words: Vocabulary, founders: Indices, network: Network) -> Numbers:
+def lemma_scores(words: StudiedWords, founders: Indices, network: Network) -> Numbers:
     plainness = _PLAINNESS * (words.log_counts - words.lengths)
-    return np.asarray(network.log_odds(head_features(words, founders)) + plainness)
+    return np.asarray(network.log_odds(lemma_features(words, founders)) + plainness)
 
 
-def head_features(words: Vocabulary, founders: Indices) -> Features:
-    return dict(_head_features(words, founders))
+def lemma_features(words: StudiedWords, founders: Indices) -> Features:
+    return dict(_lemma_features(words, founders))
 
 
-def _head_features(words: Vocabulary, founders: Indices) -> Iterator[tuple[str, Numbers]]:
+def _lemma_features(words: StudiedWords, founders: Indices) -> Iterator[tuple[str, Numbers]]:
     def total(values: Numbers | None = None) -> Numbers:
         return np.bincount(founders, values)[founders]
 
     everyone, sizes, lengths = np.arange(len(words)), total(), words.lengths
     yield "family.size", np.log(sizes)
-    yield "family.fame", words.fame[founders]
+    yield "family.log_inverse_rank", words.log_inverse_rank[founders]
     yield "length", np.log(lengths)
     yield "length.over_least", lengths - lengths[best_members(founders, -lengths)]
     yield "length.over_mean", lengths - total(lengths) / sizes
@@ -51,7 +51,7 @@ def _head_features(words: Vocabulary, founders: Indices) -> Iterator[tuple[str, 
     for dropped in range(3):
         extended = sharing[inverse[words.starts + np.maximum(lengths - dropped, 1) - 1]]
         yield f"extended{dropped}", extended / sizes
-    # What a word's ending says: do other words with it look like heads, and are they common?
+    # What a word's ending says: do other words with it look like lemmas, and are they common?
     is_plain = best_members(founders, words.log_counts - lengths) == everyone
     for letters in (1, 2, 3):
         ending = words.endings[:, letters]

@@ -12,8 +12,8 @@ from ...models import loading
 from ...models.options import MethodOptions
 from ...models.shared_segmenters import shares_segmenter
 from ...segmentation.segmenter import Segmenter
-from ...segmentation.training_words import Job
-from ..analyzer import Analyzer, State
+from ...segmentation.training_words import TrainingJob
+from ..analyzer import Analyzer, AnalyzerState
 from .forms import Forms
 
 
@@ -33,25 +33,27 @@ class FamilyAnalyzer(Analyzer):
     uses_segmenter = True
     segmenter: Segmenter
 
-    def __init__(self, state: State, segmenter: Segmenter, forms: Forms) -> None:
+    def __init__(self, state: AnalyzerState, segmenter: Segmenter, forms: Forms) -> None:
         self.segmenter, self._lexicon = segmenter, forms
         rules, categories = segmenter.rules, segmenter.category_model
         super().__init__(state, rules, categories, segmenter.edges, forms.kernel)
 
     @classmethod
-    def train(cls, job: Job, segmenter: Segmenter | None, state: State) -> "FamilyAnalyzer":
+    def train(
+        cls, job: TrainingJob, segmenter: Segmenter | None, state: AnalyzerState
+    ) -> "FamilyAnalyzer":
         assert segmenter is not None
         forms = Forms.learn(job, segmenter, state.options.breadth)
         forms = forms.without(job.rare, state.spelling.capitalized)
         spelling = state.spelling.only(
-            lambda word: forms.table.index(word) >= 0, job.rules.shaper.fold
+            lambda word: forms.table.index(word) >= 0, job.rules.normalizer.fold
         )
         summary = state.summary | {"listed_words": len(forms.lengths), "rules": len(forms.rules)}
         return cls(dataclasses.replace(state, summary=summary, spelling=spelling), segmenter, forms)
 
-    def _taught(self, state: State) -> "FamilyAnalyzer":
+    def _taught(self, state: AnalyzerState) -> "FamilyAnalyzer":
         return FamilyAnalyzer(
-            state, self.segmenter, self._lexicon.taught(state.lessons.records, self.fold)
+            state, self.segmenter, self._lexicon.taught(state.overrides.records, self.fold)
         )
 
     def _facts(self) -> dict[str, Any]:

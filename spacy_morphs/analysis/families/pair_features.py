@@ -9,17 +9,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..._core.arrays import Numbers
 from ..._core.strings import StringTable
 from ...models.network import Features
 from ...segmentation.word_arrays import number_rows
 from .regularity import find_regular_pairs, inside_long_stems, number_rules
-from .studied_words import Numbers, Pairs, Vocabulary
+from .studied_words import StudiedWords, WordPairs
 
 _LONG_START = 5  # words rarely share so many letters by chance
 
 
-class Kinship:
-    def __init__(self, words: Vocabulary) -> None:
+class PairFeatures:
+    def __init__(self, words: StudiedWords) -> None:
         self.words = words
         self._ending_counts = words.sum_by_ending()
         self.pairs = pairs = find_regular_pairs(words)
@@ -46,9 +47,11 @@ class Kinship:
         self._ending_growth = words.sum_by_ending(weights * words.growth) / (
             self._ending_weights + 0.1
         )
-        self._ending_fame = words.sum_by_ending(words.fame) / (self._ending_counts + 0.1)
-        self._node_fame = np.zeros(len(words.log_mass), np.float32)
-        self._node_fame[words.nodes] = words.fame
+        self._ending_log_inverse_rank = words.sum_by_ending(words.log_inverse_rank) / (
+            self._ending_counts + 0.1
+        )
+        self._node_log_inverse_rank = np.zeros(len(words.log_mass), np.float32)
+        self._node_log_inverse_rank[words.nodes] = words.log_inverse_rank
 
     def features(self, chosen: slice | Numbers) -> Features:
         pairs = self.pairs[chosen]
@@ -72,7 +75,10 @@ class Kinship:
             return np.bincount(self._rules, values, n_rules)
 
         n, weights = total(), _commonness(words)
-        gap, x, y = words.log_counts[low] - words.log_counts[high], *words.fame[[low, high]]
+        gap, x, y = (
+            words.log_counts[low] - words.log_counts[high],
+            *words.log_inverse_rank[[low, high]],
+        )
         mean_gap, sum_x, sum_y, some = total(gap) / (n + 2), total(x), total(y), np.maximum(n, 1)
         spread = (total(x * x) - sum_x**2 / some + 2) * (total(y * y) - sum_y**2 / some + 2)
         cut = [words.cuts[words.starts[side] + pairs.shared] for side in pairs.sides]
@@ -110,7 +116,7 @@ class Kinship:
         endings = self.pairs.endings(self.words, letters)
         return (_support(number_rules(StringTable(), endings)) - 1).astype("f4"), endings
 
-    def _of_pairs(self, pairs: Pairs) -> Iterator[tuple[str, Numbers]]:
+    def _of_pairs(self, pairs: WordPairs) -> Iterator[tuple[str, Numbers]]:
         words, (rarer, commoner) = self.words, pairs.sides
         start = words.prefix(rarer, pairs.shared)
         yield "words", np.full(len(pairs), np.log(len(words)))
@@ -121,9 +127,9 @@ class Kinship:
         yield "gap", words.log_counts[commoner] - words.log_counts[rarer]
         yield "start.breadth", words.log_breadth[start]
         yield "start.mass", (words.log_mass[start] - words.log_counts[commoner]).clip(0)
-        yield "start.fame", self._node_fame[start]
+        yield "start.log_inverse_rank", self._node_log_inverse_rank[start]
 
-    def _of_rules(self, pairs: Pairs, chosen: slice | Numbers) -> Iterator[tuple[str, Numbers]]:
+    def _of_rules(self, pairs: WordPairs, chosen: slice | Numbers) -> Iterator[tuple[str, Numbers]]:
         by_rule, rules, last_rules = self._by_rule, self._rules[chosen], self._last_rules[chosen]
         sign = np.where(self._endings[0][chosen] > self._endings[1][chosen], -1, 1).astype("f4")
         yield "rule.count", np.log(by_rule["count"][rules] + 0.3)
@@ -150,7 +156,7 @@ class Kinship:
         yield "change.correlation", by_rule["correlation"][last_rules]
 
     def _of_side(
-        self, pairs: Pairs, chosen: slice | Numbers, side: int
+        self, pairs: WordPairs, chosen: slice | Numbers, side: int
     ) -> Iterator[tuple[str, Numbers]]:
         words, by_rule, rules = self.words, self._by_rule, self._rules[chosen]
         word, ending = pairs.sides[side], self._endings[side][chosen]
@@ -159,13 +165,13 @@ class Kinship:
         yield "ending.length", length - pairs.shared
         yield "ending.empty", length == pairs.shared
         yield "last_ending.length", length - pairs.shape[1 + side]
-        yield "fame", words.fame[word]
+        yield "log_inverse_rank", words.log_inverse_rank[word]
         yield "growth", words.growth[word]
         yield "breadth", words.log_breadth[words.nodes[word]]
         yield "branch", words.log_breadth[words.prefix(word, next_letter)]
         yield "ending.share", np.log((counts[ending] + 0.1) / len(words))
         yield "ending.growth", self._ending_growth[ending]
-        yield "ending.fame", self._ending_fame[ending]
+        yield "ending.log_inverse_rank", self._ending_log_inverse_rank[ending]
         yield "rule.share", _log_share(by_rule["count"][rules], counts[ending])
         yield "rule.long_share", _log_share(by_rule["long"][rules], self._long_endings[ending])
         is_high = (ending > self._endings[1 - side][chosen]).astype(np.intp)
@@ -184,9 +190,9 @@ class Kinship:
         yield "cuts.after", np.minimum(so_far[start + length] - so_far[middle_end], 4)
 
 
-def _commonness(words: Vocabulary) -> Numbers:
+def _commonness(words: StudiedWords) -> Numbers:
     """A weight that falls with rank. A gap among a common word's forms means something."""
-    return np.asarray(5 / (1 + 200 * np.exp(-words.fame)))
+    return np.asarray(5 / (1 + 200 * np.exp(-words.log_inverse_rank)))
 
 
 def _support(numbers: Numbers) -> Numbers:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import Indices, examples_of
+from ..._core.arrays import Indices, Numbers, examples_of
 from ..._core.strings import StringTable
 from ...segmentation._batch import number_pairs
 from ...segmentation.word_arrays import number_rows
-from .studied_words import NO_CHANGES, Numbers, Pairs, Vocabulary
+from .studied_words import NO_CHANGES, StudiedWords, WordPairs
 
 _MOST_CHANGES = 48
 _LEAST_RULE_SHARE, _LEAST_CHANGE_SHARE = 0.004, 0.0003
@@ -19,8 +19,8 @@ _LEAST_ALTERNATIONS, _COMMON_RULE_SHARE = 10, 0.05
 _PARTS, _PAIRS_AT_ONCE = 16, 1 << 18
 
 
-def find_regular_pairs(words: Vocabulary) -> Pairs:
-    pairs = Pairs.find(words, 0, len(words), _commonest_changes(words))
+def find_regular_pairs(words: StudiedWords) -> WordPairs:
+    pairs = WordPairs.find(words, 0, len(words), _commonest_changes(words))
     counts, least = words.sum_by_ending(), 3 if len(words) > 20_000 else 2
     regular = np.zeros(len(pairs), bool)
     # How often each rule holds, with a last count for all that are too rare to matter.
@@ -36,7 +36,7 @@ def find_regular_pairs(words: Vocabulary) -> Pairs:
         rule_counts.append(support[support >= least])
     rule_support = np.concatenate([*rule_counts, [0]])
 
-    def by_letters(some: Pairs) -> Numbers:
+    def by_letters(some: WordPairs) -> Numbers:
         return np.where(some.middle, np.add(*some.changed_letters(words)) % _PARTS, _PARTS)
 
     for chosen in _parts(pairs, by_letters):
@@ -57,16 +57,16 @@ def find_regular_pairs(words: Vocabulary) -> Pairs:
     return pairs[np.flatnonzero(regular)]
 
 
-def _parts(pairs: Pairs, part_of: Callable[[Pairs], Numbers]) -> Iterator[Indices]:
+def _parts(pairs: WordPairs, part_of: Callable[[WordPairs], Numbers]) -> Iterator[Indices]:
     parts = np.empty(len(pairs), np.uint8)
     for start in range(0, len(pairs), _PAIRS_AT_ONCE):
         parts[start : start + _PAIRS_AT_ONCE] = part_of(pairs[start : start + _PAIRS_AT_ONCE])
     return (np.flatnonzero(parts == part) for part in range(_PARTS))
 
 
-def _commonest_changes(words: Vocabulary) -> NDArray[np.uint32]:
+def _commonest_changes(words: StudiedWords) -> NDArray[np.uint32]:
     """Letters that often stand for each other inside long words. Short ones may do the same."""
-    pairs = Pairs.find(words, 0, len(words), NO_CHANGES)
+    pairs = WordPairs.find(words, 0, len(words), NO_CHANGES)
     pairs = pairs[(pairs.middle > 0) & (pairs.shape[1] == pairs.shape[2])]
     pairs = pairs[inside_long_stems(words, pairs)]
     letters = pairs.changed_letters(words)
@@ -79,7 +79,7 @@ def _commonest_changes(words: Vocabulary) -> NDArray[np.uint32]:
     return np.array([pair for pair, _ in totals.most_common(_MOST_CHANGES)], "u4").reshape(-1, 2)
 
 
-def inside_long_stems(words: Vocabulary, pairs: Pairs) -> NDArray[np.bool_]:
+def inside_long_stems(words: StudiedWords, pairs: WordPairs) -> NDArray[np.bool_]:
     """A difference just after a cut lies within an ending, and says nothing about stems."""
     at = words.starts[pairs.sides[0]] + pairs.shared
     uncut = words.cuts_so_far[at] == words.cuts_so_far[np.maximum(at - 3, 0)]

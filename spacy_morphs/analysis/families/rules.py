@@ -1,4 +1,4 @@
-"""Rules that replace one ending by another in some context, as rewriting.pyx applies them."""
+"""Rules that replace one ending by another in some context, as _rewriting.pyx applies them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,10 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._core.arrays import Indices
+from ..._core.arrays import Float32s, Indices
 from ..._core.strings import StringTable
 from ...io.model_file import ModelFile
-from ...models.network import Floats
 from ...text._normalizer import MAX_WORD_LENGTH
 from ._rewriting import Rules
 
@@ -27,7 +26,7 @@ class RuleTable:
     endings: Indices
     """One more than the number in `texts`, or 0 for the empty string. So are replacements."""
     replacements: Indices
-    weights: Floats
+    weights: Float32s
 
     @classmethod
     def of(cls, rules: Iterable[Rule]) -> "RuleTable":

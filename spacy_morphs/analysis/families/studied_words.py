@@ -7,22 +7,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import Indices
+from ..._core.arrays import Indices, Numbers
 from ..._core.strings import StringTable
 from ...segmentation._batch import number_pairs
 from ...segmentation._word_list import WordList
 from ...segmentation.segmenter import Segmenter
-from ...segmentation.word_arrays import Cuts, WordArrays, fame_of, number_rows
+from ...segmentation.word_arrays import Cuts, WordArrays, log_inverse_ranks, number_rows
 from ._neighbours import Neighbours
-
-Numbers = NDArray[Any]
 
 NO_CHANGES = np.zeros((0, 2), np.uint32)
 STUDIED_WORDS = 80_000
 _LONGEST_ENDING, _LONGEST_WORD = 12, 60
 
 
-class Spellings:
+class IndexedWords:
     """Words of up to 255 letters, indexed by how they start and how they end."""
 
     def __init__(self, words: WordArrays) -> None:
@@ -61,14 +59,14 @@ class Spellings:
         return np.bincount(self.endings[fits], repeated, self.n_endings).astype(np.float32)
 
 
-class Vocabulary(Spellings):
+class StudiedWords(IndexedWords):
     """The commonest come first. `cuts` are the segmenter's."""
 
     def __init__(self, words: WordArrays, counts: Indices, cuts: Cuts) -> None:
         super().__init__(words)
         self.counts, self.cuts = counts, cuts
         self.cuts_so_far = np.cumsum(cuts, dtype=np.int32)
-        self.fame = fame_of(counts)
+        self.log_inverse_rank = log_inverse_ranks(counts)
         self.log_counts = np.log(counts).astype(np.float32)
         self.nodes = self.prefix(np.arange(len(words)), self.lengths)
         # By prefix: the words that start with it, and their counts.
@@ -78,7 +76,7 @@ class Vocabulary(Spellings):
         """How much commoner a word is with all that start with it."""
 
     @classmethod
-    def choose(cls, listed: WordList, segmenter: Segmenter) -> "Vocabulary":
+    def choose(cls, listed: WordList, segmenter: Segmenter) -> "StudiedWords":
         order = by_importance(listed)[:STUDIED_WORDS]
         words = WordArrays.of(listed).take(order)
         return cls(words, np.asarray(listed.counts)[order], words.cut_by(segmenter.edges))
@@ -92,7 +90,7 @@ def by_importance(listed: WordList) -> Indices:
 
 
 @dataclass(frozen=True)
-class Pairs:
+class WordPairs:
     """Each word with a commoner one. After a shared start they may differ in one letter, go on
     alike for a `middle`, and then have their own endings."""
 
@@ -100,15 +98,17 @@ class Pairs:
     shape: NDArray[np.uint8]
 
     @classmethod
-    def find(cls, words: Spellings, first: int, stop: int, changes: NDArray[np.uint32]) -> "Pairs":
+    def find(
+        cls, words: IndexedWords, first: int, stop: int, changes: NDArray[np.uint32]
+    ) -> "WordPairs":
         both = words.neighbours.pairs(first, stop, changes)
         return cls(both, words.neighbours.align(both))
 
     def __len__(self) -> int:
         return len(self.both)
 
-    def __getitem__(self, chosen: Any) -> "Pairs":
-        return Pairs(self.both[chosen], self.shape[:, chosen])
+    def __getitem__(self, chosen: Any) -> "WordPairs":
+        return WordPairs(self.both[chosen], self.shape[:, chosen])
 
     @cached_property
     def sides(self) -> tuple[Indices, Indices]:
@@ -122,20 +122,20 @@ class Pairs:
     def middle(self) -> NDArray[np.uint8]:
         return np.asarray(self.shape[3])
 
-    def are_doubled(self, words: Spellings) -> NDArray[np.bool_]:
+    def are_doubled(self, words: IndexedWords) -> NDArray[np.bool_]:
         """Whether one word doubles the last shared letter, as `running` does beside `run`."""
         first, second = self.changed_letters(words)
         return np.asarray((self.middle > 0) & (first == 0) & (second == 0))
 
-    def endings(self, words: Spellings, context: int = 0) -> list[NDArray[np.int32]]:
+    def endings(self, words: IndexedWords, context: int = 0) -> list[NDArray[np.int32]]:
         """All that follows the shared start, with its last letters as context."""
         return [words.ending(side, np.maximum(self.shared - context, 0)) for side in self.sides]
 
-    def last_endings(self, words: Spellings) -> list[NDArray[np.int32]]:
+    def last_endings(self, words: IndexedWords) -> list[NDArray[np.int32]]:
         """What follows the middle."""
         return [words.ending(side, self.shape[1 + i]) for i, side in enumerate(self.sides)]
 
-    def changed_letters(self, words: Spellings) -> list[NDArray[np.uint32]]:
+    def changed_letters(self, words: IndexedWords) -> list[NDArray[np.uint32]]:
         """The letter before the middle, or 0 on a side that has none."""
         atoms = words.words.atoms
         return [
@@ -144,7 +144,7 @@ class Pairs:
             for i, side in enumerate(self.sides)
         ]
 
-    def alternations(self, words: Spellings) -> NDArray[np.int32]:
+    def alternations(self, words: IndexedWords) -> NDArray[np.int32]:
         """A number for each two letters that stand for each other, with the letter before them."""
         first, second = self.changed_letters(words)
         before = words.words.atoms[words.starts[self.sides[0]] + np.maximum(self.shared, 1) - 1]
@@ -152,7 +152,7 @@ class Pairs:
             before * (self.middle > 0), np.minimum(first, second), np.maximum(first, second)
         )
 
-    def changes(self, words: Spellings) -> NDArray[np.int32]:
+    def changes(self, words: IndexedWords) -> NDArray[np.int32]:
         """A number for each changed letter together with its last endings. 0 for no middle."""
         numbers, changed = np.zeros(len(self), np.int32), np.flatnonzero(self.middle)
         some = self[changed]

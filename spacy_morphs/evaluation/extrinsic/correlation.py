@@ -5,21 +5,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..._core.arrays import Float64s
 from ...errors import InputError, OptionError
-from ..scores import Floats
 
 _NEGLIGIBLE = 1e-12
 _LEAST_CORRELATION = 1e-9
 
 
-def standardize(values: Floats) -> Floats:
+def standardize(values: Float64s) -> Float64s:
     """Each column with mean 0 and variance 1. A constant one becomes zeros."""
     deviations = values.std(axis=0)
     varies = deviations > _NEGLIGIBLE * np.abs(values).max(axis=0)
     return np.asarray((values - values.mean(axis=0)) / np.where(varies, deviations, np.inf))
 
 
-def correlate(first: Floats, second: Floats) -> Floats:
+def correlate(first: Float64s, second: Float64s) -> Float64s:
     """Pearson's r of each column with the same column of the other."""
     return np.asarray(np.mean(standardize(first) * standardize(second), axis=0).clip(-1, 1))
 
@@ -27,8 +27,8 @@ def correlate(first: Floats, second: Floats) -> Floats:
 class Projections(NamedTuple):
     """For each side, a column for each canonical variate. The most correlated pair comes first."""
 
-    first: Floats
-    second: Floats
+    first: Float64s
+    second: Float64s
 
 
 def fit_cca(first: ArrayLike, second: ArrayLike, regularization: float = 0.01) -> Projections:
@@ -54,7 +54,7 @@ def fit_cca(first: ArrayLike, second: ArrayLike, regularization: float = 0.01) -
     return Projections(whiten_x @ left * agrees, whiten_y @ right.T * agrees)
 
 
-def _whitening(centred: Floats, regularization: float) -> Floats:
+def _whitening(centred: Float64s, regularization: float) -> Float64s:
     variances, axes = np.linalg.eigh(centred.T @ centred / len(centred))
     variances = variances + regularization * variances.mean()
     if variances.min() <= _NEGLIGIBLE * variances.max():

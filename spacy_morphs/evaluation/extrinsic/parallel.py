@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
+from ..._core.arrays import Float64s
 from ...errors import InputError
-from ..scores import Floats
 from ..uncertainty import Estimate, check_count, estimate
 from .correlation import correlate, fit_cca, standardize
 from .vectors import ToUnits, check_texts, train_vectors
@@ -20,9 +20,9 @@ class VectorScore:
     """`total` is near 0 for unrelated texts, and at most the number of dimensions."""
 
     total: float
-    correlations: Floats
+    correlations: Float64s
     """Of each pair of canonical variates, on the test parts."""
-    variates: Floats = field(repr=False)
+    variates: Float64s = field(repr=False)
     """By side, document and dimension, from the fold in which the document was tested."""
 
     def estimate(
@@ -74,7 +74,9 @@ def evaluate_vectors(
     sides = list(first), list(second)
     parts = _split(len(sides[0]), len(sides[1]), dimensions, folds, seed)
 
-    def by_fold(texts: list[str], units: ToUnits, corpus: Iterable[str] | None) -> Iterable[Floats]:
+    def by_fold(
+        texts: list[str], units: ToUnits, corpus: Iterable[str] | None
+    ) -> Iterable[Float64s]:
         if corpus is not None:
             space = train_vectors(
                 corpus, units, dimensions=dimensions, weighting=weighting, keep_private=True

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..._core.arrays import Float64s
 from ...errors import InputError, MorphsWarning, OptionError, excerpt
 from ...text.characters import Characters
-from ..scores import Floats
 from ..uncertainty import Interval, estimate
 from .correlation import correlate, standardize
 
@@ -81,7 +81,7 @@ def evaluate_reaction_times(
     return [row(column, name) for column, name in enumerate(names, 1)]
 
 
-def _observations(times: Mapping[str, float], log_times: bool) -> tuple[list[str], Floats]:
+def _observations(times: Mapping[str, float], log_times: bool) -> tuple[list[str], Float64s]:
     if not isinstance(times, Mapping):
         raise InputError(f"times must map each word to its time, not be {type(times).__name__}")
     for word, time in times.items():

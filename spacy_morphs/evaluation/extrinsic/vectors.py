@@ -8,10 +8,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import svds
 
+from ..._core.arrays import Float64s
 from ...checks import require_choice
 from ...errors import InputError, OptionError
 from ...text.privacy import mask_private
-from ..scores import Floats
 from ..uncertainty import check_count
 
 WEIGHTINGS = ("idf", "entropy", "none")
@@ -28,10 +28,10 @@ class DocumentVectors:
     units: ToUnits
     vocabulary: Mapping[str, int]
     """The place of each unit in `weights`, and its row in `components`."""
-    weights: Floats
-    components: Floats
+    weights: Float64s
+    components: Float64s
 
-    def transform(self, texts: Iterable[str]) -> Floats:
+    def transform(self, texts: Iterable[str]) -> Float64s:
         """A row for each text. One with no known unit is all zeros."""
         counts = _count(_bags(texts, self.units), self.vocabulary)
         vectors = _weigh(counts, self.weights) @ self.components
@@ -102,7 +102,7 @@ def _count(bags: Iterable[Counter[str]], vocabulary: Mapping[str, int]) -> spars
     return sparse.csr_matrix((counts, columns, ends), (len(ends) - 1, len(vocabulary)), float)
 
 
-def _global_weights(counts: sparse.csr_matrix, weighting: str) -> Floats:
+def _global_weights(counts: sparse.csr_matrix, weighting: str) -> Float64s:
     n_documents, n_units = counts.shape
     if weighting == "idf":
         return np.asarray(np.log(n_documents / np.bincount(counts.indices)))
@@ -113,7 +113,7 @@ def _global_weights(counts: sparse.csr_matrix, weighting: str) -> Floats:
     return np.ones(n_units)
 
 
-def _weigh(counts: sparse.csr_matrix, weights: Floats) -> sparse.csr_matrix:
+def _weigh(counts: sparse.csr_matrix, weights: Float64s) -> sparse.csr_matrix:
     """Rows get length 1, or long documents would decide the dimensions."""
     weighted = counts.log1p() @ sparse.diags(weights)
     lengths = sparse.linalg.norm(weighted, axis=1) if weighted.nnz else np.ones(counts.shape[0])

@@ -3,11 +3,11 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.token_index import Vocabulary
+from ..._core.token_index import TokenIndex
 
 @final
 class SectionReader:
-    def __init__(self, vocabulary: Vocabulary, order: int, line: int, size: int) -> None:
+    def __init__(self, vocabulary: TokenIndex, order: int, line: int, size: int) -> None:
         """New words are added to `vocabulary`. `line` is the first, and `size` a hint."""
     @property
     def line(self) -> int:

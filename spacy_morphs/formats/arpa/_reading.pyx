@@ -7,9 +7,9 @@ from libc.math cimport log
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
-from ..._core.buckets cimport Table, allocate, claim, find, home, pair, value_of
+from ..._core.buckets cimport BucketTable, allocate, claim, find, home, pair, value_of
 from ...ngrams._token_reader cimport TokenReader, is_as_stored, push
-from ..._core.token_index cimport Vocabulary, character_t
+from ..._core.token_index cimport TokenIndex, character_t
 from ..._core.strings cimport atom_t, prefetch, to_array
 
 import numpy as np
@@ -43,7 +43,7 @@ cdef class SectionReader:
     cdef vector[float] log_probs, backoffs
     cdef vector[int64_t] blanks  # for each blank line, how many n-grams came before it
 
-    def __cinit__(self, Vocabulary vocabulary not None, int order, int64_t line, size_t size):
+    def __cinit__(self, TokenIndex vocabulary not None, int order, int64_t line, size_t size):
         if not 1 <= order <= LONGEST:
             raise ValueError("the order is out of range")
         self.reader, self.order = TokenReader(None, vocabulary), order
@@ -183,7 +183,7 @@ cdef double _any_number(str field) except? -1:
 
 
 cdef inline uint64_t _key_at(
-    Table table, const int32_t[::1] parents, const int32_t[:] units, Py_ssize_t i
+    BucketTable table, const int32_t[::1] parents, const int32_t[:] units, Py_ssize_t i
 ) noexcept:
     """It also asks for the bucket of a later key."""
     cdef Py_ssize_t later = min(i + AHEAD, parents.shape[0] - 1)
@@ -193,7 +193,7 @@ cdef inline uint64_t _key_at(
 
 @cython.final
 cdef class NodeIndex:
-    cdef Table table
+    cdef BucketTable table
     cdef object memory
     cdef readonly Py_ssize_t repeated
 

@@ -18,7 +18,7 @@ from ...ngrams.model import NgramModel
 from ...ngrams.options import MAX_ORDER
 from ...ngrams.table import LOG_TEN, NgramTable
 from ...ngrams.tokens import END, RESERVED, START, UNKNOWN, new_vocabulary
-from ...ngrams.units import UnitOptions, Units
+from ...ngrams.units import UnitOptions, UnitSplitter
 from ._reading import NodeIndex, SectionReader
 
 _COUNT = re.compile(r"ngram\s+([0-9]{1,9})\s*=\s*([0-9]{1,18})")
@@ -52,7 +52,7 @@ def import_arpa(path: PathLike, *, encoding: str = "utf-8", marker: str = "auto"
     parser = _Parser(path, encoding)
     sections = parser.read_sections()
     vocabulary = parser.complete_unigrams(sections)
-    units = Units(options.with_marker_for(vocabulary.texts()))
+    units = UnitSplitter(options.with_marker_for(vocabulary.texts()))
     summary = {"imported": "ARPA", "version": __version__}
     return NgramModel(units, vocabulary, parser.link(sections), summary)
 

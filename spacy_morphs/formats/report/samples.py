@@ -11,19 +11,19 @@ _SAMPLE_WORDS, _SAMPLED_FROM, _SAMPLE_PHRASES = 60, 6000, 20
 _BITS_PER_SHADE, _DARKEST_SHADE = 6, 4
 
 
-class Piece(NamedTuple):
+class Mark(NamedTuple):
     text: str
     style: str = ""
     note: str = ""
     """Shown below the text."""
 
 
-Word = list[Piece]
+MarkedWord = list[Mark]
 
 
 class Sample(NamedTuple):
-    legend: list[Piece]
-    lines: list[list[Word]]
+    legend: list[Mark]
+    lines: list[list[MarkedWord]]
 
 
 def draw_sample(model: Model, lines: list[str] | None) -> Sample:
@@ -45,58 +45,58 @@ def _own_lines(model: Any) -> list[str]:
     return []
 
 
-def _cuts(model: Any, line: str) -> Iterator[Word]:
+def _cuts(model: Any, line: str) -> Iterator[MarkedWord]:
     for token in line.split():
-        yield list(map(Piece, model.segment(token), model.categories(token)))
+        yield list(map(Mark, model.segment(token), model.categories(token)))
 
 
-def _base_forms(model: Any, line: str) -> Iterator[Word]:
+def _base_forms(model: Any, line: str) -> Iterator[MarkedWord]:
     for analysis in map(model.analyze, line.split()):
         morphs = zip(analysis.morphs, analysis.categories, analysis.base_forms, strict=True)
         yield [
-            Piece(morph, category, base if model.fold(base) != model.fold(morph) else "")
+            Mark(morph, category, base if model.fold(base) != model.fold(morph) else "")
             for morph, category, base in morphs
         ]
 
 
-def _matches(model: Any, line: str) -> Iterator[Word]:
+def _matches(model: Any, line: str) -> Iterator[MarkedWord]:
     pieces, done = [], 0
     for match in model.find_text(line):
         if match.start >= done:  # else it lies within the one before, from the level below
             slotted = match.filler is not None
-            marked = Piece(match.text, "slotted", match.pattern) if slotted else None
-            pieces += [Piece(line[done : match.start]), marked or Piece(match.text, "fixed")]
+            marked = Mark(match.text, "slotted", match.pattern) if slotted else None
+            pieces += [Mark(line[done : match.start]), marked or Mark(match.text, "fixed")]
             done = match.end
-    yield [*pieces, Piece(line[done:])]
+    yield [*pieces, Mark(line[done:])]
 
 
-def _classes(model: Any, line: str) -> Iterator[Word]:
+def _classes(model: Any, line: str) -> Iterator[MarkedWord]:
     for sentence in split_sentences(line):
         for token in sentence:
             number = model.class_of(token)
-            yield [Piece(token) if number is None else Piece(token, "classed", str(number))]
+            yield [Mark(token) if number is None else Mark(token, "classed", str(number))]
 
 
-def _surprisals(model: Any, line: str) -> Iterator[Word]:
+def _surprisals(model: Any, line: str) -> Iterator[MarkedWord]:
     tokens = line.split()
     # The model takes these for the sentence's own ends, and gives them no figure.
     tokens = tokens[tokens[0] == "<s>" : len(tokens) - (tokens[-1] == "</s>")]
     for token, bits in zip(tokens, model.surprisals(tokens), strict=False):
         shade = int(min(bits / _BITS_PER_SHADE, _DARKEST_SHADE))
-        yield [Piece(token, f"shade{shade}", f"{bits:.0f}")]
+        yield [Mark(token, f"shade{shade}", f"{bits:.0f}")]
 
 
-_CATEGORIES = [Piece(name, name) for name in ("prefix", "stem", "suffix")]
-_DRAWINGS: dict[str, tuple[Callable[[Any, str], Iterator[Word]], list[Piece]]] = {
+_CATEGORIES = [Mark(name, name) for name in ("prefix", "stem", "suffix")]
+_DRAWINGS: dict[str, tuple[Callable[[Any, str], Iterator[MarkedWord]], list[Mark]]] = {
     "segmenter": (_cuts, _CATEGORIES),
-    "analyzer": (_base_forms, [*_CATEGORIES, Piece("changed morph", "stem", "base form")]),
+    "analyzer": (_base_forms, [*_CATEGORIES, Mark("changed morph", "stem", "base form")]),
     "constructions": (
         _matches,
-        [Piece("fixed", "fixed"), Piece("with a slot", "slotted", "pattern")],
+        [Mark("fixed", "fixed"), Mark("with a slot", "slotted", "pattern")],
     ),
-    "classes": (_classes, [Piece("word", "classed", "class")]),
+    "classes": (_classes, [Mark("word", "classed", "class")]),
     "ngrams": (
         _surprisals,
-        [Piece("expected", "shade0", "bits"), Piece("surprising", "shade4", "bits")],
+        [Mark("expected", "shade0", "bits"), Mark("surprising", "shade4", "bits")],
     ),
 }

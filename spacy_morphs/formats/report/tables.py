@@ -16,7 +16,7 @@ _STUDIED_WORDS = 100_000
 _MOST_PROBABILITIES = 3_000_000  # what follows a unit takes one for every unit of the model
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     title: str
     note: str
     header: list[str]
@@ -25,7 +25,7 @@ class Table(NamedTuple):
     """How many rows there would be without a limit."""
 
 
-def list_tables(model: Model, top: int) -> list[Table]:
+def list_tables(model: Model, top: int) -> list[ReportTable]:
     return [table for table in _TABLES[model.kind](model, top) if table.rows]
 
 
@@ -33,12 +33,12 @@ def common_words(model: Any, most: int) -> list[tuple[str, int]]:
     """Of a segmenter or an analyzer, with their counts."""
     if model.kind == "analyzer":
         return list(islice(model._words(), most))
-    spellings = {model.rules.shaper.fold(word): word for word in model.spellings}
+    spellings = {model.rules.normalizer.fold(word): word for word in model.spellings}
     words = heapq.nlargest(most, model.words.items(), key=lambda pair: pair[1])
     return [(spellings.get(word, word), count) for word, count in words]
 
 
-def _segmenter(model: Any, top: int) -> Iterator[Table]:
+def _segmenter(model: Any, top: int) -> Iterator[ReportTable]:
     words = common_words(model, _STUDIED_WORDS)
     uses: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     cut_words = []
@@ -54,12 +54,12 @@ def _segmenter(model: Any, top: int) -> Iterator[Table]:
             for morph, ranks in commonest
         ]
         note = f"In {len(words):,} training words"
-        yield Table(title, note, ["Morph", "Words", "Examples"], rows, len(uses[category]))
+        yield ReportTable(title, note, ["Morph", "Words", "Examples"], rows, len(uses[category]))
     rows = [[cuts, count] for cuts, (_, count) in zip(cut_words[:top], words, strict=False)]
-    yield Table("Words", "Commonest first", ["Morphs", "Count"], rows, len(words))
+    yield ReportTable("Words", "Commonest first", ["Morphs", "Count"], rows, len(words))
     if not words:  # an imported lexicon
         rows = list(map(list, islice(model.lexicon.items(), top)))
-        yield Table("Morphs", "Commonest first", ["Morph", "Count"], rows, len(model.lexicon))
+        yield ReportTable("Morphs", "Commonest first", ["Morph", "Count"], rows, len(model.lexicon))
 
 
 def _spread(ranks: list[int]) -> list[int]:
@@ -67,7 +67,7 @@ def _spread(ranks: list[int]) -> list[int]:
     return ranks[:: max(len(ranks) // _EXAMPLES, 1)][:_EXAMPLES]
 
 
-def _analyzer(model: Any, top: int) -> Iterator[Table]:
+def _analyzer(model: Any, top: int) -> Iterator[ReportTable]:
     def cut(words: Iterable[str]) -> list[str]:
         return [CUT.join(model.analyze(word).morphs) for word in words]
 
@@ -82,7 +82,7 @@ def _analyzer(model: Any, top: int) -> Iterator[Table]:
 
     morphemes = model.morphemes()
     groups = [morpheme for morpheme in morphemes if len(morpheme.variants) > 1]
-    yield Table(
+    yield ReportTable(
         "Allomorph groups",
         "Each variant with the number of words that have it",
         ["Base form", "Category", "Variants", "Examples"],
@@ -93,33 +93,33 @@ def _analyzer(model: Any, top: int) -> Iterator[Table]:
         own = [morpheme for morpheme in morphemes if morpheme.category == category]
         rows = [[each.base_form, each.words, examples(each)] for each in own[:top]]
         note = "In the commonest training words"
-        yield Table(title, note, ["Base form", "Words", "Examples"], rows, len(own))
+        yield ReportTable(title, note, ["Base form", "Words", "Examples"], rows, len(own))
 
 
-def _constructions(model: Any, top: int) -> Iterator[Table]:
+def _constructions(model: Any, top: int) -> Iterator[ReportTable]:
     slotted, header = model.info()["with_slots"], ["Pattern", "Count", "NPMI"]
     rows = [
         [row.pattern, row.count, round(row.npmi, 2), [f"{w} ({n:,})" for w, n in row.fillers]]
         for row in model.table(top=top, fillers=_FILLERS, slots=True)
     ]
     note = "Most salient first"
-    yield Table("Constructions with a slot", note, [*header, "Fillers"], rows, slotted)
+    yield ReportTable("Constructions with a slot", note, [*header, "Fillers"], rows, slotted)
     fixed = model.table(top=top, slots=False)
     rows = [[row.pattern, row.count, round(row.npmi, 2)] for row in fixed]
-    yield Table("Fixed phrases", note, header, rows, len(model) - slotted)
+    yield ReportTable("Fixed phrases", note, header, rows, len(model) - slotted)
 
 
-def _classes(model: Any, top: int) -> Iterator[Table]:
+def _classes(model: Any, top: int) -> Iterator[ReportTable]:
     rows = []
     for number in range(min(len(model), top)):
         members = model.members(number)
         rows.append([number, len(members), list(islice(members, _MEMBERS))])
-    yield Table(
+    yield ReportTable(
         "Word classes", "Commonest words first", ["Class", "Size", "Words"], rows, len(model)
     )
 
 
-def _ngrams(model: Any, top: int) -> Iterator[Table]:
+def _ngrams(model: Any, top: int) -> Iterator[ReportTable]:
     if model.method == "mixture":
         for number, part in enumerate(model.models, 1):
             for table in _ngrams(part, top):
@@ -136,14 +136,14 @@ def _ngrams(model: Any, top: int) -> Iterator[Table]:
         if unit != "</s>"
     ]
     header = ["Unit", "Probability", "Likeliest next"]
-    yield Table(
+    yield ReportTable(
         "Units", "Likeliest with no context first", header, rows[:top], len(model.vocabulary) - 2
     )
     sizes = [[order, size] for order, size in enumerate(model.info()["by_order"], 1)]
-    yield Table("Sizes", "By order", ["Order", "N-grams"], sizes, len(sizes))
+    yield ReportTable("Sizes", "By order", ["Order", "N-grams"], sizes, len(sizes))
 
 
-_TABLES: dict[str, Callable[[Any, int], Iterator[Table]]] = {
+_TABLES: dict[str, Callable[[Any, int], Iterator[ReportTable]]] = {
     "segmenter": _segmenter,
     "analyzer": _analyzer,
     "constructions": _constructions,

@@ -8,7 +8,7 @@ from ...errors import InputError
 from ..files import PathLike, lines_of, source_name
 from ..tables.word_lists import parse_counts
 from .sources import INPUT_FORMATS, as_text, open_source
-from .text_kinds import Kind
+from .text_kinds import TextKind
 
 
 def read_sentence_lines(
@@ -21,9 +21,9 @@ def read_sentence_lines(
 
 def _read(path: PathLike, encoding: str, format: str) -> Iterable[str]:
     (kind, blocks), name = open_source(path, format, encoding, None), source_name(path)
-    if kind is Kind.WORDS:  # letters and morphs can be learned from it
+    if kind is TextKind.WORDS:  # letters and morphs can be learned from it
         return lines_of(blocks)
-    if kind is not Kind.COUNTS:
+    if kind is not TextKind.COUNTS:
         return lines_of(as_text(path, kind, blocks))
     if format == "counts":
         return sorted(parse_counts(lines_of(blocks), name))

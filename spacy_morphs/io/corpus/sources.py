@@ -13,7 +13,7 @@ from ...text.word_counts import WordCounts, count_words
 from ..files import STANDARD_STREAM, PathLike, file_error, lines_of, read_blocks, source_name
 from ..tables.word_lists import parse_counts
 from .json_lines import is_json_lines, json_blocks
-from .text_kinds import Kind, kind_of
+from .text_kinds import TextKind, kind_of
 
 INPUT_FORMATS = ("auto", "text", "counts")
 TEXT_FORMATS = ("auto", "text")
@@ -43,9 +43,9 @@ def count_files(
     total = WordCounts()
     for path in list_files(paths):
         kind, blocks = open_source(path, format, encoding, progress, whole_lines=False)
-        if kind is Kind.COUNTS:
+        if kind is TextKind.COUNTS:
             total.add(parse_counts(lines_of(blocks), source_name(path)))
-        elif kind is Kind.WORDS:  # it is read as text is, which lets any line pass
+        elif kind is TextKind.WORDS:  # it is read as text is, which lets any line pass
             total.add(dict(count_words(blocks)))
         else:
             total.add(count_words(as_text(path, kind, blocks)))
@@ -61,25 +61,25 @@ def text_blocks(
 
 def open_source(
     path: PathLike, format: str, encoding: str, progress: Progress | None, whole_lines: bool = True
-) -> tuple[Kind, Iterator[str]]:
+) -> tuple[TextKind, Iterator[str]]:
     """What a file holds, by `format` or else by its start, and its runs of lines."""
     is_named_json = is_json_lines(path)
     blocks = read_blocks(path, encoding, whole_lines or is_named_json)
     blocks = _reported(blocks, f"reading {source_name(path)}", progress)
     first = _opening(blocks)
     if is_named_json:
-        kind = Kind.JSON_LINES
+        kind = TextKind.JSON_LINES
     elif format == "auto":
         kind = kind_of(first)
     else:
-        kind = Kind.COUNTS if format == "counts" else Kind.TEXT
+        kind = TextKind.COUNTS if format == "counts" else TextKind.TEXT
     return kind, chain([first], blocks)
 
 
-def as_text(path: PathLike, kind: Kind, blocks: Iterator[str]) -> Iterator[str]:
-    if kind is Kind.JSON_LINES:
+def as_text(path: PathLike, kind: TextKind, blocks: Iterator[str]) -> Iterator[str]:
+    if kind is TextKind.JSON_LINES:
         return json_blocks(blocks, source_name(path))
-    if kind is not Kind.TEXT:
+    if kind is not TextKind.TEXT:
         raise InputError(
             f"{source_name(path)} is not running text: it looks like {kind.value}. To read it as "
             'text all the same, give --format text (in Python or a config, format="text")'

@@ -35,7 +35,7 @@ _CELL_GAP = re.compile(r'[\t ,;"]+')
 _ANALYSIS_MARK = re.compile(r"\t[^\W\d]+:\S+(?: \S+:\S+,?)*$| \+\d*[A-Z]|\w_[A-Za-z]\b| @@")
 
 
-class Kind(Enum):
+class TextKind(Enum):
     """The value is how a message names it."""
 
     TEXT = "running text"
@@ -53,29 +53,29 @@ class Kind(Enum):
     ARPA = "an ARPA file, which `spacy-morphs import` converts"
 
 
-def kind_of(opening: str) -> Kind:
+def kind_of(opening: str) -> TextKind:
     lines = split_lines(opening)
     if _JSON_START.match(opening):
-        return Kind.JSON_LINES if _is_record(next(filter(str.strip, lines))) else Kind.JSON
+        return TextKind.JSON_LINES if _is_record(next(filter(str.strip, lines))) else TextKind.JSON
     if _DOCUMENT_START.match(opening) or _is_markup(opening):
-        return Kind.MARKUP
+        return TextKind.MARKUP
     if _ARPA_START.search(opening):
-        return Kind.ARPA
+        return TextKind.ARPA
     unmarked = (line.lstrip("\ufeff") for line in lines)
     filled = list(islice((line for line in unmarked if line.strip(' \t,;"')), SAMPLE_LINES))
     rows = [line for line in filled if not _COMMENT.match(line)]
     if not rows or 2 * sum(len(line) > _LONGEST_ROW for line in rows) > len(rows):
-        return Kind.TEXT
+        return TextKind.TEXT
     if _most(rows, _CONLLU_ROW.fullmatch):
-        return Kind.CONLLU
+        return TextKind.CONLLU
     if _is_counted(rows) or has_count_header([line[:_LONGEST_ROW] for line in filled]):
-        return Kind.COUNTS
+        return TextKind.COUNTS
     if len(rows) >= _FEWEST_TABLE_ROWS and _most(rows, _BARE_WORD.fullmatch):
-        return Kind.WORDS
+        return TextKind.WORDS
     if _are_annotations(rows[not _is_annotation(rows[0]) :] or rows):  # below any header
-        return Kind.ANNOTATIONS
+        return TextKind.ANNOTATIONS
     is_table = any(_is_table(rows, mark) or _has_word_column(rows, mark) for mark in "\t;,|")
-    return Kind.TABLE if is_table else Kind.TEXT
+    return TextKind.TABLE if is_table else TextKind.TEXT
 
 
 def _most(rows: list[str], holds: Callable[[str], object]) -> bool:

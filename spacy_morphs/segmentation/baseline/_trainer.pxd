@@ -16,7 +16,7 @@ from ..._core.strings cimport StringTable, atom_t
 from .._word_list cimport WordList
 
 
-cdef struct Node:
+cdef struct SplitNode:
     int64_t count
     int32_t left  # -1 unless split
     int32_t right
@@ -24,7 +24,7 @@ cdef struct Node:
     int32_t rests_until  # by the trainer's clock
 
 
-cdef struct Totals:
+cdef struct BaselineTotals:
     double words
     int64_t tokens
     int64_t morphs
@@ -39,14 +39,14 @@ cdef struct Totals:
 cdef class BaselineTrainer:
     cdef WordList words
     cdef StringTable strings
-    cdef vector[uint8_t] gaps  # beside the table's atoms
-    cdef vector[Node] nodes
+    cdef vector[uint8_t] constraints  # beside the table's atoms
+    cdef vector[SplitNode] nodes
     # The parts between forced cuts, in the order of visiting, and each word's first one.
     cdef vector[int32_t] roots
     cdef vector[int32_t] first_roots
     cdef vector[int32_t] labelled_nodes
 
-    cdef Totals totals
+    cdef BaselineTotals totals
     cdef vector[int64_t] letter_counts  # by atom
     cdef vector[atom_t] alphabet
     cdef public double corpus_weight
@@ -63,7 +63,7 @@ cdef class BaselineTrainer:
     cdef Lattice lattice
 
     cdef int32_t _add_string(
-        self, const atom_t* atoms, const uint8_t* gaps, int32_t length
+        self, const atom_t* atoms, const uint8_t* constraints, int32_t length
     ) except -1 nogil
     cdef int32_t _part(self, int32_t index, int32_t start, int32_t end) except -1 nogil
     cdef int32_t _with_node(self, int32_t index) except -1 nogil

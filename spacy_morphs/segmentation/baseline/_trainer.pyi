@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._core.strings import StringTable
-from ...text._normalizer import Shaper
+from ...text._normalizer import Normalizer
 from .._word_list import WordList
 
 def baseline_cost(
@@ -38,9 +38,9 @@ class BaselineTrainer:
     def start_from(self, atoms: NDArray[np.uint32], cuts: NDArray[np.uint8]) -> None:
         """Adopt earlier analyses. Before each atom and at the end: 1 for a cut, 2 between parts."""
     def cuts(self) -> NDArray[np.uint8]:
-        """Beside the word list's gaps: 1 where a morph starts, and after the last word."""
+        """Beside the word list's constraints: 1 where a morph starts, and after the last word."""
     def lexicon(self) -> tuple[StringTable, NDArray[np.int64]]: ...
-    def register(self, shaper: Shaper, morphs: list[str]) -> NDArray[np.int32]:
+    def register(self, normalizer: Normalizer, morphs: list[str]) -> NDArray[np.int32]:
         """Number some strings. One with a forced cut inside can be no morph, and gets -1."""
     def morph_counts(self, indices: NDArray[np.int32]) -> NDArray[np.int64]: ...
     def set_labels(self, indices: NDArray[np.int32], uses: Iterable[int], n_words: float) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from ..._core.code_lengths cimport counts_cost, lexicon_cost, n_log_n, sequences_cost
 from ..._core.lattice cimport FORCED, FREE
 from ..._core.random cimport next_below
-from ...text._normalizer cimport MAX_LENGTH, Shaper, Word
+from ...text._normalizer cimport MAX_LENGTH, Normalizer, Word
 from ..._core.strings cimport HASH_BASE, append_text, extend_hash, plain_text, prefetch
 
 
@@ -23,7 +23,7 @@ cdef double MISSING_LOG_COUNT = -9999.9  # of a labelled morph that the lexicon 
 
 
 cdef double _unlabelled_cost(
-    const Totals* totals,
+    const BaselineTotals* totals,
     const int64_t* letter_counts,
     const vector[atom_t]& alphabet,
     double weight,
@@ -48,7 +48,7 @@ def baseline_cost(
     double n_words,
     double corpus_weight,
 ):
-    cdef Totals totals
+    cdef BaselineTotals totals
     cdef vector[atom_t] alphabet = range(letter_counts.shape[0])
     cdef Py_ssize_t i
     memset(&totals, 0, sizeof(totals))
@@ -90,23 +90,23 @@ cdef class BaselineTrainer:
             self.strings.reserve(n + n // 4)
             self.strings.atoms.reserve(words.offsets[n])
             self.strings.extents.reserve(2 * n)
-            self.gaps.reserve(words.offsets[n])
+            self.constraints.reserve(words.offsets[n])
             self.roots.reserve(n)
             self.nodes.reserve(2 * n)
             for i in range(n):
                 if i + 8 < n:
                     prefetch(&words.offsets[order[i + 8]])
                     prefetch(&words.atoms[words.offsets[order[i + 4]]])
-                    prefetch(&words.gaps[words.offsets[order[i + 4]]])
+                    prefetch(&words.constraints[words.offsets[order[i + 4]]])
                 word = order[i]
                 self.first_roots[word] = self.roots.size()
                 self.totals.words += weights[word]
                 start, divisible = words.offsets[word], False
                 for end in range(start + 1, words.offsets[word + 1] + 1):
-                    divisible |= words.gaps[end] == FREE
-                    if words.gaps[end] == FORCED:
+                    divisible |= words.constraints[end] == FREE
+                    if words.constraints[end] == FORCED:
                         root = self._add_string(
-                            &words.atoms[start], &words.gaps[start], end - start
+                            &words.atoms[start], &words.constraints[start], end - start
                         )
                         if not divisible:
                             self.nodes[root].rests_until = PINNED
@@ -199,7 +199,7 @@ cdef class BaselineTrainer:
                     morphs.add(self.strings.get(index), self.strings.length(index))
         return morphs, np.asarray(counts)
 
-    def register(self, Shaper shaper not None, list morphs not None):
+    def register(self, Normalizer normalizer not None, list morphs not None):
         cdef Word word = Word()
         cdef vector[atom_t] token
         cdef int32_t i
@@ -207,14 +207,14 @@ cdef class BaselineTrainer:
         for position, morph in enumerate(morphs):
             token.clear()
             append_text(token, plain_text(morph))
-            if token.empty() or not shaper.shape(token.data(), token.size(), word):
+            if token.empty() or not normalizer.normalize(token.data(), token.size(), word):
                 continue
             for i in range(1, word.length):
-                if word.gaps[i] == FORCED:
+                if word.constraints[i] == FORCED:
                     break
             else:
                 indices[position] = self._add_string(
-                    word.atoms.data(), word.gaps.data(), word.length
+                    word.atoms.data(), word.constraints.data(), word.length
                 )
         return indices
 
@@ -244,11 +244,11 @@ cdef class BaselineTrainer:
     # The model
 
     cdef int32_t _add_string(
-        self, const atom_t* atoms, const uint8_t* gaps, int32_t length
+        self, const atom_t* atoms, const uint8_t* constraints, int32_t length
     ) except -1 nogil:
         cdef int32_t i, index = self.strings.add(atoms, length)
-        if self.gaps.size() < self.strings.atoms.size():
-            self.gaps.insert(self.gaps.end(), gaps, gaps + length)
+        if self.constraints.size() < self.strings.atoms.size():
+            self.constraints.insert(self.constraints.end(), constraints, constraints + length)
             for i in range(length):
                 if atoms[i] >= self.letter_counts.size():
                     self.letter_counts.resize(atoms[i] + 1)
@@ -263,7 +263,7 @@ cdef class BaselineTrainer:
         return self._with_node(self.strings.add_part(offset + start, end - start))
 
     cdef inline int32_t _with_node(self, int32_t index) except -1 nogil:
-        cdef Node node
+        cdef SplitNode node
         if <size_t>index == self.nodes.size():
             node.count, node.left, node.right, node.labelled, node.rests_until = 0, -1, -1, 0, 0
             self.nodes.push_back(node)
@@ -277,7 +277,7 @@ cdef class BaselineTrainer:
 
     cdef void _change(self, int32_t index, int64_t by) noexcept nogil:
         """Add to a string's count, and to those of its parts."""
-        cdef Node* node = &self.nodes[index]
+        cdef SplitNode* node = &self.nodes[index]
         cdef int64_t old = node.count, new = old + by, sign
         cdef const atom_t* atoms
         cdef int32_t i, length
@@ -313,7 +313,7 @@ cdef class BaselineTrainer:
         return 0
 
     cdef double _cost(self) noexcept nogil:
-        cdef Totals* totals = &self.totals
+        cdef BaselineTotals* totals = &self.totals
         cdef double cost = _unlabelled_cost(
             totals, self.letter_counts.data(), self.alphabet, self.corpus_weight
         )
@@ -336,7 +336,7 @@ cdef class BaselineTrainer:
     # Prices
 
     cdef void _refresh_prices(self) noexcept nogil:
-        cdef Totals* totals = &self.totals
+        cdef BaselineTotals* totals = &self.totals
         cdef double tokens = totals.tokens, morphs = totals.morphs
         cdef double symbols = tokens + totals.words, spelled = totals.letters + morphs
         cdef double repeat_price = log(tokens / (tokens - morphs + 1))
@@ -373,7 +373,7 @@ cdef class BaselineTrainer:
 
     cdef double _price(self, int32_t index, int64_t count) noexcept nogil:
         """What `count` more uses of a string would cost, with its analysis as it is."""
-        cdef const Node* node = &self.nodes[index]
+        cdef const SplitNode* node = &self.nodes[index]
         cdef const atom_t* atoms
         cdef double price
         cdef int32_t i
@@ -398,7 +398,7 @@ cdef class BaselineTrainer:
     # Search
 
     cdef inline void _prefetch_parts(self, int32_t index) noexcept nogil:
-        cdef const Node* node = &self.nodes[index]
+        cdef const SplitNode* node = &self.nodes[index]
         if node.left >= 0:
             prefetch(&self.nodes[node.left])
             prefetch(&self.nodes[node.right])
@@ -408,7 +408,7 @@ cdef class BaselineTrainer:
     cdef int32_t _best_cut(self, int32_t index, int64_t count) noexcept nogil:
         # A hash collision could misprice a cut here, but `_join` looks strings up in full.
         cdef const atom_t* atoms = self.strings.get(index)
-        cdef const uint8_t* gaps = &self.gaps[self.strings.extents[index].start]
+        cdef const uint8_t* constraints = &self.constraints[self.strings.extents[index].start]
         cdef int32_t length = self.strings.length(index), best = 0, left, right
         cdef uint64_t[MAX_LENGTH + 1] left_hashes, right_hashes
         cdef int32_t[MAX_LENGTH + 1] lefts, rights, cuts
@@ -434,7 +434,7 @@ cdef class BaselineTrainer:
             prefetch(self.nodes.data() + max(left, 0))
             prefetch(self.nodes.data() + max(right, 0))
             cuts[n] = cut
-            n += (gaps[cut] == FREE) & (
+            n += (constraints[cut] == FREE) & (
                 weighs_all | (max(left, right) >= 0) | (left_hashes[cut] == right_hashes[cut])
             )
         for i in range(n):
@@ -457,9 +457,9 @@ cdef class BaselineTrainer:
     cdef int32_t _best_cut_exactly(self, int32_t index, int64_t count) except -1 nogil:
         cdef int32_t cut, best = 0
         cdef double cost, least = INFINITY
-        cdef Totals before = self.totals
+        cdef BaselineTotals before = self.totals
         for cut in range(self.strings.length(index)):
-            if cut == 0 or self.gaps[self.strings.extents[index].start + cut] == FREE:
+            if cut == 0 or self.constraints[self.strings.extents[index].start + cut] == FREE:
                 self._join(index, cut, count)
                 cost = self._cost()
                 self._change(index, -count)
@@ -492,15 +492,15 @@ cdef class BaselineTrainer:
         cdef int64_t count = self.nodes[index].count
         cdef int32_t length = self.strings.length(index), start, end, part
         cdef const atom_t* atoms = self.strings.get(index)
-        cdef uint8_t[MAX_LENGTH + 1] gaps
+        cdef uint8_t[MAX_LENGTH + 1] constraints
         cdef double spelled, new_morph = self._new_morph_price(count)
         cdef double* row
         if self.nodes[index].rests_until > self.clock:
             return 0
         for end in range(length):
-            gaps[end] = self.gaps[self.strings.extents[index].start + end]
-        gaps[length] = FORCED
-        self.lattice.reset(length, gaps, LONGEST_VITERBI_MORPH, 1, NULL)
+            constraints[end] = self.constraints[self.strings.extents[index].start + end]
+        constraints[length] = FORCED
+        self.lattice.reset(length, constraints, LONGEST_VITERBI_MORPH, 1, NULL)
         self._change(index, -count)
         for end in range(1, length + 1):
             row, spelled = self.lattice.row(0, end), 0
@@ -516,10 +516,10 @@ cdef class BaselineTrainer:
         self.lattice.best()
         self._change(index, count)
         self.nodes[index].rests_until = self.clock + self.rest + 1
-        memset(gaps, 0, length)
+        memset(constraints, 0, length)
         for part in range(self.lattice.path_size):
-            gaps[self.lattice.path_ends[part]] = 1
-        return self._impose(index, gaps)
+            constraints[self.lattice.path_ends[part]] = 1
+        return self._impose(index, constraints)
 
     cdef int _impose(self, int32_t index, const uint8_t* cuts) except -1 nogil:
         """Split a morph where `cuts` is not 0, as far as its endings have no analysis yet."""
@@ -528,7 +528,7 @@ cdef class BaselineTrainer:
         while self.nodes[index].left < 0 and self.nodes[index].rests_until != PINNED:
             cut, length, count = 1, self.strings.length(index), self.nodes[index].count
             while cut < length and not (
-                cuts[cut] and self.gaps[self.strings.extents[index].start + cut] == FREE
+                cuts[cut] and self.constraints[self.strings.extents[index].start + cut] == FREE
             ):
                 cut += 1
             if cut == length:
@@ -552,7 +552,7 @@ cdef class BaselineTrainer:
         if morphs.find(atoms, length) >= 0:
             return 0
         for cut in range(1, length):
-            if cuts[cut] and self.gaps[self.strings.extents[index].start + cut] == FREE:
+            if cuts[cut] and self.constraints[self.strings.extents[index].start + cut] == FREE:
                 chosen = cut
                 if self._agrees(atoms, cut, cuts, morphs) and self._agrees(
                     atoms + cut, length - cut, cuts + cut, morphs

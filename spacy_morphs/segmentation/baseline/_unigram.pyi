@@ -17,6 +17,6 @@ class UnigramModel(EdgeModel):
         smoothing: float,
         longest: int,
         long_fallbacks: bool,
-        mends_shreds: bool,
+        undoes_oversegmentation: bool,
     ) -> None:
         """`long_fallbacks` admits unseen morphs of any length when there is no smoothing."""

@@ -2,7 +2,7 @@
 # lexicon (thesis, equation 6.30). The prices are those of Morfessor 2.0.
 #
 # That price is so steep that a foreign name is cheaper as a heap of stray letters. So a part of a
-# word whose best cuts are shreds may also stay whole, for little more than its spelling costs.
+# word that its best cuts over-segment may also stay whole, for little more than its spelling costs.
 
 cimport cython
 from libc.math cimport INFINITY, log
@@ -20,7 +20,7 @@ from ..._core.trie cimport Trie
 cdef double WHOLE_NAME_FEE = 3
 
 
-cdef inline bint _are_shreds(int32_t pieces, int32_t letters, int32_t strays) noexcept nogil:
+cdef inline bint _is_oversegmented(int32_t pieces, int32_t letters, int32_t strays) noexcept nogil:
     return (strays > 0) & (pieces >= 3) & (2 * letters <= 5 * pieces)
 
 
@@ -34,7 +34,7 @@ cdef class UnigramModel(EdgeModel):
     cdef double log_total
     cdef bint smoothed
     cdef bint long_fallbacks
-    cdef bint mends_shreds
+    cdef bint undoes_oversegmentation
     cdef int32_t longest
 
     def __cinit__(
@@ -46,14 +46,14 @@ cdef class UnigramModel(EdgeModel):
         double smoothing,
         int32_t longest,
         bint long_fallbacks,
-        bint mends_shreds,
+        bint undoes_oversegmentation,
     ):
         cdef double tokens = 0, letters = 0, size = morphs.size(), new_entry, spelling
         cdef Py_ssize_t index, i, length
         if counts.shape[0] != morphs.size() or not size:
             raise ValueError("each morph needs one count")
         self.trie, self.smoothed, self.longest = Trie(morphs), smoothing > 0, longest
-        self.long_fallbacks, self.mends_shreds = long_fallbacks, mends_shreds
+        self.long_fallbacks, self.undoes_oversegmentation = long_fallbacks, undoes_oversegmentation
         self.letter_weight = 1 / corpus_weight
         self.letter_costs.resize(self.trie.codes.size() + 1)
         for index in range(morphs.size()):
@@ -84,7 +84,7 @@ cdef class UnigramModel(EdgeModel):
         # Most words need no unseen morph, and their few known ones are much quicker to search.
         self.trie.find_all(word.atoms.data(), word.length, word.matches)
         lattice.reset(
-            word.length, word.gaps.data(), min(self.longest, word.matches.longest), 1, NULL
+            word.length, word.constraints.data(), min(self.longest, word.matches.longest), 1, NULL
         )
         if self.smoothed:
             self._fill_known(word, lattice)
@@ -115,7 +115,7 @@ cdef class UnigramModel(EdgeModel):
         cdef Py_ssize_t end
         for end in range(1, word.length + 1):
             opened += self.letter_weight * self.letter_costs[word.matches.codes[end - 1]]
-            if word.gaps[end] != FORBIDDEN:
+            if word.constraints[end] != FORBIDDEN:
                 margin = max(margin, lattice.leaving[end] - opened)
                 opened = min(opened, lattice.leaving[end])
         return margin >= fee
@@ -127,7 +127,7 @@ cdef class UnigramModel(EdgeModel):
         cdef Py_ssize_t start, end, length, previous = 0
         cdef int32_t index
         cdef double* row
-        lattice.reset(word.length, word.gaps.data(), self.longest, 1, NULL)
+        lattice.reset(word.length, word.constraints.data(), self.longest, 1, NULL)
         for end in range(1, word.length + 1):
             row, spelled = lattice.row(0, end), 0
             for start in range(end - 1, lattice.first[end] - 1, -1):
@@ -143,25 +143,25 @@ cdef class UnigramModel(EdgeModel):
                     row[start] = length * fallback
                 else:
                     row[start] = INFINITY
-            if word.gaps[end] != FORBIDDEN:
+            if word.constraints[end] != FORBIDDEN:
                 previous = end
         lattice.best()
         return self._mend(word, lattice, True)
 
     cdef bint _mend(self, Word word, Lattice lattice, bint write) noexcept nogil:
-        """Whether the best path has shreds that cost more than their spelling."""
+        """Whether the best path over-segments a stretch that costs less spelled out."""
         cdef int32_t piece, end, i, start = 0, pieces = 0, strays = 0
         cdef double spelled
         cdef bint mended = False
-        if not self.mends_shreds or lattice.path_size < 3:
+        if not self.undoes_oversegmentation or lattice.path_size < 3:
             return False
         for piece in range(lattice.path_size):
             end = lattice.path_ends[piece]
             pieces += 1
-            if word.gaps[end] != FORCED:
+            if word.constraints[end] != FORCED:
                 strays += end - (lattice.path_ends[piece - 1] if piece else 0) == 1
                 continue
-            if _are_shreds(pieces, end - start, strays) and end - start <= self.longest:
+            if _is_oversegmented(pieces, end - start, strays) and end - start <= self.longest:
                 spelled = WHOLE_NAME_FEE
                 for i in range(start, end):
                     spelled += self.letter_costs[word.matches.codes[i]]

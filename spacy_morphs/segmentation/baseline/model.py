@@ -16,9 +16,9 @@ from ...text._normalizer import MAX_WORD_LENGTH
 from .._word_list import MAX_TOTAL_COUNT
 from ..categories.tagger import CategoryModel
 from ..rare_words import RareWords
-from ..segmenter import Segmenter, State
+from ..segmenter import Segmenter, SegmenterState
 from ..text_rules import TextRules
-from ..training_words import AnalysedWords, Job
+from ..training_words import AnalysedWords, TrainingJob
 from ..word_arrays import WordArrays
 from ._trainer import baseline_cost
 from .options import WEIGHT_RANGE, BaselineOptions
@@ -33,7 +33,9 @@ class BaselineSegmenter(Segmenter):
     options_class = BaselineOptions
     options: BaselineOptions
 
-    def __init__(self, state: State, morphs: StringTable, counts: NDArray[np.int64]) -> None:
+    def __init__(
+        self, state: SegmenterState, morphs: StringTable, counts: NDArray[np.int64]
+    ) -> None:
         fact = state.summary.get
         self.corpus_weight = real_number("corpus_weight", fact("corpus_weight"), *WEIGHT_RANGE)
         self.cost = real_number("cost", fact("cost"), -1e300, 1e300)
@@ -51,7 +53,7 @@ class BaselineSegmenter(Segmenter):
         return -np.inf if cost is None else -cost
 
     @classmethod
-    def train(cls, job: Job, options: BaselineOptions) -> "BaselineSegmenter":
+    def train(cls, job: TrainingJob, options: BaselineOptions) -> "BaselineSegmenter":
         search = BaselineTraining(job, options).run()
         trainer = search.trainer
         morphs, counts = trainer.lexicon()
@@ -70,7 +72,9 @@ class BaselineSegmenter(Segmenter):
         categories = CategoryModel.learn(
             WordArrays.of(job.words).first(_TAGGED_WORDS), cuts.view(bool)
         )
-        return cls(State(job.final_rules(), options, summary, words, categories), morphs, counts)
+        return cls(
+            SegmenterState(job.final_rules(), options, summary, words, categories), morphs, counts
+        )
 
     @classmethod
     def from_lexicon(
@@ -99,12 +103,14 @@ class BaselineSegmenter(Segmenter):
         if len(words):
             arrays = WordArrays(to_atoms(words.text), words.cuts, offsets_of(words.lengths))
             categories = CategoryModel.learn(arrays, words.cuts > 0)
-        return cls(State(rules, options, summary, words, categories), StringTable(morphs), counts)
+        return cls(
+            SegmenterState(rules, options, summary, words, categories), StringTable(morphs), counts
+        )
 
     def _count_morphs(self) -> Mapping[str, int]:
         return dict(zip(self._morphs.texts(), self._counts.tolist(), strict=True))
 
-    def _without(self, rare: RareWords, state: State) -> "BaselineSegmenter":
+    def _without(self, rare: RareWords, state: SegmenterState) -> "BaselineSegmenter":
         morphs, kept = rare.drop_from(self._morphs)
         summary = state.summary | {"morphs": len(morphs)}
         return BaselineSegmenter(replace(state, summary=summary), morphs, self._counts[kept])
@@ -114,7 +120,7 @@ class BaselineSegmenter(Segmenter):
         file.put_integers("morphs.counts", self._counts)
 
     @classmethod
-    def _read(cls, file: ModelFile, state: State) -> "BaselineSegmenter":
+    def _read(cls, file: ModelFile, state: SegmenterState) -> "BaselineSegmenter":
         morphs = file.string_table("morphs", MAX_WORD_LENGTH)
         file.require(len(morphs), "its lexicon is empty")
         most = MAX_TOTAL_COUNT * MAX_WORD_LENGTH

@@ -9,7 +9,7 @@ from ..._core.arrays import to_atoms
 from ..._core.strings import StringTable
 from ...models.options import TextOptions
 from ...progress import Progress, chunks
-from ...text._normalizer import Shaper
+from ...text._normalizer import Normalizer
 from .._decoder import Decoder
 from .._word_list import WordList
 from ..text_rules import TextRules
@@ -40,11 +40,11 @@ class BaselineSearch:
 
     def label(
         self,
-        shaper: Shaper,
+        normalizer: Normalizer,
         annotations: Mapping[str, Sequence[Sequence[str]]],
         weights: Mapping[str, int],
     ) -> None:
-        self._labels = _Labels(self.trainer, shaper, annotations, weights)
+        self._labels = _Labels(self.trainer, normalizer, annotations, weights)
 
     def epoch(self, progress: Progress | None = None) -> float:
         """Reconsider every word, and return how far the cost fell. Labels can make it rise."""
@@ -66,7 +66,7 @@ class BaselineSearch:
         morphs, counts = self.trainer.lexicon()
         weight = self.trainer.corpus_weight
         model = unigram_model(morphs, counts, self.n_words, weight, self.options, rules.options)
-        return Decoder(rules.shaper, model)
+        return Decoder(rules.normalizer, model)
 
 
 def unigram_model(
@@ -86,7 +86,7 @@ def unigram_model(
         options.max_morph_length,
         # Morfessor admits long unseen morphs once it has a no-split rule.
         long_fallbacks=text.no_split is not None,
-        mends_shreds=text.protect and options.smoothing > 0,
+        undoes_oversegmentation=text.protect and options.smoothing > 0,
     )
 
 
@@ -96,14 +96,14 @@ class _Labels:
     def __init__(
         self,
         trainer: BaselineTrainer,
-        shaper: Shaper,
+        normalizer: Normalizer,
         annotations: Mapping[str, Sequence[Sequence[str]]],
         weights: Mapping[str, int],
     ) -> None:
         words = sorted(annotations)
         analyses = [analysis for word in words for analysis in annotations[word]]
         self._trainer = trainer
-        self._morphs = trainer.register(shaper, [morph for each in analyses for morph in each])
+        self._morphs = trainer.register(normalizer, [morph for each in analyses for morph in each])
         self._analysis_of = np.repeat(np.arange(len(analyses)), list(map(len, analyses)))
         sizes = [len(annotations[word]) for word in words]
         self._word_of = np.repeat(np.arange(len(words)), sizes)

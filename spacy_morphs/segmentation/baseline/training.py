@@ -4,11 +4,11 @@ import dataclasses
 import warnings
 from functools import cache, cached_property
 
-from ...annotations import Analyses
+from ...annotations import AlternativesByWord
 from ...errors import MorphsWarning, OptionError
 from ...evaluation import Score, evaluate
 from .._word_list import WordList
-from ..training_words import Job
+from ..training_words import TrainingJob
 from .options import WEIGHT_RANGE, BaselineOptions
 from .search import BaselineSearch
 from .tuning import balance, climb, hold_out, solve
@@ -28,7 +28,7 @@ _TARGET_TOLERANCE = 0.01
 
 
 class BaselineTraining:
-    def __init__(self, job: Job, options: BaselineOptions) -> None:
+    def __init__(self, job: TrainingJob, options: BaselineOptions) -> None:
         self._job = job
         self._options = options
         self._weights = options.weigh(job.counts)
@@ -46,9 +46,11 @@ class BaselineTraining:
     def _tune(self, start: float) -> tuple[float, float]:
         """The corpus weight, and the labelled words' share."""
         options, job = self._options, self._job
-        labels: Analyses = job.annotations
+        labels: AlternativesByWord = job.annotations
         # A word that is learned from says little about the others.
-        held: Analyses = {word: each for word, each in job.dev.items() if word not in labels}
+        held: AlternativesByWord = {
+            word: each for word, each in job.dev.items() if word not in labels
+        }
         tune_share = bool(labels) and options.annotation_weight is None
         tune_weight = options.corpus_weight is None or bool(held)
         if not held and len(labels) >= _FEWEST_LABELS_TO_TUNE:
@@ -78,16 +80,16 @@ class BaselineTraining:
         return weight, share
 
     def _on_commonest_words(self) -> "BaselineTraining":
-        job, shaper = self._job, self._job.rules.shaper
+        job, normalizer = self._job, self._job.rules.normalizer
         if len(job.words) <= _TRIAL_WORDS:
             return self
-        labelled = set(map(shaper.fold, job.annotations))
+        labelled = set(map(normalizer.fold, job.annotations))
         items = (
             (word, int(job.counts[rank]))
             for rank, word in enumerate(job.words.texts())
             if rank < _TRIAL_WORDS or word in labelled
         )
-        words = WordList(shaper, items, 1, self._options.seed)
+        words = WordList(normalizer, items, 1, self._options.seed)
         return BaselineTraining(dataclasses.replace(job, words=words), self._options)
 
     def _meet_target(self, start: float) -> BaselineSearch:
@@ -123,7 +125,7 @@ class BaselineTraining:
         return trained(weight)
 
     def _search(
-        self, weight: float, share: float, labels: Analyses, epochs: int | None
+        self, weight: float, share: float, labels: AlternativesByWord, epochs: int | None
     ) -> BaselineSearch:
         search = self._start(weight, share, labels, epochs)
         search.converge(self._job.progress)
@@ -143,7 +145,7 @@ class BaselineTraining:
         return search
 
     def _start(
-        self, weight: float, share: float, labels: Analyses, epochs: int | None
+        self, weight: float, share: float, labels: AlternativesByWord, epochs: int | None
     ) -> BaselineSearch:
         job = self._job
         options = dataclasses.replace(self._options, corpus_weight=weight, max_epochs=epochs)
@@ -151,7 +153,7 @@ class BaselineTraining:
         if job.earlier:
             search.start_from(job.earlier, job.rules.options.force_split)
         if labels:
-            search.label(job.rules.shaper, labels, self._label_weights)
+            search.label(job.rules.normalizer, labels, self._label_weights)
             automatic = (
                 share * weight * search.n_words / sum(map(self._label_weights.__getitem__, labels))
             )
@@ -166,4 +168,4 @@ class BaselineTraining:
         if self._options.weighting == "types":
             return dict.fromkeys(job.annotations, 1)
         weights = dict(zip(job.words.texts(), self._weights.tolist(), strict=True))
-        return {word: weights.get(job.rules.shaper.fold(word), 1) for word in job.annotations}
+        return {word: weights.get(job.rules.normalizer.fold(word), 1) for word in job.annotations}

@@ -35,8 +35,8 @@ def best_substructures(
     morphs: StringTable,
     candidates: NDArray[np.int32],
     starts: NDArray[np.int64],
-    gaps: NDArray[np.uint8],
+    constraints: NDArray[np.uint8],
     morph_costs: NDArray[np.float32],
     pair_costs: NDArray[np.float64],
 ) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
-    """Each candidate's cheapest cut into two morphs, and its cost. `starts` index `gaps`."""
+    """Each candidate's cheapest cut into two morphs, and its cost. `starts` index `constraints`."""

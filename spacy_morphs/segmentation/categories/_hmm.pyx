@@ -59,7 +59,7 @@ cdef class HmmModel(EdgeModel):
         cdef double* rows
         cdef double spelled
         self.trie.find_all(word.atoms.data(), word.length, word.matches)
-        lattice.reset(word.length, word.gaps.data(), longest, n, &self.transitions[0, 0])
+        lattice.reset(word.length, word.constraints.data(), longest, n, &self.transitions[0, 0])
         for end in range(1, word.length + 1):
             rows, spelled = lattice.row(0, end), 0
             for start in range(end - 1, lattice.first[end] - 1, -1):
@@ -105,7 +105,7 @@ def best_substructures(
     StringTable morphs not None,
     const int32_t[::1] candidates not None,
     const int64_t[::1] starts not None,
-    const uint8_t[::1] gaps not None,
+    const uint8_t[::1] constraints not None,
     const float[:, ::1] morph_costs not None,
     const double[:, ::1] pair_costs not None,
 ):
@@ -119,7 +119,7 @@ def best_substructures(
         for i in range(candidates.shape[0]):
             atoms, length = morphs.get(candidates[i]), morphs.length(candidates[i])
             for cut in range(1, length):
-                if gaps[starts[i] + cut] == FORBIDDEN:
+                if constraints[starts[i] + cut] == FORBIDDEN:
                     continue
                 left = morphs.find(atoms, cut)
                 right = morphs.find(atoms + cut, length - cut) if left >= 0 else -1

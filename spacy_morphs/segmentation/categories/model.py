@@ -12,8 +12,8 @@ from ..baseline.options import WEIGHT_RANGE, BaselineOptions
 from ..baseline.training import BaselineTraining
 from ..labelled_words import LabelledWords
 from ..rare_words import RareWords
-from ..segmenter import Segmenter, State
-from ..training_words import AnalysedWords, Job
+from ..segmenter import Segmenter, SegmenterState
+from ..training_words import AnalysedWords, TrainingJob
 from ..word_arrays import FORBIDDEN, FORCED, WordArrays
 from .morph_usage import Tokens, perplexity_threshold
 from .tagger import CategoryModel
@@ -39,23 +39,23 @@ class CategoriesSegmenter(Segmenter):
     method = "categories"
     options_class = CategoriesOptions
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: SegmenterState) -> None:
         self.cost = real_number("cost", state.summary.get("cost"), -1e300, 1e300)
         """Of the hierarchical lexicon and the training words, in nats."""
         super().__init__(state, state.categories.edges)
 
     @classmethod
-    def train(cls, job: Job, options: CategoriesOptions) -> "CategoriesSegmenter":
+    def train(cls, job: TrainingJob, options: CategoriesOptions) -> "CategoriesSegmenter":
         start = BaselineOptions(seed=options.seed, corpus_weight=options.corpus_weight)
         cuts = BaselineTraining(job, start).run().trainer.cuts().view(bool)
         words = WordArrays.of(job.words)
         weights = np.ones(len(words), np.int64)
         labelled = LabelledWords.of(job)
         if len(labelled.indices):
-            at, gaps = words.positions(labelled.indices), words.gaps.copy()
+            at, constraints = words.positions(labelled.indices), words.constraints.copy()
             cuts[at] = labelled.nearest_cuts(cuts[at])
-            gaps[at] = np.where(cuts[at], FORCED, FORBIDDEN)
-            words = WordArrays(words.atoms, gaps, words.offsets)
+            constraints[at] = np.where(cuts[at], FORCED, FORBIDDEN)
+            words = WordArrays(words.atoms, constraints, words.offsets)
             weights[labelled.indices] = max(_LABEL_SHARE * len(words) / len(labelled.indices), 2)
         threshold = options.perplexity_threshold or perplexity_threshold(len(words))
         training = CategoriesTraining(words, cuts, weights, threshold)
@@ -71,9 +71,9 @@ class CategoriesSegmenter(Segmenter):
             "perplexity_threshold": threshold,
         }
         analysed = AnalysedWords.from_arrays(WordArrays.of(job.words), job.counts, cuts)
-        return cls(State(job.final_rules(), options, summary, analysed, categories))
+        return cls(SegmenterState(job.final_rules(), options, summary, analysed, categories))
 
-    def _without(self, rare: RareWords, state: State) -> "CategoriesSegmenter":
+    def _without(self, rare: RareWords, state: SegmenterState) -> "CategoriesSegmenter":
         summary = state.summary | {"morphs": len(state.categories.lengths)}
         return CategoriesSegmenter(replace(state, summary=summary))
 
@@ -81,5 +81,5 @@ class CategoriesSegmenter(Segmenter):
         """The state that every segmenter has is all there is."""
 
     @classmethod
-    def _read(cls, file: ModelFile, state: State) -> "CategoriesSegmenter":
+    def _read(cls, file: ModelFile, state: SegmenterState) -> "CategoriesSegmenter":
         return cls(state)

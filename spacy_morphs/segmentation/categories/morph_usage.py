@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import Indices, logistic
+from ..._core.arrays import Float64s, Indices, logistic
 from ..._core.strings import StringTable
 from ..word_arrays import Cuts, WordArrays
 from ._hmm import tag_tokens
@@ -13,7 +13,6 @@ from ._hmm import tag_tokens
 CATEGORIES = ("prefix", "stem", "suffix")
 PREFIX, STEM, SUFFIX, NON_MORPHEME = range(4)
 
-Reals = NDArray[np.float64]
 
 _STEM_LENGTH, _STEM_SLOPE = 3.0, 2.0
 _PERPLEXITY_STEEPNESS = 6.0
@@ -55,11 +54,11 @@ class Tokens:
         counts[:, n_states] = np.bincount(states[self.offsets[1:] - 1], minlength=size)
         return counts
 
-    def tag(self, emissions: NDArray[np.float32], transitions: Reals) -> NDArray[np.uint8]:
+    def tag(self, emissions: NDArray[np.float32], transitions: Float64s) -> NDArray[np.uint8]:
         return tag_tokens(self.morphs, self.offsets, emissions, transitions)
 
 
-def perplexities(morphs: Indices, neighbours: Indices, n_morphs: int) -> Reals:
+def perplexities(morphs: Indices, neighbours: Indices, n_morphs: int) -> Float64s:
     """Of the neighbours of each morph (equation 6.38). The edge of a word is `n_morphs`."""
     pairs, counts = np.unique(morphs * (n_morphs + 1) + neighbours, return_counts=True)
     owners = pairs // (n_morphs + 1)
@@ -72,7 +71,9 @@ def perplexity_threshold(n_words: int) -> float:
     return max(float(n_words**0.5) / 5, 2.0)
 
 
-def category_probabilities(lengths: Indices, left: Reals, right: Reals, threshold: float) -> Reals:
+def category_probabilities(
+    lengths: Indices, left: Float64s, right: Float64s, threshold: float
+) -> Float64s:
     """A morph with varied neighbours to its right is like a prefix, and a long one like a stem."""
     likeness = np.stack(
         [
@@ -93,7 +94,7 @@ def emission_costs(uses: NDArray[np.number]) -> NDArray[np.float32]:
         return np.asarray(np.log(uses.sum(axis=0) + 1) - np.log(uses), np.float32)
 
 
-def transition_costs(counts: NDArray[np.number]) -> Reals:
+def transition_costs(counts: NDArray[np.number]) -> Float64s:
     """No word starts with a suffix or ends with a prefix, and no suffix follows a prefix."""
     weights = counts + 0.5
     weights[-1, SUFFIX] = weights[PREFIX, -1] = weights[PREFIX, SUFFIX] = weights[-1, -1] = 0

@@ -51,7 +51,7 @@ class CategoryModel:
     @classmethod
     def learn(cls, words: WordArrays, cuts: Cuts) -> "CategoryModel":
         """Find the categories of morphs that are already cut. `cuts` may go on past the words."""
-        tokens = Tokens.of(words, cuts[: len(words.gaps)], StringTable())
+        tokens = Tokens.of(words, cuts[: len(words.constraints)], StringTable())
         return cls.from_tokens(words, tokens)
 
     @classmethod

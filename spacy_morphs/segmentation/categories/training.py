@@ -7,14 +7,14 @@ for all morphs at once under fixed parameters, which are then estimated again.
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import Indices
+from ..._core.arrays import Float64s, Indices
 from ..._core.strings import StringTable
 from ...progress import Progress
 from ..training_words import count_atoms
 from ..word_arrays import FORCED, FREE, Cuts, WordArrays
 from . import morph_usage as usage
 from ._hmm import HmmModel, best_substructures
-from .morph_usage import NON_MORPHEME, PREFIX, STEM, SUFFIX, Reals, Tokens
+from .morph_usage import NON_MORPHEME, PREFIX, STEM, SUFFIX, Tokens
 
 _N = 4
 _ROUNDS = 2
@@ -26,7 +26,7 @@ _LOG_2 = float(np.log(2))
 
 class CategoriesTraining:
     def __init__(self, words: WordArrays, cuts: Cuts, weights: Indices, threshold: float) -> None:
-        """Labelled words have no free gaps, and a weight above 1."""
+        """Labelled words have no free positions, and a weight above 1."""
         self._words, self._cuts, self._weights = words, cuts, weights
         self._threshold = threshold
         self._table = StringTable()
@@ -137,7 +137,7 @@ class CategoriesTraining:
             reached[fresh] = True
         return np.concatenate([a for a, _ in pairs]), np.concatenate([b for _, b in pairs])
 
-    def _spelling_costs(self, starts: Indices, lengths: Indices) -> Reals:
+    def _spelling_costs(self, starts: Indices, lengths: Indices) -> Float64s:
         """The letters, a geometric length, and the choice of spelling over submorphs."""
         mean = self._lengths[self._uses > 0].mean() + 0.5
         length_costs = np.log(mean) - (lengths - 1) * np.log1p(-1 / mean)
@@ -145,7 +145,7 @@ class CategoriesTraining:
             self._spelled[starts + lengths] - self._spelled[starts] + length_costs + _LOG_2
         )
 
-    def _pair_costs(self, firsts: Indices, seconds: Indices) -> Reals:
+    def _pair_costs(self, firsts: Indices, seconds: Indices) -> Float64s:
         both = self._emissions[firsts][:, :, None] + self._emissions[seconds][:, None, :]
         return np.asarray((both + self._pair_priors).min(axis=(1, 2), initial=np.inf))
 
@@ -159,7 +159,7 @@ class CategoriesTraining:
             self._table,
             live.astype(np.int32),
             starts,
-            self._words.gaps,
+            self._words.constraints,
             self._emissions,
             self._pair_priors,
         )
@@ -169,7 +169,7 @@ class CategoriesTraining:
     def _join(self) -> None:
         """Make one morph of two neighbours where that lowers the cost, the best pairs first."""
         tokens, n = self._tokens, len(self._table)
-        at = np.flatnonzero(self._words.gaps[tokens.bounds[1:-1]] == FREE)
+        at = np.flatnonzero(self._words.constraints[tokens.bounds[1:-1]] == FREE)
         first, second = tokens.morphs[at].astype(np.int64), tokens.morphs[at + 1].astype(np.int64)
         _, example, pair_of, uses = np.unique(
             first * n + second, return_index=True, return_inverse=True, return_counts=True
@@ -203,7 +203,7 @@ class CategoriesTraining:
         morphs = self._number(starts[made], (starts + lengths)[made])
         self._splits[morphs] = (self._lengths[a] * (nested < flat))[made]
 
-    def _savings(self, at: Indices, joined: Reals) -> Reals:
+    def _savings(self, at: Indices, joined: Float64s) -> Float64s:
         """In the cost of the data, if the token at each index and the next were one morph."""
         tokens, states, transitions = self._tokens, self._states, self._transitions
         before, after = tokens.before(states, _N)[at], tokens.after(states, _N)[at + 1]
@@ -227,7 +227,7 @@ class CategoriesTraining:
 
     def _expand(self) -> None:
         """Replace morphs by their submorphs, level by level, unless one is a non-morpheme there."""
-        closed = self._words.gaps != FREE
+        closed = self._words.constraints != FREE
         while True:
             tokens = self._tokens
             inner = tokens.bounds[:-1] + self._splits[tokens.morphs]
@@ -252,13 +252,13 @@ class CategoriesTraining:
         # With no stem on either side, it is the stem that the affixes need, or part of an affix.
         leftwards |= doubtful & (before == SUFFIX) & ~rightwards & (after != PREFIX)
         gone = np.append(tokens.bounds[:-1][leftwards], tokens.bounds[1:][rightwards])
-        self._cuts[gone[self._words.gaps[gone] != FORCED]] = False
+        self._cuts[gone[self._words.constraints[gone] != FORCED]] = False
 
     def _retag(self) -> None:
         self._tokens = self._tokenize(self._cuts)
         self._states = self._tokens.tag(self._emissions, self._transitions)
 
 
-def _usage_costs(uses: NDArray[np.number]) -> Reals:
+def _usage_costs(uses: NDArray[np.number]) -> Float64s:
     """Of a morph's count and its two perplexities, which the count bounds."""
     return np.asarray(3 * np.log1p(uses))

@@ -1,1 +1,1 @@
-"""The default method: many weak judges of each cut, weighed and distilled into one model."""
+"""The default method: many weak classifiers of each cut, weighed and distilled into one model."""

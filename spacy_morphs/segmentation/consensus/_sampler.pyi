@@ -14,7 +14,7 @@ class Sampler:
     def __init__(
         self,
         letter_weights: NDArray[np.float64],
-        gaps: NDArray[np.uint8],
+        constraints: NDArray[np.uint8],
         offsets: NDArray[np.int64],
         strings: NDArray[np.int32],
         first_strings: NDArray[np.int64],

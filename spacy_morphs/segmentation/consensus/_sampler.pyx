@@ -24,7 +24,7 @@ cdef enum:
 @cython.final
 cdef class Sampler:
     cdef const double[::1] letter_weights
-    cdef const uint8_t[::1] gaps
+    cdef const uint8_t[::1] constraints
     cdef const int64_t[::1] offsets
     cdef const int32_t[::1] strings
     cdef const int64_t[::1] first_strings
@@ -46,7 +46,7 @@ cdef class Sampler:
     def __cinit__(
         self,
         const double[::1] letter_weights not None,
-        const uint8_t[::1] gaps not None,
+        const uint8_t[::1] constraints not None,
         const int64_t[::1] offsets not None,
         const int32_t[::1] strings not None,
         const int64_t[::1] first_strings not None,
@@ -56,7 +56,7 @@ cdef class Sampler:
         const double[:, ::1] transition_factors not None,
         uint64_t seed,
     ):
-        self.letter_weights, self.gaps, self.offsets = letter_weights, gaps, offsets
+        self.letter_weights, self.constraints, self.offsets = letter_weights, constraints, offsets
         self.strings, self.first_strings = strings, first_strings
         self.length_weights, self.concentrations = length_weights, concentrations
         self.transition_factors, self.random, self.lattice = transition_factors, seed, Lattice()
@@ -64,8 +64,8 @@ cdef class Sampler:
         self.counts = counts
         self.totals = np.sum(counts, axis=0, dtype=np.float64)
         self.transition_counts = np.zeros((self.n_states + 1, self.n_states + 1))
-        self.end_states.assign(gaps.shape[0], -1)
-        self.end_strings.resize(gaps.shape[0])
+        self.end_states.assign(constraints.shape[0], -1)
+        self.end_strings.resize(constraints.shape[0])
 
     def state_counts(self):
         return np.array(self.totals)
@@ -131,7 +131,7 @@ cdef class Sampler:
         cdef const float* counts
         cdef double* rows
         cdef double spelled
-        self.lattice.reset(size, &self.gaps[first], self.longest, n, transitions)
+        self.lattice.reset(size, &self.constraints[first], self.longest, n, transitions)
         for state in range(n):
             scales[state] = 1 / (self.totals[state] + self.concentrations[state])
         for end in range(1, size + 1):

@@ -6,12 +6,12 @@ from numpy.typing import NDArray
 from ..._core.trie import Trie
 from .._decoder import EdgeModel
 
-PATTERN_WIDTH: int
+FEATURE_WIDTH: int
 LONGEST_MORPH: int
 WORD_MARKS: tuple[int, int]
 
 @final
-class PatternModel(EdgeModel):
+class SemiCrfModel(EdgeModel):
     """It shares its weights with the caller. Their first row is zeros."""
 
     def __init__(
@@ -24,21 +24,21 @@ class PatternModel(EdgeModel):
     def cut_probabilities(
         self,
         atoms: NDArray[np.uint32],
-        gaps: NDArray[np.uint8],
+        constraints: NDArray[np.uint8],
         offsets: NDArray[np.int64],
         extra: NDArray[np.float32],
     ) -> NDArray[np.float64]:
         """With `extra` added to the score of a cut at each position."""
 
 @final
-class PatternTrainer:
+class SemiCrfTrainer:
     """`targets`, `base` and the rows of `features` go by position."""
 
     def __init__(
         self,
-        model: PatternModel,
+        model: SemiCrfModel,
         atoms: NDArray[np.uint32],
-        gaps: NDArray[np.uint8],
+        constraints: NDArray[np.uint8],
         offsets: NDArray[np.int64],
         targets: NDArray[np.float32],
         base: NDArray[np.float32],

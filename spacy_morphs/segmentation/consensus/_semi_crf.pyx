@@ -1,6 +1,6 @@
-# A semi-Markov conditional random field over letter patterns.
+# A semi-Markov conditional random field whose features are strings of letters.
 #
-# A pattern is a string, which may include marks for the edges of the word. Wherever it occurs it
+# A string feature may include marks for the edges of the word. Wherever it occurs it
 # adds to the scores of the cuts in and around it, and to that of a morph that it spells. The
 # probability of a segmentation grows with the exponential of its cuts' and morphs' scores.
 
@@ -16,11 +16,11 @@ from .._decoder cimport EdgeModel, find_cut_probabilities
 from ..._core.lattice cimport FREE, Lattice
 from ...text._normalizer cimport MAX_LENGTH, Word
 from ..._core.strings cimport atom_t
-from ..._core.trie cimport Matches, Trie
+from ..._core.trie cimport TrieMatches, Trie
 
 
 cdef enum:
-    # A pattern's weights: for cuts before its first six atoms, for one after it, and as a morph.
+    # A feature's weights: for cuts before its first six atoms, for one after it, and as a morph.
     INNER = 6
     AFTER = 6
     AS_MORPH = 7
@@ -29,7 +29,7 @@ cdef enum:
     WORD_START = 1
     WORD_END = 2
 
-PATTERN_WIDTH = WIDTH
+FEATURE_WIDTH = WIDTH
 LONGEST_MORPH = LONGEST
 WORD_MARKS = WORD_START, WORD_END
 
@@ -38,9 +38,11 @@ cdef struct Weights:
     float each[WIDTH]
 
 
-cdef inline void _score_cuts(Matches matches, const float* weights, float* scores) noexcept nogil:
-    cdef Weights[MAX_LENGTH + 2] sums  # over the patterns that start at each atom
-    cdef Weights pattern
+cdef inline void _score_cuts(
+    TrieMatches matches, const float* weights, float* scores
+) noexcept nogil:
+    cdef Weights[MAX_LENGTH + 2] sums  # over the features that start at each atom
+    cdef Weights feature
     cdef Py_ssize_t size = matches.length, length, start, k
     cdef const int32_t* found
     memset(sums, 0, size * sizeof(Weights))
@@ -48,19 +50,19 @@ cdef inline void _score_cuts(Matches matches, const float* weights, float* score
     for length in range(1, matches.longest + 1):
         found = matches.of_length(length)
         for start in range(size + 1 - length):
-            pattern = (<const Weights*>weights)[found[start]]
+            feature = (<const Weights*>weights)[found[start]]
             for k in range(WIDTH):
-                sums[start].each[k] += pattern.each[k]
-            scores[start + length] += pattern.each[AFTER]
+                sums[start].each[k] += feature.each[k]
+            scores[start + length] += feature.each[AFTER]
     for k in range(INNER):
         for start in range(size):
             scores[start + k] += sums[start].each[k]
 
 
 @cython.final
-cdef class PatternModel(EdgeModel):
+cdef class SemiCrfModel(EdgeModel):
     cdef Trie trie
-    cdef float[:, ::1] weights  # after one row of zeros, for no pattern
+    cdef float[:, ::1] weights  # after one row of zeros, for no feature
     cdef float[::1] length_weights  # of a morph, by LONGEST less its length
     cdef double[MAX_LENGTH] length_costs  # the same, laid out as a row of the lattice is
     cdef float bias  # of every cut
@@ -73,7 +75,7 @@ cdef class PatternModel(EdgeModel):
         float bias,
     ):
         if weights.shape[0] != trie.n_strings + 1 or weights.shape[1] != WIDTH:
-            raise ValueError("each pattern needs its weights")
+            raise ValueError("each feature needs its weights")
         if length_weights.shape[0] != LONGEST:
             raise ValueError("each length needs a weight")
         self.trie, self.bias, self.gives_scores = trie, bias, True
@@ -97,10 +99,10 @@ cdef class PatternModel(EdgeModel):
         memcpy(marked + 1, word.atoms.data(), n * sizeof(atom_t))
         self.trie.find_all(marked, n + 2, word.matches)
         _score_cuts(word.matches, &self.weights[1, 0], scores)
-        lattice.reset(n, word.gaps.data(), LONGEST, 1, NULL)
+        lattice.reset(n, word.constraints.data(), LONGEST, 1, NULL)
         for end in range(1, n + 1):
             score = scores[end + 1] + self.bias + (extra[end] if extra != NULL else 0)
-            score = score if word.gaps[end] == FREE else 0
+            score = score if word.constraints[end] == FREE else 0
             row, by_start = lattice.row(0, end), self.length_costs + MAX_LENGTH - end
             for start in range(lattice.first[end], end):
                 row[start] = by_start[start] - score
@@ -121,30 +123,30 @@ cdef class PatternModel(EdgeModel):
     def cut_probabilities(
         self,
         const atom_t[::1] atoms not None,
-        const uint8_t[::1] gaps not None,
+        const uint8_t[::1] constraints not None,
         const int64_t[::1] offsets not None,
         const float[::1] extra not None,
     ):
         cdef Word word = Word()
         cdef Lattice lattice = Lattice()
-        cdef double[::1] cuts = np.ones(gaps.shape[0])
+        cdef double[::1] cuts = np.ones(constraints.shape[0])
         cdef Py_ssize_t i, at
         with nogil:
             for i in range(offsets.shape[0] - 1):
                 at = offsets[i]
-                load_word(word, &atoms[at], &gaps[at], offsets[i + 1] - at)
+                load_word(word, &atoms[at], &constraints[at], offsets[i + 1] - at)
                 self._fill(word, lattice, &extra[at])
                 find_cut_probabilities(lattice, &cuts[at])
         return np.asarray(cuts)
 
 
 @cython.final
-cdef class PatternTrainer:
+cdef class SemiCrfTrainer:
     # Stochastic gradient ascent with AdaGrad steps, on the expected log-probability of cuts that
     # are drawn independently with the target probabilities. It changes its model in place.
-    cdef PatternModel model
+    cdef SemiCrfModel model
     cdef const atom_t[::1] atoms
-    cdef const uint8_t[::1] gaps
+    cdef const uint8_t[::1] constraints
     cdef const int64_t[::1] offsets
     cdef const float[::1] targets
     cdef const float[::1] base
@@ -160,16 +162,16 @@ cdef class PatternTrainer:
 
     def __cinit__(
         self,
-        PatternModel model not None,
+        SemiCrfModel model not None,
         const atom_t[::1] atoms not None,
-        const uint8_t[::1] gaps not None,
+        const uint8_t[::1] constraints not None,
         const int64_t[::1] offsets not None,
         const float[::1] targets not None,
         const float[::1] base not None,
         const float[:, ::1] features not None,
         float caution,
     ):
-        self.model, self.atoms, self.gaps, self.offsets = model, atoms, gaps, offsets
+        self.model, self.atoms, self.constraints, self.offsets = model, atoms, constraints, offsets
         self.targets, self.base, self.features = targets, base, features
         self.word, self.lattice = Word(), Lattice()
         self.feature_weights = np.zeros(features.shape[1], np.float32)
@@ -189,7 +191,7 @@ cdef class PatternTrainer:
         cdef double[MAX_LENGTH + 1] cuts
         cdef float[MAX_LENGTH + 2 + WIDTH] errors  # of a cut before each marked atom
         cdef Py_ssize_t n = stop - first, at, k
-        load_word(self.word, &self.atoms[first], &self.gaps[first], n)
+        load_word(self.word, &self.atoms[first], &self.constraints[first], n)
         for at in range(n + 1):
             extra[at] = self.base[first + at]
             for k in range(self.features.shape[1]):
@@ -202,7 +204,7 @@ cdef class PatternTrainer:
         self.lattice.flow(cuts)
         memset(errors, 0, (n + 2 + WIDTH) * sizeof(float))
         for at in range(1, n):
-            if self.word.gaps[at] == FREE:
+            if self.word.constraints[at] == FREE:
                 errors[at + 1] = self.targets[first + at] - cuts[at]
                 for k in range(self.features.shape[1]):
                     _step(
@@ -212,7 +214,7 @@ cdef class PatternTrainer:
                         self.feature_rate,
                     )
         self._find_morph_errors(&self.targets[first])
-        self._update_patterns(errors)
+        self._update_string_features(errors)
         return 0
 
     cdef void _find_morph_errors(self, const float* targets) noexcept nogil:
@@ -231,7 +233,7 @@ cdef class PatternTrainer:
         for k in range(max(LONGEST - self.word.length, 0), LONGEST):
             _step(&self.model.length_weights[k], &self.length_squares[k], errors[k], self.rate)
 
-    cdef void _update_patterns(self, const float* errors) noexcept nogil:
+    cdef void _update_string_features(self, const float* errors) noexcept nogil:
         cdef Py_ssize_t n = self.word.length, length, start, k, left, right
         cdef float[WIDTH] gradient
         cdef float* weights

@@ -7,14 +7,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import Indices
+from ..._core.arrays import Float32s, Indices
 from ..._core.strings import StringTable
-from ...models.network import Floats
 from ...progress import Progress
 from .._batch import number_slices
 from ..word_arrays import WordArrays
 
-Numbers = NDArray[np.int32]
+_Nodes = NDArray[np.int32]
 
 _COMMON = 3000  # words
 _PAIRS_AT_ONCE = 1 << 21
@@ -24,20 +23,26 @@ _PAIRS_AT_ONCE = 1 << 21
 class _Side:
     """All beginnings of words, or all endings. Number 0 is the empty one."""
 
-    by_atom: Numbers
+    by_atom: _Nodes
     """The one that reaches up to and including each atom."""
-    parents: Numbers
+    parents: _Nodes
     """Each one, shorter by an atom."""
-    counts: Floats
-    fame: Floats
+    counts: Float32s
+    log_inverse_rank: Float32s
     """As a word of its own, or 0."""
-    best_fame: Floats
+    best_log_inverse_rank: Float32s
     """Of any word that has it."""
 
     @classmethod
-    def of(cls, words: WordArrays, fame: Floats, endings: bool, progress: Progress) -> "_Side":
+    def of(
+        cls, words: WordArrays, log_inverse_rank: Float32s, endings: bool, progress: Progress
+    ) -> "_Side":
         by_atom = np.empty(len(words.atoms), np.int32)
-        parents, counts, best = [np.zeros(1, np.int32)], [np.ones(1, np.float32)], [fame[:1]]
+        parents, counts, best = (
+            [np.zeros(1, np.int32)],
+            [np.ones(1, np.float32)],
+            [log_inverse_rank[:1]],
+        )
         alive, reached = np.arange(len(words)), np.zeros(len(words), np.int32)
         size, depth = 1, 0
         while len(alive):
@@ -48,42 +53,51 @@ class _Side:
             # Numbers are given in order, and words come commonest first.
             firsts = alive[np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0]
             parents.append(reached[firsts])
-            best.append(fame[firsts])
+            best.append(log_inverse_rank[firsts])
             counts.append(np.bincount(numbers).astype(np.float32))
             by_atom[at] = reached[alive] = numbers + size
             size, depth = size + len(firsts), depth + 1
             alive = alive[words.lengths[alive] > depth]
             progress("", 0, 0)
-        own_fame = np.zeros(size, np.float32)
-        own_fame[reached] = fame
+        own_log_inverse_rank = np.zeros(size, np.float32)
+        own_log_inverse_rank[reached] = log_inverse_rank
         return cls(
-            by_atom, np.concatenate(parents), np.concatenate(counts), own_fame, np.concatenate(best)
+            by_atom,
+            np.concatenate(parents),
+            np.concatenate(counts),
+            own_log_inverse_rank,
+            np.concatenate(best),
         )
 
     @cached_property
-    def entropy(self) -> Floats:
+    def entropy(self) -> Float32s:
         """Of the next atom, or of the word's edge."""
         log_counts = np.log(self.counts)
         return np.asarray(log_counts - self.sum_children(self.counts * log_counts) / self.counts)
 
-    def sum_children(self, values: NDArray[np.generic]) -> Floats:
+    def sum_children(self, values: NDArray[np.generic]) -> Float32s:
         return _sum_by(self.parents, values, len(self.counts))
 
 
 def affix_statistics(
-    words: WordArrays, fame: Floats, at: Indices, progress: Progress
+    words: WordArrays, log_inverse_rank: Float32s, at: Indices, progress: Progress
 ) -> Iterator[tuple[str, NDArray[np.generic]]]:
     """Evidence for cuts before the atoms `at`."""
-    left, right = (_Side.of(words, fame, endings, progress) for endings in (False, True))
+    left, right = (
+        _Side.of(words, log_inverse_rank, endings, progress) for endings in (False, True)
+    )
     inner = np.ones(len(words.atoms), bool)
     inner[words.offsets[:-1]] = False
     # Every way to cut any word in two.
     lefts, rights = left.by_atom[:-1][inner[1:]], right.by_atom[inner]
-    wholes = words.by_atom(fame)[inner]
-    word_fame = fame[np.searchsorted(words.offsets, at, "right") - 1]
-    yield "word fame", word_fame
-    # Unlike fame, this tells the commonest words of a long list from those of a short one.
-    yield "word commonness", np.maximum(word_fame - np.log(4 * max(len(words) / _COMMON, 1)), 0)
+    wholes = words.by_atom(log_inverse_rank)[inner]
+    word_log_inverse_rank = log_inverse_rank[np.searchsorted(words.offsets, at, "right") - 1]
+    yield "word log inverse rank", word_log_inverse_rank
+    # This also tells the commonest words of a long list from those of a short one.
+    yield (
+        "word commonness",
+        np.maximum(word_log_inverse_rank - np.log(4 * max(len(words) / _COMMON, 1)), 0),
+    )
     before = np.maximum(at - 1, 0)
     for name, side, other, pairs, own, longer, rest in [
         ("left", left, right, (lefts, rights), before, at, at),
@@ -91,7 +105,7 @@ def affix_statistics(
     ]:
         part = side.by_atom[own]
         for columns in (
-            _as_stem(side, part, side.by_atom[longer], word_fame),
+            _as_stem(side, part, side.by_atom[longer], word_log_inverse_rank),
             _as_affix(side, other, *pairs, wholes, part, other.by_atom[rest]),
         ):
             for label, values in columns:
@@ -100,58 +114,67 @@ def affix_statistics(
 
 
 def _as_stem(
-    side: _Side, part: Numbers, longer: Numbers, word_fame: Floats
+    side: _Side, part: _Nodes, longer: _Nodes, word_log_inverse_rank: Float32s
 ) -> Iterator[tuple[str, NDArray[np.generic]]]:
     """How word-like a part is, and how freely words branch from it."""
-    fame, crossing = side.fame[part], side.counts[longer] / side.counts[part]
+    log_inverse_rank, crossing = (
+        side.log_inverse_rank[part],
+        side.counts[longer] / side.counts[part],
+    )
     yield "count", np.log(side.counts[part])
-    yield "variety", np.log(side.sum_children(side.counts > 0)[part] + (fame > 0))
+    yield "variety", np.log(side.sum_children(side.counts > 0)[part] + (log_inverse_rank > 0))
     yield "entropy", side.entropy[part]
     yield "crossing", crossing
     yield "log crossing", np.log(crossing)
-    yield "is a word", fame > 0
-    yield "fame", fame
-    yield "fame over the word's", np.where(fame > 0, np.tanh((fame - word_fame) / 2), -1)
+    yield "is a word", log_inverse_rank > 0
+    yield "log inverse rank", log_inverse_rank
+    yield (
+        "log inverse rank over the word's",
+        np.where(log_inverse_rank > 0, np.tanh((log_inverse_rank - word_log_inverse_rank) / 2), -1),
+    )
     # A stem may have lost or changed a letter at the cut.
     with_letter = np.zeros(len(side.counts), np.float32)
-    np.maximum.at(with_letter, side.parents, side.fame)
+    np.maximum.at(with_letter, side.parents, side.log_inverse_rank)
     with_letter[0] = 0
-    yield "fame with one more letter", with_letter[part]
-    yield "that over the word's", np.tanh((with_letter[part] - word_fame) / 2)
-    yield "fame with a changed letter", with_letter[side.parents[part]]
-    yield "best relative", side.best_fame[part] - word_fame
-    yield "best relative lost by crossing", side.best_fame[part] - side.best_fame[longer]
+    yield "log inverse rank with one more letter", with_letter[part]
+    yield "that over the word's", np.tanh((with_letter[part] - word_log_inverse_rank) / 2)
+    yield "log inverse rank with a changed letter", with_letter[side.parents[part]]
+    yield "best relative", side.best_log_inverse_rank[part] - word_log_inverse_rank
+    yield (
+        "best relative lost by crossing",
+        side.best_log_inverse_rank[part] - side.best_log_inverse_rank[longer],
+    )
 
 
 def _as_affix(
     side: _Side,
     other: _Side,
-    parts: Numbers,
-    rests: Numbers,
-    wholes: Floats,
-    part: Numbers,
-    rest: Numbers,
+    parts: _Nodes,
+    rests: _Nodes,
+    wholes: Float32s,
+    part: _Nodes,
+    rest: _Nodes,
 ) -> Iterator[tuple[str, NDArray[np.generic]]]:
     """What remains of the other words that have this part, once it is taken off."""
     size, counts = len(side.counts), side.counts[part]
 
-    def mean(values: NDArray[np.generic]) -> Floats:
+    def mean(values: NDArray[np.generic]) -> Float32s:
         others = _sum_by(parts, values[rests], size)[part] - values[rest].astype(np.float32)
         return np.asarray(np.maximum(others, 0) / counts, np.float32)
 
-    leaves_word = mean(other.fame > 0)
+    leaves_word = mean(other.log_inverse_rank > 0)
     yield "leaves a word", leaves_word
     yield "log leaves a word", np.log(leaves_word + 0.02)
     yield "words left", np.log1p(leaves_word * counts)
     yield "entropy left", mean(other.entropy)
     yield "count left", mean(np.log(other.counts))
-    commoner = _sum_by(parts, other.fame[rests] > wholes, size)
+    commoner = _sum_by(parts, other.log_inverse_rank[rests] > wholes, size)
     yield "leaves a commoner word", commoner[part] / (counts + 1)
-    beside_words = _sum_by(rests, (side.fame > 0)[parts], len(other.counts))
+    beside_words = _sum_by(rests, (side.log_inverse_rank > 0)[parts], len(other.counts))
     yield "leaves an affix of words", mean(beside_words / (other.counts + 3))
 
 
-def _sum_by(keys: Numbers, values: NDArray[np.generic], size: int) -> Floats:
+def _sum_by(keys: _Nodes, values: NDArray[np.generic], size: int) -> Float32s:
     """In pieces, as bincount copies its input to 64 bits."""
     sums = np.zeros(size, np.float32)
     for start in range(0, len(keys), _PAIRS_AT_ONCE):

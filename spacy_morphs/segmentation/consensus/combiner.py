@@ -5,11 +5,12 @@ Its weights were fitted on labelled words by tools/fit_combiner.py. See docs/met
 
 import numpy as np
 
-from ...models.network import Floats, Network, shipped_network
+from ..._core.arrays import Float32s
+from ...models.network import Network, shipped_network
 from .evidence import Evidence
 
 
-def log_odds(evidence: Evidence, network: Network | None = None) -> Floats:
+def log_odds(evidence: Evidence, network: Network | None = None) -> Float32s:
     network = network or shipped_combiner()
     network.require_features(evidence.columns)
     blocks = evidence.project(network.hidden_weights, network.means, network.scales)

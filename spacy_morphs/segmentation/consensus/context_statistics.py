@@ -44,21 +44,24 @@ class _Ngrams:
 
 
 def context_statistics(
-    words: WordArrays, fame: NDArray[np.float32], judged: WordArrays, progress: Progress
+    words: WordArrays,
+    log_inverse_rank: NDArray[np.float32],
+    classified: WordArrays,
+    progress: Progress,
 ) -> Iterator[tuple[str, NDArray[np.generic]]]:
     counted = words.first(_COUNTED_WORDS)
     longer = _Ngrams.of(counted, 1)
     for length in range(1, _LONGEST_CONTEXT + 1):
         shorter, longer = longer, _Ngrams.of(counted, length + 1)
-        for label, values in _letters(counted, shorter, longer, judged):
+        for label, values in _letters(counted, shorter, longer, classified):
             progress("", 0, 0)
             yield f"{length} letters {label}", values
-    yield from _inner_words(counted, fame, judged)
-    for name, room in zip(("start", "end"), _room(judged), strict=True):
+    yield from _inner_words(counted, log_inverse_rank, classified)
+    for name, room in zip(("start", "end"), _room(classified), strict=True):
         yield f"log distance from the {name}", np.log(np.maximum(room, 1))
         for distance in (1, 2, 3):
             yield f"{distance} from the {name}", room == distance
-    yield "doubled letter", judged.atoms == np.roll(judged.atoms, 1)
+    yield "doubled letter", classified.atoms == np.roll(classified.atoms, 1)
 
 
 def _room(words: WordArrays) -> tuple[Indices, Indices]:
@@ -68,7 +71,7 @@ def _room(words: WordArrays) -> tuple[Indices, Indices]:
 
 
 def _letters(
-    words: WordArrays, ngrams: _Ngrams, longer: _Ngrams, judged: WordArrays
+    words: WordArrays, ngrams: _Ngrams, longer: _Ngrams, classified: WordArrays
 ) -> Iterator[tuple[str, NDArray[np.generic]]]:
     length, counts, size = ngrams.length, ngrams.counts, len(ngrams.counts)
     fits = words.lengths >= length
@@ -83,7 +86,7 @@ def _letters(
     starts = np.flatnonzero(longer.by_start >= 0)
     spread = longer.counts * np.log(np.maximum(longer.counts, 1))
     for name, shift, longer_shift, inset in [("before", -length, -length, 0), ("after", 0, -1, 1)]:
-        found, crossing = ngrams.find(judged, shift), longer.find(judged, longer_shift)
+        found, crossing = ngrams.find(classified, shift), longer.find(classified, longer_shift)
         parents = np.zeros(len(longer.counts), np.int64)
         parents[longer.by_start[starts]] = ngrams.by_start[starts + inset]
         totals = np.maximum(counts, 1)
@@ -96,20 +99,20 @@ def _letters(
 
 
 def _inner_words(
-    words: WordArrays, fame: NDArray[np.float32], judged: WordArrays
+    words: WordArrays, log_inverse_rank: NDArray[np.float32], classified: WordArrays
 ) -> Iterator[tuple[str, NDArray[np.generic]]]:
     """The best known and the longest words that end at a cut, start at it, or run across it."""
     listed = np.flatnonzero(words.lengths >= _SHORTEST_INNER_WORD)
     table, lengths = StringTable(), words.lengths[listed]
     words.number(table, words.offsets[listed], words.offsets[listed + 1])
     scores = {
-        "fame of 3 letters": fame[listed] * (lengths == 3),
-        "fame of 4 letters": fame[listed] * (lengths == 4),
-        "fame of more letters": fame[listed] * (lengths > 4),
+        "log inverse rank of 3 letters": log_inverse_rank[listed] * (lengths == 3),
+        "log inverse rank of 4 letters": log_inverse_rank[listed] * (lengths == 4),
+        "log inverse rank of more letters": log_inverse_rank[listed] * (lengths > 4),
         "length": np.minimum(lengths, _LONG_INNER_WORD),
     }
     by_word = np.stack(list(scores.values()), axis=1).astype(np.float32)
-    best = best_matches(Trie(table), by_word, judged.atoms, judged.offsets)
+    best = best_matches(Trie(table), by_word, classified.atoms, classified.offsets)
     for i, place in enumerate(("ending", "starting", "crossing")):
         for k, name in enumerate(scores):
             yield f"word {place}: {name}", best[:-1, i, k]

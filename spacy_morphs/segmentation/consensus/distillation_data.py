@@ -1,12 +1,10 @@
-"""What the decoder practises on: the judged words, and rows of them run together."""
+"""What the decoder is distilled from: classified words, and rows of them run together."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..._core.arrays import Indices
-from ...models.network import Floats
-from ..rare_words import Flags
+from ..._core.arrays import Flags, Float32s, Indices
 from ..word_arrays import FORCED, FREE, WordArrays
 
 _LABEL_REPEATS = 3
@@ -21,25 +19,25 @@ _SHORTEST_IN_ROW, _LONGEST_IN_ROW = 3, 10
 
 
 @dataclass(frozen=True)
-class Exercises:
+class DistillationData:
     words: WordArrays
-    targets: Floats
+    targets: Float32s
     """By position, the probability of a cut."""
     order: Indices
     """The words of an epoch, some of them several times."""
     memorized: Indices
-    """The words that are also patterns."""
+    """The words that are also features."""
 
     @classmethod
     def of(
         cls,
         words: WordArrays,
-        targets: Floats,
+        targets: Float32s,
         ranks: Indices,
         n_labelled: int,
         seed: int,
         is_rare: Flags,
-    ) -> "Exercises":
+    ) -> "DistillationData":
         """The labelled words come first. Rare ones stay out of rows, which would hide them."""
         common = np.flatnonzero(ranks < min(_MOST_MEMORIZED, _MEMORIZED_SHARE * len(words)))
         repeats = _MOST_REPEATS / np.sqrt(ranks[common] / _RANK_OF_FEWER_REPEATS + 1)
@@ -53,8 +51,8 @@ class Exercises:
 
 
 def _add_rows(
-    words: WordArrays, targets: Floats, is_usable: Flags, seed: int
-) -> tuple[WordArrays, Floats]:
+    words: WordArrays, targets: Float32s, is_usable: Flags, seed: int
+) -> tuple[WordArrays, Float32s]:
     """The words, then rows that are cut at their joints, then names that are not cut at all."""
     fits = (words.lengths >= _SHORTEST_IN_ROW) & (words.lengths <= _LONGEST_IN_ROW)
     pool = np.flatnonzero(fits & is_usable)
@@ -68,7 +66,9 @@ def _add_rows(
     joints = np.append(row_joints, name_starts.reshape(-1, _NAME_WORDS)[:, 1:])
     # The names are one stretch of the arrays, so they are turned round together.
     names = np.s_[joined.offsets[len(words) + n_in_rows] :]
-    joined.atoms[names], joined.gaps[names][1:-1] = joined.atoms[names][::-1].copy(), FREE
-    joined.gaps[name_starts] = FORCED
-    joined.gaps[joints], targets[row_joints], targets[names] = FREE, 1, 0
-    return WordArrays(joined.atoms, joined.gaps, np.setdiff1d(joined.offsets, joints)), targets
+    joined.atoms[names], joined.constraints[names][1:-1] = joined.atoms[names][::-1].copy(), FREE
+    joined.constraints[name_starts] = FORCED
+    joined.constraints[joints], targets[row_joints], targets[names] = FREE, 1, 0
+    return WordArrays(
+        joined.atoms, joined.constraints, np.setdiff1d(joined.offsets, joints)
+    ), targets

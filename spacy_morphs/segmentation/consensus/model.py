@@ -11,10 +11,10 @@ from ...models.options import MethodOptions
 from .._decoder import Decoder
 from ..categories.tagger import CategoryModel
 from ..rare_words import RareWords
-from ..segmenter import Segmenter, State
-from ..training_words import AnalysedWords, Job
+from ..segmenter import Segmenter, SegmenterState
+from ..training_words import AnalysedWords, TrainingJob
 from ..word_arrays import WordArrays
-from .semi_crf import Patterns
+from .semi_crf import SemiCrf
 
 _KEPT_WORDS = 100_000  # for exports and suggestions
 _GRANULARITY_RANGE = -10.0, 10.0
@@ -35,19 +35,19 @@ class ConsensusSegmenter(Segmenter):
     method = "consensus"
     options_class = ConsensusOptions
 
-    def __init__(self, state: State, patterns: Patterns) -> None:
-        self._patterns = patterns
-        super().__init__(state, patterns.model(state.options.granularity or 0))
+    def __init__(self, state: SegmenterState, crf: SemiCrf) -> None:
+        self._crf = crf
+        super().__init__(state, crf.model(state.options.granularity or 0))
 
     @classmethod
-    def train(cls, job: Job, options: ConsensusOptions) -> "ConsensusSegmenter":
+    def train(cls, job: TrainingJob, options: ConsensusOptions) -> "ConsensusSegmenter":
         from ...evaluation import evaluate
-        from .training import train_patterns
+        from .training import train_decoder
 
-        (patterns, curve), rules = train_patterns(job, options.seed), job.final_rules()
+        (crf, curve), rules = train_decoder(job, options.seed), job.final_rules()
 
         def dev_score(granularity: float) -> float:
-            segment = Decoder(rules.shaper, patterns.model(granularity)).segment
+            segment = Decoder(rules.normalizer, crf.model(granularity)).segment
             return evaluate(job.dev, {word: segment(word) for word in job.dev}).f_score
 
         if job.dev and options.granularity is None:
@@ -55,19 +55,21 @@ class ConsensusSegmenter(Segmenter):
                 options, granularity=max(_TRIED_GRANULARITIES, key=dev_score)
             )
         kept = WordArrays.of(job.words).first(_KEPT_WORDS)
-        cuts = kept.cut_by(patterns.model(options.granularity or 0))
+        cuts = kept.cut_by(crf.model(options.granularity or 0))
         words = AnalysedWords.from_arrays(kept, job.counts, cuts)
-        summary = job.summary() | {"patterns": len(patterns.strings), "curve": curve}
-        return cls(State(rules, options, summary, words, CategoryModel.learn(kept, cuts)), patterns)
+        summary = job.summary() | {"patterns": len(crf.strings), "curve": curve}
+        return cls(
+            SegmenterState(rules, options, summary, words, CategoryModel.learn(kept, cuts)), crf
+        )
 
-    def _without(self, rare: RareWords, state: State) -> "ConsensusSegmenter":
-        patterns = self._patterns.without(rare)
-        summary = state.summary | {"patterns": len(patterns.strings)}
-        return ConsensusSegmenter(dataclasses.replace(state, summary=summary), patterns)
+    def _without(self, rare: RareWords, state: SegmenterState) -> "ConsensusSegmenter":
+        crf = self._crf.without(rare)
+        summary = state.summary | {"patterns": len(crf.strings)}
+        return ConsensusSegmenter(dataclasses.replace(state, summary=summary), crf)
 
     def _write(self, file: ModelFile) -> None:
-        self._patterns.write(file)
+        self._crf.write(file)
 
     @classmethod
-    def _read(cls, file: ModelFile, state: State) -> "ConsensusSegmenter":
-        return cls(state, Patterns.read(file))
+    def _read(cls, file: ModelFile, state: SegmenterState) -> "ConsensusSegmenter":
+        return cls(state, SemiCrf.read(file))

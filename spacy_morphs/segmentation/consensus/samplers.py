@@ -24,7 +24,7 @@ _LONGEST_WORD = 40  # the weights of a much longer one would underflow
 
 
 @dataclass(frozen=True)
-class Grammar:
+class SamplerPriors:
     """The priors of one sampler. Concentrations are for a list of `SAMPLED_WORDS` words."""
 
     prefix_states: int = 2
@@ -37,7 +37,7 @@ class Grammar:
     longest_affix: int = 5
     affix_decay: float = 0.5
     word_prior: float = 0.0
-    """How many uses as a stem a listed word starts with, per unit of its fame."""
+    """How many uses as a stem a listed word starts with, per unit of its log inverse rank."""
 
     @property
     def stem(self) -> int:
@@ -73,15 +73,15 @@ class Grammar:
 class SamplerData:
     """The commonest words with all their substrings numbered, shared by several samplers."""
 
-    def __init__(self, words: WordArrays, fame: NDArray[np.float32]) -> None:
+    def __init__(self, words: WordArrays, log_inverse_rank: NDArray[np.float32]) -> None:
         words = words.first(SAMPLED_WORDS)
         kept = with_few_giants(words.lengths)
         words = words.take(kept)
         letter_counts = np.append(count_atoms(words.atoms), 0)
         self._letters = np.maximum(letter_counts, 1) / letter_counts.sum()
-        fame = words.by_atom(fame[kept] * (words.lengths <= _LONGEST_WORD))
+        log_inverse_rank = words.by_atom(log_inverse_rank[kept] * (words.lengths <= _LONGEST_WORD))
         words = words.chopped(_LONGEST_WORD)
-        fame = fame[words.offsets[:-1]]
+        log_inverse_rank = log_inverse_rank[words.offsets[:-1]]
         chosen = np.flatnonzero(words.lengths <= _LONGEST_WORD)
         self._words = words = words.take(chosen)
         # For each atom, the strings that end with it, shortest first.
@@ -97,27 +97,27 @@ class SamplerData:
         self._starts, self._stops = starts[example[1:]], stops[example[1:]]
         fits = (words.lengths >= _SHORTEST_PRIOR_WORD) & (words.lengths <= _LONGEST_STEM)
         whole = self._first_strings[words.offsets[1:] - 1] + words.lengths - 1
-        self._fame = np.zeros(len(example), np.float32)
-        self._fame[self._strings[whole[fits]]] = fame[chosen[fits]]
-        self._fame[0] = 0
+        self._log_inverse_rank = np.zeros(len(example), np.float32)
+        self._log_inverse_rank[self._strings[whole[fits]]] = log_inverse_rank[chosen[fits]]
+        self._log_inverse_rank[0] = 0
 
-    def learn(self, grammar: Grammar, seed: int, progress: Progress) -> HmmModel:
+    def learn(self, settings: SamplerPriors, seed: int, progress: Progress) -> HmmModel:
         """Sample, and return the model that the last few sweeps agree on."""
         words = self._words
-        concentrations = grammar.concentrations(len(words))
-        priors = grammar.length_priors() * concentrations
-        counts = np.zeros((len(self._fame), grammar.n_states), np.float32)
-        counts[:, grammar.stem] = grammar.word_prior * self._fame
+        concentrations = settings.concentrations(len(words))
+        priors = settings.length_priors() * concentrations
+        counts = np.zeros((len(self._log_inverse_rank), settings.n_states), np.float32)
+        counts[:, settings.stem] = settings.word_prior * self._log_inverse_rank
         sampler = Sampler(
             self._letters[words.atoms],
-            words.gaps,
+            words.constraints,
             words.offsets,
             self._strings,
             self._first_strings,
             counts,
             priors,
             concentrations,
-            grammar.transition_factors(),
+            settings.transition_factors(),
             seed,
         )
         mean = np.zeros_like(counts)

@@ -1,4 +1,4 @@
-"""Letter patterns with weights: the tagger that learns from labels, and the shipped decoder."""
+"""A semi-Markov CRF: the tagger that learns from labels, and the decoder that is saved."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,11 +11,11 @@ from ..._core.trie import Trie
 from ...io.model_file import ModelFile
 from ...text._normalizer import MAX_WORD_LENGTH
 from ..rare_words import RareWords
-from ._semi_crf import LONGEST_MORPH, PATTERN_WIDTH, PatternModel
+from ._semi_crf import FEATURE_WIDTH, LONGEST_MORPH, SemiCrfModel
 
 
 @dataclass(frozen=True)
-class Patterns:
+class SemiCrf:
     strings: StringTable
     weights: NDArray[np.float32]
     length_weights: NDArray[np.float32]
@@ -24,15 +24,15 @@ class Patterns:
     def _trie(self) -> Trie:
         return Trie(self.strings)
 
-    def model(self, bias: float = 0.0) -> PatternModel:
-        return PatternModel(self._trie, self.weights, self.length_weights, bias)
+    def model(self, bias: float = 0.0) -> SemiCrfModel:
+        return SemiCrfModel(self._trie, self.weights, self.length_weights, bias)
 
     def round_for_saving(self) -> None:
         self.weights[:] = self.weights.astype(np.float16)
 
-    def without(self, rare: RareWords) -> "Patterns":
+    def without(self, rare: RareWords) -> "SemiCrf":
         strings, kept = rare.drop_from(self.strings)
-        return Patterns(strings, self.weights[np.append(True, kept)], self.length_weights)
+        return SemiCrf(strings, self.weights[np.append(True, kept)], self.length_weights)
 
     def write(self, file: ModelFile) -> None:
         file.put_strings("patterns", self.strings.texts())
@@ -40,11 +40,11 @@ class Patterns:
         file.arrays["patterns.length_weights"] = self.length_weights
 
     @classmethod
-    def read(cls, file: ModelFile) -> "Patterns":
+    def read(cls, file: ModelFile) -> "SemiCrf":
         strings = file.string_table("patterns", MAX_WORD_LENGTH)
-        weights = np.zeros((len(strings) + 1, PATTERN_WIDTH), np.float32)
+        weights = np.zeros((len(strings) + 1, FEATURE_WIDTH), np.float32)
         saved = file.reals("patterns.weights", size=weights[1:].size)
-        file.require(saved.dtype == np.float16, "its pattern weights are of the wrong type")
+        file.require(saved.dtype == np.float16, "its feature weights are of the wrong type")
         weights[1:].ravel()[:] = saved
         lengths = file.reals("patterns.length_weights", size=LONGEST_MORPH)
         return cls(strings, weights, lengths.astype(np.float32))

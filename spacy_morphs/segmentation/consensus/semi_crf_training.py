@@ -1,24 +1,23 @@
-"""Choosing letter patterns, and fitting their weights."""
+"""Choosing the semi-CRF's features, and fitting their weights."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..._core.arrays import Indices, examples_of, shuffled
+from ..._core.arrays import Float32s, Indices, examples_of, shuffled
 from ..._core.strings import StringTable
-from ...models.network import Floats
 from ...progress import Progress, chunks
 from ..word_arrays import FORCED, FREE, WordArrays
-from ._semi_crf import LONGEST_MORPH, PATTERN_WIDTH, PatternTrainer
-from .distillation_data import Exercises
-from .semi_crf import Patterns
+from ._semi_crf import FEATURE_WIDTH, LONGEST_MORPH, SemiCrfTrainer
+from .distillation_data import DistillationData
+from .semi_crf import SemiCrf
 
 
 @dataclass(frozen=True)
 class Schedule:
     longest: int
-    """Every string up to this length is a pattern, if it is seen `least_count` times."""
+    """Every string up to this length is a feature, if it is seen `least_count` times."""
     least_count: int
     least_morph_count: int
     epochs: int
@@ -28,30 +27,32 @@ class Schedule:
     """Where AdaGrad's sums of squares start: the more, the less one example can teach."""
 
 
-def learn_patterns(
-    exercises: Exercises,
+def learn_semi_crf(
+    data: DistillationData,
     schedule: Schedule,
     seed: int,
     progress: Progress | None,
-    base: Floats | None = None,
-    features: Floats | None = None,
-    watch: Callable[[Patterns], None] = lambda _: None,
-) -> tuple[Patterns, Floats]:
-    """Fit patterns, and weights for the features, to the target probabilities of cuts.
+    base: Float32s | None = None,
+    features: Float32s | None = None,
+    watch: Callable[[SemiCrf], None] = lambda _: None,
+) -> tuple[SemiCrf, Float32s]:
+    """Fit the semi-CRF, and weights for the dense features, to the target probabilities of cuts.
 
-    `base` adds to each cut's score. `watch` sees the patterns at the start and after each epoch.
+    `base` adds to each cut's score. `watch` sees the semi-CRF at the start and after each epoch.
     """
-    words, order = exercises.words, exercises.order
-    targets = np.where(words.gaps == FREE, exercises.targets, words.gaps == FORCED).astype("f4")
-    strings = _choose_strings(words, np.flatnonzero(targets >= 0.5), exercises.memorized, schedule)
-    weights = np.zeros((len(strings) + 1, PATTERN_WIDTH), np.float32)
-    patterns = Patterns(strings, weights, np.zeros(LONGEST_MORPH, np.float32))
+    words, order = data.words, data.order
+    targets = np.where(words.constraints == FREE, data.targets, words.constraints == FORCED).astype(
+        "f4"
+    )
+    strings = _choose_strings(words, np.flatnonzero(targets >= 0.5), data.memorized, schedule)
+    weights = np.zeros((len(strings) + 1, FEATURE_WIDTH), np.float32)
+    crf = SemiCrf(strings, weights, np.zeros(LONGEST_MORPH, np.float32))
     base = np.zeros_like(targets) if base is None else base
     features = np.zeros((len(targets), 0), np.float32) if features is None else features
-    trainer = PatternTrainer(
-        patterns.model(),
+    trainer = SemiCrfTrainer(
+        crf.model(),
         words.atoms,
-        words.gaps,
+        words.constraints,
         words.offsets,
         targets,
         base,
@@ -59,14 +60,14 @@ def learn_patterns(
         schedule.caution,
     )
     lots = np.random.PCG64(seed)
-    watch(patterns)
+    watch(crf)
     for epoch in range(schedule.epochs):
         mixed = shuffled(order, lots)
         pace = 1 - 0.7 * epoch / schedule.epochs
-        for start, stop in chunks(len(order), f"patterns, epoch {epoch + 1}", progress):
+        for start, stop in chunks(len(order), f"semi-CRF, epoch {epoch + 1}", progress):
             trainer.learn(mixed[start:stop], pace * schedule.rate, pace * schedule.feature_rate)
-        watch(patterns)
-    return patterns, np.asarray(trainer.feature_weights)
+        watch(crf)
+    return crf, np.asarray(trainer.feature_weights)
 
 
 def _choose_strings(

@@ -12,30 +12,30 @@ from .._word_list import WordList
 from ..baseline.options import BaselineOptions
 from ..baseline.search import BaselineSearch, unigram_model
 from ..word_arrays import WordArrays
-from .samplers import Grammar, SamplerData
+from .samplers import SamplerData, SamplerPriors
 
 Columns = dict[str, NDArray[np.floating]]
-"""Named evidence, with a value before each atom of the judged words."""
+"""Named evidence, with a value before each atom of the classified words."""
 
 # The corpus weight, and how many of the commonest words are learned from.
 _BASELINES = [(1.0, 150_000), (0.2, 100_000), (1.0, 30_000), (0.4, 30_000), (1.0, 8_000)]
 _BASELINE_EPOCHS = 3
-_GRAMMARS = [
-    Grammar(),
-    Grammar(word_prior=0.05, second_stem=0.1),
-    Grammar(1, 4, 3_000, word_prior=0.15),
-    Grammar(3, 4, 20_000, 200, mean_stem=7, second_stem=0.1),
-    Grammar(1, 2, 20_000, 30, word_prior=0.3),
-    Grammar(3, 4, 8_000, 100, longest_affix=3, affix_decay=0.3),
-    Grammar(1, 1, 10_000, 0.1),
-    Grammar(2, 4, 10_000, 0.1, second_stem=0.03),
-    Grammar(1, 1, 1_000, 0.1, second_stem=0.01),
-    Grammar(2, 2, 30_000, 10, second_stem=0.001, longest_affix=2),
+_SAMPLERS = [
+    SamplerPriors(),
+    SamplerPriors(word_prior=0.05, second_stem=0.1),
+    SamplerPriors(1, 4, 3_000, word_prior=0.15),
+    SamplerPriors(3, 4, 20_000, 200, mean_stem=7, second_stem=0.1),
+    SamplerPriors(1, 2, 20_000, 30, word_prior=0.3),
+    SamplerPriors(3, 4, 8_000, 100, longest_affix=3, affix_decay=0.3),
+    SamplerPriors(1, 1, 10_000, 0.1),
+    SamplerPriors(2, 4, 10_000, 0.1, second_stem=0.03),
+    SamplerPriors(1, 1, 1_000, 0.1, second_stem=0.01),
+    SamplerPriors(2, 2, 30_000, 10, second_stem=0.001, longest_affix=2),
 ]
 
 
 def voters(
-    words: WordList, fame: NDArray[np.float32], judged: WordArrays, seed: int
+    words: WordList, log_inverse_rank: NDArray[np.float32], classified: WordArrays, seed: int
 ) -> list[Callable[[Progress], Columns]]:
     def baseline(weight: float, size: int, progress: Progress) -> Columns:
         options = BaselineOptions(seed=seed, corpus_weight=weight, max_epochs=_BASELINE_EPOCHS)
@@ -44,14 +44,14 @@ def voters(
         morphs, counts = search.trainer.lexicon()
         text = TextOptions(protect=False)
         model = unigram_model(morphs, counts, search.n_words, weight, options, text)
-        return {f"baseline {weight:g} on {size}": judged.cut_probabilities(model)[:-1]}
+        return {f"baseline {weight:g} on {size}": classified.cut_probabilities(model)[:-1]}
 
     def sampler(number: int, progress: Progress) -> Columns:
-        model = data.learn(_GRAMMARS[number], seed + number, progress)
-        return {f"sampler {number}": judged.cut_probabilities(model)[:-1]}
+        model = data.learn(_SAMPLERS[number], seed + number, progress)
+        return {f"sampler {number}": classified.cut_probabilities(model)[:-1]}
 
-    data = SamplerData(WordArrays.of(words), fame)
+    data = SamplerData(WordArrays.of(words), log_inverse_rank)
     return [
         *(partial(baseline, *settings) for settings in _BASELINES),
-        *(partial(sampler, number) for number in range(len(_GRAMMARS))),
+        *(partial(sampler, number) for number in range(len(_SAMPLERS))),
     ]

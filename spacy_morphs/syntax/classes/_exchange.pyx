@@ -28,7 +28,7 @@ cdef struct Neighbour:
 
 
 @cython.final
-cdef class Side:
+cdef class Contexts:
     """The words on one side of each word, and the pairs of classes as seen from that side."""
     cdef vector[int64_t] firsts
     cdef vector[Neighbour] neighbours
@@ -57,7 +57,7 @@ cdef class Side:
 
 @cython.final
 cdef class Exchange:
-    cdef Side after, before
+    cdef Contexts after, before
     cdef int32_t n_words, n_classes
     cdef vector[int32_t] word_counts, class_counts, classes, members
     cdef vector[double] table, gains
@@ -65,11 +65,11 @@ cdef class Exchange:
     def __cinit__(self, const uint32_t[::1] text not None, int32_t n_words, int32_t n_classes):
         cdef int32_t word, i
         cdef int64_t at
-        cdef Side side
+        cdef Contexts side
         if n_classes < 2 or n_words < 2 or text.shape[0] < 2:
             raise ValueError("there must be a class, a word and a text")
         self.n_words, self.n_classes = n_words, n_classes
-        self.after, self.before = Side(), Side()
+        self.after, self.before = Contexts(), Contexts()
         for side in (self.after, self.before):
             side.pairs.resize(n_classes * n_classes)
             side.values.resize(n_classes * n_classes)
@@ -201,7 +201,7 @@ cdef class Exchange:
         self.class_counts[group] += sign * self.word_counts[word]
         self.members[group] += sign
 
-    cdef void _price(self, Side side) noexcept nogil:
+    cdef void _price(self, Contexts side) noexcept nogil:
         cdef int32_t other, group, count
         cdef const int32_t* pairs
         cdef const double* values

@@ -52,7 +52,7 @@ class WordClasses(Model):
             raise InputError(f"a word must be a string, not {type(word).__name__}")
         if not 0 < len(word) <= MAX_WORD_LENGTH:
             return None
-        number = self._table.index(self.options.shaper.fold(word))
+        number = self._table.index(self.options.normalizer.fold(word))
         return int(self._classes[number - 1]) if number > 0 else None
 
     def members(self, number: int) -> dict[str, int]:
@@ -82,7 +82,7 @@ class WordClasses(Model):
     @classmethod
     def from_file(cls, file: ModelFile) -> "WordClasses":
         options = ClassOptions.checked(file.value("options", dict), "this version's word classes")
-        words, table = read_words(file, options.shaper)
+        words, table = read_words(file, options.normalizer)
         pairs = file.integers("pairs", most=2**31)
         side = round(len(pairs) ** 0.5)
         file.require(side**2 == len(pairs) and 1 < side <= MAX_CLASSES + 1, "'pairs' is misshapen")
@@ -110,7 +110,7 @@ def train_classes(
     settings = ClassOptions.checked(options, "train_classes")
     corpus = number_text(
         sentences,
-        settings.shaper,
+        settings.normalizer,
         min_count=settings.min_count,
         seed=settings.seed,
         keep_private=settings.keep_private,
@@ -139,7 +139,7 @@ def train_classes(
         settings,
         corpus.summary() | {"curve": curve},
         words,
-        index_words(words, settings.shaper),
+        index_words(words, settings.normalizer),
         corpus.counts[1 : len(words)],
         exchange.word_classes()[1 : len(words)].astype(np.int64) - 1,
         exchange.class_pairs().astype(np.int64),

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-_Reals = NDArray[np.float64]
+from ..._core.arrays import Float64s
 
 
 def merge_paths(class_pairs: NDArray[np.int64]) -> tuple[str, ...]:
@@ -32,7 +32,7 @@ def merge_paths(class_pairs: NDArray[np.int64]) -> tuple[str, ...]:
     return tuple(path or "0" for path in paths)
 
 
-def _gains(pairs: _Reals, shared: _Reals) -> _Reals:
+def _gains(pairs: Float64s, shared: Float64s) -> Float64s:
     """`shared` takes the four pairs within the two classes for contexts, so they are put right."""
     own = pairs.diagonal()[:, None]
     counted = _pool(own, pairs) + _pool(own, pairs.T)
@@ -40,13 +40,13 @@ def _gains(pairs: _Reals, shared: _Reals) -> _Reals:
     return shared - counted - counted.T + block - 2 * _pooled(pairs.sum(axis=1))
 
 
-def _pooled(counts: _Reals) -> _Reals:
+def _pooled(counts: Float64s) -> Float64s:
     return _pool(counts[:, None], counts)
 
 
-def _pool(a: _Reals, b: _Reals) -> _Reals:
+def _pool(a: Float64s, b: Float64s) -> Float64s:
     return _f(a + b) - _f(a) - _f(b)
 
 
-def _f(counts: _Reals) -> _Reals:
+def _f(counts: Float64s) -> Float64s:
     return np.multiply(counts, np.log(np.maximum(counts, 1)), dtype=float)

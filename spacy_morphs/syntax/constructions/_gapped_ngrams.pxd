@@ -1,9 +1,10 @@
-# Every frequent frame of a text, with the places where it occurs.
+# Every frequent gapped n-gram of a text, with the places where it occurs.
 #
-# A frame is a string of fixed words, of which one that is not at an edge may be the atom SLOT.
-# The places of a word are sorted by the word that follows, and so on, depth first, for as long as
-# a group stays frequent. So frames that start alike share one range of `places`. Only a slot needs
-# a copy of its range. Every part of a frequent frame is frequent, and so is in the table too.
+# A gapped n-gram is a string of fixed words, of which one that is not at an edge may be the atom
+# SLOT. The places of a word are sorted by the word that follows, and so on, depth first, for as
+# long as a group stays frequent. So n-grams that start alike share one range of `places`. Only a
+# slot needs a copy of its range. Every part of a frequent gapped n-gram is frequent, and so is in
+# the table too.
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
@@ -23,7 +24,7 @@ cdef struct Range:
 
 
 @cython.final
-cdef class Frames:
+cdef class GappedNgrams:
     cdef const uint32_t[::1] text  # starts and ends with 0
     cdef const uint8_t[::1] roles  # by word
     cdef int64_t min_count
@@ -31,10 +32,10 @@ cdef class Frames:
     cdef bint slots
 
     cdef StringTable table
-    cdef vector[Range] ranges  # by frame
+    cdef vector[Range] ranges  # by n-gram
     cdef vector[uint32_t] places
 
-    cdef atom_t[MAX_WORDS] frame  # the one being extended
+    cdef atom_t[MAX_WORDS] ngram  # the one being extended
     cdef vector[uint32_t] counts  # by word; all 0 between two sorts
     cdef vector[uint32_t] keys, copied, seen
     cdef int64_t work

@@ -13,7 +13,7 @@ cdef enum:
 
 
 @cython.final
-cdef class Frames:
+cdef class GappedNgrams:
     def __cinit__(
         self,
         const uint32_t[::1] text not None,
@@ -48,7 +48,7 @@ cdef class Frames:
                     free[text[i]] += 1
             for word in range(n_words):
                 if free[word] != <uint32_t>RARE:
-                    self.frame[0] = word
+                    self.ngram[0] = word
                     self._extend(ranges[word], 1, False)
 
     def __len__(self):
@@ -107,7 +107,7 @@ cdef class Frames:
         return pauses
 
     cdef int _extend(self, Range whole, int32_t length, bint has_slot) except -1 nogil:
-        self.table.append(self.frame, length, hash_atoms(self.frame, length))
+        self.table.append(self.ngram, length, hash_atoms(self.ngram, length))
         self.ranges.push_back(whole)
         self.work += whole.count
         if self.work > STEP:
@@ -115,14 +115,14 @@ cdef class Frames:
             with gil:
                 PyErr_CheckSignals()
         if self.slots and not has_slot and length + 2 <= self.max_length:
-            self.frame[length] = SLOT
+            self.ngram[length] = SLOT
             self._branch(whole, length + 1, True, True)
         if length < self.max_length:
             self._branch(whole, length, False, has_slot)
         return 0
 
     cdef int _branch(self, Range whole, int32_t length, bint skips, bint has_slot) except -1 nogil:
-        """Group places by the word at `length`, and extend the frame by each frequent one."""
+        """Group places by the word at `length`, and extend the n-gram by each frequent one."""
         cdef const uint32_t* text = &self.text[0] + length
         cdef const uint8_t* roles = &self.roles[0]
         cdef uint32_t* counts = self.counts.data()
@@ -172,6 +172,6 @@ cdef class Frames:
         for word in self.seen:
             counts[word] = 0
         for i in range(<int64_t>groups.size()):
-            self.frame[length] = words[i]
+            self.ngram[length] = words[i]
             self._extend(groups[i], length + 1, has_slot)
         return 0

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._core.strings import StringTable
-from ...text._normalizer import Shaper
+from ...text._normalizer import Normalizer
 
 # A row of matches is a start, an end, the slot's start and end or -1, and a construction.
 
@@ -27,7 +27,7 @@ class Layer:
 class Finder:
     def __init__(
         self,
-        shaper: Shaper,
+        normalizer: Normalizer,
         words: StringTable,
         lower: Layer,
         upper: Layer | None,

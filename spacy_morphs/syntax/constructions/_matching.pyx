@@ -16,7 +16,7 @@ from libcpp.vector cimport vector
 
 from ..._core.lattice cimport Lattice
 from ...text._numbering cimport BREAK, MAX_WORDS, SLOT, Numberer, Role, as_tokens
-from ...text._normalizer cimport Shaper
+from ...text._normalizer cimport Normalizer
 from ..._core.strings cimport HASH_BASE, StringTable, atom_t, plain_text, prefetch, to_array
 from ..._core.trie cimport Cell, Trie
 
@@ -37,7 +37,7 @@ cdef double TIE = 1e-10  # of two equal covers, the one that starts sooner wins
 cdef object _new_tuple = tuple.__new__
 
 
-cdef struct Match:
+cdef struct MatchRow:
     int64_t start
     int64_t end
     int64_t slot_start  # both -1 without a slot
@@ -51,7 +51,7 @@ cdef struct Hit:
     int32_t index
 
 
-cdef struct Pattern:
+cdef struct PatternEntry:
     double weight
     int16_t length
     int16_t slot  # its offset, or -1
@@ -68,18 +68,18 @@ cdef inline uint32_t _home(atom_t key, uint32_t mask) noexcept nogil:
     return key * HASH_BASE >> 32 & mask
 
 
-cdef bint _comes_first(const Match& a, const Match& b) noexcept nogil:
+cdef bint _comes_first(const MatchRow& a, const MatchRow& b) noexcept nogil:
     if a.start != b.start:
         return a.start < b.start
     return a.end > b.end if a.end != b.end else a.construction < b.construction
 
 
 @cython.final
-cdef class Worker:
+cdef class FinderWorker:
     cdef Numberer numberer
     cdef Lattice lattice
     cdef vector[Hit] walks, hits
-    cdef vector[Match] chain, found, upper
+    cdef vector[MatchRow] chain, found, upper
     cdef vector[double] weights  # of `chain`
     cdef double saved
     cdef vector[atom_t] collapsed
@@ -90,7 +90,7 @@ cdef class Worker:
         self.walks.resize(2 * MOST_WALKS + MOST_HITS)
         self.hits.resize(MOST_HITS)
 
-    cdef int settle(self, vector[Match]& out, bint whole) except -1 nogil:
+    cdef int settle(self, vector[MatchRow]& out, bint whole) except -1 nogil:
         """Move the best cover of the chain to `out`: all of it, or that of half a window."""
         cdef int64_t first = self.chain[0].start, last = 0, kept, end, start = 0
         cdef size_t i, at = 0, n = self.chain.size()
@@ -139,7 +139,7 @@ cdef class Worker:
 cdef class Layer:
     cdef Trie trie
     cdef int32_t slot_code
-    cdef vector[Pattern] patterns
+    cdef vector[PatternEntry] patterns
     cdef vector[Filler] fillers
     cdef const uint8_t[::1] roles
     cdef const int32_t[::1] groups
@@ -156,7 +156,7 @@ cdef class Layer:
         const int32_t[::1] groups not None,
     ):
         cdef StringTable table = StringTable()
-        cdef Pattern* pattern
+        cdef PatternEntry* pattern
         cdef Filler* filler
         cdef int64_t i, k, at = 0
         self.roles, self.groups, self.n_words = roles, groups, roles.shape[0]
@@ -183,19 +183,24 @@ cdef class Layer:
         self.slot_code = self.trie.code(SLOT)
 
     def cover(self, const uint32_t[::1] text not None):
-        cdef Worker worker = Worker()
+        cdef FinderWorker worker = FinderWorker()
         with nogil:
             self.scan(&text[0], text.shape[0], worker, worker.found, False)
         return _rows(worker.found)
 
     cdef int scan(
-        self, const atom_t* text, int64_t size, Worker worker, vector[Match]& out, bint overlapping
+        self,
+        const atom_t* text,
+        int64_t size,
+        FinderWorker worker,
+        vector[MatchRow]& out,
+        bint overlapping,
     ) except -1 nogil:
         """The text ends with BREAK, which stops every walk."""
         cdef int64_t first = 0, reach = 0
         cdef int32_t i, n
         cdef Hit hit
-        cdef Match match
+        cdef MatchRow match
         cdef double weight
         worker.chain.clear()
         worker.weights.clear()
@@ -224,7 +229,7 @@ cdef class Layer:
                     PyErr_CheckSignals()
         return 0 if worker.chain.empty() else worker.settle(out, True)
 
-    cdef int32_t _walk(self, const atom_t* text, int64_t size, Worker worker) noexcept nogil:
+    cdef int32_t _walk(self, const atom_t* text, int64_t size, FinderWorker worker) noexcept nogil:
         """Put the patterns that start in one stretch into `hits`, by start, and count them.
 
         All walks take each step together. A result is always written, and kept by counting it,
@@ -272,13 +277,13 @@ cdef class Layer:
         return n_found
 
     cdef inline void _prefetch(self, Hit hit, const atom_t* text) noexcept nogil:
-        cdef const Pattern* pattern = &self.patterns[hit.index]
+        cdef const PatternEntry* pattern = &self.patterns[hit.index]
         cdef atom_t word = text[hit.start + max(pattern.slot, 0)]
         cdef const Filler* table = self.fillers.data() + pattern.first
         prefetch(table + _home(word, pattern.mask))
         prefetch(table + _home(self.n_words + self.groups[word], pattern.mask))
 
-    cdef inline Filler* _filler(self, const Pattern* pattern, atom_t key) noexcept nogil:
+    cdef inline Filler* _filler(self, const PatternEntry* pattern, atom_t key) noexcept nogil:
         """Its entry, or the empty one where it would be."""
         cdef Filler* table = self.fillers.data() + pattern.first
         cdef uint32_t at = _home(key, pattern.mask)
@@ -287,9 +292,9 @@ cdef class Layer:
         return table + at
 
     cdef inline double _weigh(
-        self, int32_t index, int64_t start, const atom_t* text, Match* match
+        self, int32_t index, int64_t start, const atom_t* text, MatchRow* match
     ) noexcept nogil:
-        cdef const Pattern* pattern = &self.patterns[index]
+        cdef const PatternEntry* pattern = &self.patterns[index]
         match.start, match.end, match.construction = start, start + pattern.length, index
         if pattern.slot < 0:
             match.slot_start = match.slot_end = -1
@@ -304,7 +309,7 @@ cdef class Layer:
 
 @cython.final
 cdef class Finder:
-    cdef Shaper shaper
+    cdef Normalizer normalizer
     cdef StringTable words
     cdef Layer lower, upper
     cdef list idle
@@ -314,7 +319,7 @@ cdef class Finder:
 
     def __cinit__(
         self,
-        Shaper shaper not None,
+        Normalizer normalizer not None,
         StringTable words not None,
         Layer lower not None,
         Layer upper,
@@ -323,12 +328,12 @@ cdef class Finder:
         type match_type not None,
         bint joins_codes,
     ):
-        self.shaper, self.words, self.lower, self.upper = shaper, words, lower, upper
+        self.normalizer, self.words, self.lower, self.upper = normalizer, words, lower, upper
         self.patterns, self.scores, self.match_type = patterns, scores, match_type
         self.idle, self.joins_codes = [], joins_codes
 
     def find(self, tokens, bint overlapping):
-        cdef Worker worker = self._borrow()
+        cdef FinderWorker worker = self._borrow()
         cdef size_t i
         worker.numberer.add_tokens(tokens)
         self._run(worker, overlapping)
@@ -338,9 +343,9 @@ cdef class Finder:
         return matches
 
     def join(self, tokens, delimiter):
-        cdef Worker worker = self._borrow()
+        cdef FinderWorker worker = self._borrow()
         cdef Py_ssize_t done = 0
-        cdef Match match
+        cdef MatchRow match
         cdef list words = list(as_tokens(tokens))
         cdef list joined = []
         cdef str between = plain_text(delimiter)
@@ -358,9 +363,9 @@ cdef class Finder:
         return words
 
     def find_batch(self, sentences, bint overlapping):
-        cdef Worker worker = self._borrow()
+        cdef FinderWorker worker = self._borrow()
         cdef vector[int64_t] ends, offsets = [0]
-        cdef vector[Match] found
+        cdef vector[MatchRow] found
         for tokens in sentences:
             worker.numberer.add_tokens(tokens)
             ends.push_back(worker.numberer.text.size())
@@ -371,7 +376,7 @@ cdef class Finder:
         return to_array(offsets.data(), offsets.size(), "int64"), _rows(found)
 
     def find_text(self, text, bint tokenized, bint overlapping):
-        cdef Worker worker = self._borrow()
+        cdef FinderWorker worker = self._borrow()
         worker.numberer.add_text(plain_text(text), tokenized)
         with nogil:
             self._run(worker, overlapping)
@@ -381,18 +386,18 @@ cdef class Finder:
         return rows
 
     def find_keys(self, const uint64_t[:, ::1] rows not None, strings, bint overlapping):
-        cdef Worker worker = self._borrow()
+        cdef FinderWorker worker = self._borrow()
         if rows.shape[1] < 2:
             raise ValueError("a row needs a key and a sentence mark")
         worker.numberer.add_keys(rows, strings)
         self._run(worker, overlapping)
         self._translate(worker)
-        found = (<char*>worker.found.data())[:worker.found.size() * sizeof(Match)]
+        found = (<char*>worker.found.data())[:worker.found.size() * sizeof(MatchRow)]
         self.idle.append(worker)
         return found
 
     def measure(self, sentences, const double[::1] costs not None):
-        cdef Worker worker = self._borrow()
+        cdef FinderWorker worker = self._borrow()
         cdef double total = 0
         cdef int64_t i, size, n_tokens = 0
         for tokens in sentences:
@@ -413,23 +418,23 @@ cdef class Finder:
         cdef int64_t i
         if not 0 <= first <= stop <= rows.shape[0] or rows.shape[1] != COLUMNS:
             raise IndexError("there are no such matches")
-        return [self._match(<const Match*>&rows[i, 0]) for i in range(first, stop)]
+        return [self._match(<const MatchRow*>&rows[i, 0]) for i in range(first, stop)]
 
-    cdef Worker _borrow(self):
-        cdef Worker worker
+    cdef FinderWorker _borrow(self):
+        cdef FinderWorker worker
         if self.idle:
             worker = self.idle.pop()
             if worker.found.capacity() <= 16 * BLOCK:
                 worker.numberer.restart()
                 return worker
-        worker = Worker()
-        worker.numberer = Numberer(self.shaper, self.words, self.joins_codes)
+        worker = FinderWorker()
+        worker.numberer = Numberer(self.normalizer, self.words, self.joins_codes)
         return worker
 
-    cdef int _run(self, Worker worker, bint overlapping) except -1 nogil:
+    cdef int _run(self, FinderWorker worker, bint overlapping) except -1 nogil:
         cdef const atom_t* text = worker.numberer.text.data()
         cdef int64_t size = worker.numberer.text.size()
-        cdef Match match
+        cdef MatchRow match
         worker.found.clear()
         if self.upper is None:
             self.lower.scan(text, size, worker, worker.found, overlapping)
@@ -454,9 +459,9 @@ cdef class Finder:
             sort(worker.found.begin(), worker.found.end(), _comes_first)
         return 0
 
-    cdef void _translate(self, Worker worker) noexcept nogil:
+    cdef void _translate(self, FinderWorker worker) noexcept nogil:
         """From places in the numbered text to those in the caller's input."""
-        cdef Match* match
+        cdef MatchRow* match
         cdef size_t i
         for i in range(worker.found.size()):
             match = &worker.found[i]
@@ -468,10 +473,10 @@ cdef class Finder:
 
     cdef int _flush(
         self,
-        Worker worker,
+        FinderWorker worker,
         bint overlapping,
         vector[int64_t]& ends,
-        vector[Match]& found,
+        vector[MatchRow]& found,
         vector[int64_t]& offsets,
     ) except -1:
         cdef size_t i, at = 0
@@ -488,7 +493,7 @@ cdef class Finder:
         return PyErr_CheckSignals()
 
     @cython.boundscheck(True)
-    cdef object _match(self, const Match* row):
+    cdef object _match(self, const MatchRow* row):
         # What a named tuple's own constructor does, without its call through Python.
         cdef tuple fields = (
             row.start,
@@ -501,9 +506,9 @@ cdef class Finder:
 
 
 def collapse(const uint32_t[::1] text not None, const int64_t[:, ::1] rows not None, atom_t first):
-    cdef Worker worker = Worker()
+    cdef FinderWorker worker = FinderWorker()
     if rows.shape[0]:
-        worker.found.assign(<Match*>&rows[0, 0], <Match*>&rows[0, 0] + rows.shape[0])
+        worker.found.assign(<MatchRow*>&rows[0, 0], <MatchRow*>&rows[0, 0] + rows.shape[0])
     _collapse(&text[0], text.shape[0], first, worker)
     return (
         to_array(worker.collapsed.data(), worker.collapsed.size(), "uint32"),
@@ -511,7 +516,9 @@ def collapse(const uint32_t[::1] text not None, const int64_t[:, ::1] rows not N
     )
 
 
-cdef int _collapse(const atom_t* text, int64_t size, atom_t first, Worker worker) except -1 nogil:
+cdef int _collapse(
+    const atom_t* text, int64_t size, atom_t first, FinderWorker worker
+) except -1 nogil:
     cdef int64_t at = 0
     cdef size_t i = 0
     worker.collapsed.clear()
@@ -528,5 +535,5 @@ cdef int _collapse(const atom_t* text, int64_t size, atom_t first, Worker worker
     return 0
 
 
-cdef object _rows(const vector[Match]& matches):
+cdef object _rows(const vector[MatchRow]& matches):
     return to_array(matches.data(), COLUMNS * matches.size(), "int64").reshape(-1, COLUMNS)

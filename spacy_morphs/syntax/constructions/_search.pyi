@@ -3,13 +3,13 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._gapped_ngrams import Frames
+from ._gapped_ngrams import GappedNgrams
 
 @final
-class Search:
+class ConstructionSearch:
     def __init__(
         self,
-        frames: Frames,
+        ngrams: GappedNgrams,
         unknown: int,
         counts: NDArray[np.int64],
         groups: NDArray[np.int32],

@@ -10,7 +10,7 @@
 # A list is spelled through word classes: first the classes, then each word within its class. So
 # a slot that takes one kind of word is cheap even if no filler comes twice.
 #
-# A trial visits only the places of its frame. It takes each one where it saves more than the uses
+# A trial visits only the places of its n-gram. It takes each one where it saves more than the uses
 # that it would break up, is priced exactly, and is undone unless the cost has fallen.
 
 cimport cython
@@ -20,7 +20,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libcpp.vector cimport vector
 
 from ..._core.code_lengths cimport counts_cost, log_factorial, n_log_n
-from ._gapped_ngrams cimport AHEAD, Frames
+from ._gapped_ngrams cimport AHEAD, GappedNgrams
 from ...text._numbering cimport SLOT, Role
 from ..._core.strings cimport atom_t, prefetch, to_array
 
@@ -50,9 +50,9 @@ cdef struct WordFacts:
     float ratio
 
 
-cdef struct Construction:
-    int32_t frame
-    int32_t lead  # 1 if a slot comes before the frame
+cdef struct ConstructionEntry:
+    int32_t ngram
+    int32_t lead  # 1 if a slot comes before the n-gram
     int32_t length
     int32_t slot  # its offset, or -1
     bint at_edge
@@ -69,7 +69,7 @@ cdef struct Construction:
     double cost  # as last settled
 
 
-cdef struct Entry:
+cdef struct FillerEntry:
     # A construction with one filler. Without a slot, it has one entry, for word 0.
     int32_t construction
     atom_t filler
@@ -78,34 +78,34 @@ cdef struct Entry:
     float saving
 
 
-cdef struct Use:
+cdef struct Occurrence:
     uint32_t start
     uint32_t value  # a filler while choosing, and an entry after that
     float displaced
 
 
 @cython.final
-cdef class Search:
-    cdef Frames frames
+cdef class ConstructionSearch:
+    cdef GappedNgrams ngrams
     cdef const uint32_t* text
     cdef const uint8_t* roles
     cdef atom_t unknown
     cdef vector[WordFacts] words
     cdef vector[double] group_costs
-    cdef vector[Construction] constructions
-    cdef vector[Entry] entries  # the first is unused
+    cdef vector[ConstructionEntry] constructions
+    cdef vector[FillerEntry] entries  # the first is unused
     cdef vector[int32_t] group_types  # of a class in a slot
     cdef vector[uint32_t] cover  # by position; 0 for a word on its own
     cdef int64_t units, n_active
     cdef double sum_values, lexicon_cost, lexicon_weight
 
-    cdef vector[Use] chosen, broken
+    cdef vector[Occurrence] chosen, broken
     cdef vector[atom_t] fillers
     cdef vector[int32_t] group_tallies, dirty
 
     def __cinit__(
         self,
-        Frames frames not None,
+        GappedNgrams ngrams not None,
         atom_t unknown,
         const int64_t[::1] counts not None,
         const int32_t[::1] groups not None,
@@ -117,10 +117,10 @@ cdef class Search:
         cdef Py_ssize_t i
         cdef WordFacts* word
         cdef double n_fillers = 0
-        self.frames, self.text, self.roles = frames, &frames.text[0], &frames.roles[0]
+        self.ngrams, self.text, self.roles = ngrams, &ngrams.text[0], &ngrams.roles[0]
         self.unknown, self.units = unknown, np.sum(counts)
         self.lexicon_weight = lexicon_weight
-        self.cover.resize(frames.text.shape[0])
+        self.cover.resize(ngrams.text.shape[0])
         self.entries.resize(1)
         self.words.resize(counts.shape[0])
         self.group_tallies.resize(np.max(groups) + 1)
@@ -165,7 +165,7 @@ cdef class Search:
 
     def filler_counts(self):
         cdef vector[int64_t] rows
-        cdef Entry entry
+        cdef FillerEntry entry
         for entry in self.entries:
             if entry.count and entry.filler:
                 rows.push_back(entry.construction)
@@ -182,7 +182,9 @@ cdef class Search:
         ]
 
     cdef object _each(
-        self, const int64_t[::1] indices, double (*step)(Search, int32_t) except? -1 nogil
+        self,
+        const int64_t[::1] indices,
+        double (*step)(ConstructionSearch, int32_t) except? -1 nogil,
     ):
         results = np.zeros(indices.shape[0])
         cdef double[::1] view = results
@@ -192,15 +194,15 @@ cdef class Search:
                 work = 0
                 while i < indices.shape[0] and work < STEP:
                     view[i] = step(self, indices[i])
-                    work += self.frames.ranges[self.constructions[indices[i]].frame].count
+                    work += self.ngrams.ranges[self.constructions[indices[i]].ngram].count
                     i += 1
             PyErr_CheckSignals()
         return results
 
-    cdef void _define(self, Construction* new, int32_t frame, int32_t side) noexcept:
-        cdef const atom_t* atoms = self.frames.table.get(frame)
-        cdef int32_t i, length = self.frames.table.length(frame)
-        new.frame, new.lead, new.at_edge = frame, side < 0, side != 0
+    cdef void _define(self, ConstructionEntry* new, int32_t ngram, int32_t side) noexcept:
+        cdef const atom_t* atoms = self.ngrams.table.get(ngram)
+        cdef int32_t i, length = self.ngrams.table.length(ngram)
+        new.ngram, new.lead, new.at_edge = ngram, side < 0, side != 0
         new.length = length + new.at_edge
         new.slot = 0 if side < 0 else length if side > 0 else -1
         for i in range(length):
@@ -219,11 +221,11 @@ cdef class Search:
             + self.lexicon_cost - self.lexicon_weight * log_factorial(self.n_active)
         )
 
-    cdef double _form_cost(self, const Construction* it) noexcept nogil:
+    cdef double _form_cost(self, const ConstructionEntry* it) noexcept nogil:
         cdef double slot_places = it.length if it.slot >= 0 else 1
-        return self.lexicon_weight * (log(2 * self.frames.max_length * slot_places) + it.fixed_cost)
+        return self.lexicon_weight * (log(2 * self.ngrams.max_length * slot_places) + it.fixed_cost)
 
-    cdef double _slot_cost(self, const Construction* it) noexcept nogil:
+    cdef double _slot_cost(self, const ConstructionEntry* it) noexcept nogil:
         if it.slot < 0:
             return 0
         return (
@@ -241,8 +243,8 @@ cdef class Search:
 
     cdef inline void _tally(self, uint32_t index, int32_t change) noexcept nogil:
         """Count one use more, or one less, in the construction and its slot."""
-        cdef Entry* entry = &self.entries[index]
-        cdef Construction* it = &self.constructions[entry.construction]
+        cdef FillerEntry* entry = &self.entries[index]
+        cdef ConstructionEntry* it = &self.constructions[entry.construction]
         cdef int32_t larger = entry.count + (change > 0)
         entry.count += change
         it.uses += change
@@ -263,8 +265,8 @@ cdef class Search:
 
     cdef int _mark(self, uint32_t start, uint32_t index, int32_t change) except -1 nogil:
         """Put a use into the text, or take it out."""
-        cdef Entry* entry = &self.entries[index]
-        cdef Construction* it = &self.constructions[entry.construction]
+        cdef FillerEntry* entry = &self.entries[index]
+        cdef ConstructionEntry* it = &self.constructions[entry.construction]
         cdef int32_t i
         for i in range(it.length):
             self.cover[start + i] = index * OFFSETS + i if change > 0 else 0
@@ -278,14 +280,14 @@ cdef class Search:
 
     cdef double _settle(self) noexcept nogil:
         """Bring the totals up to date with the marks, and return the cost."""
-        cdef Construction* it
+        cdef ConstructionEntry* it
         cdef const atom_t* atoms
         cdef int32_t index, i
         cdef int64_t change
         for index in self.dirty:
             it = &self.constructions[index]
-            change, atoms = it.uses - it.settled_uses, self.frames.table.get(it.frame)
-            for i in range(self.frames.table.length(it.frame)):
+            change, atoms = it.uses - it.settled_uses, self.ngrams.table.get(it.ngram)
+            for i in range(self.ngrams.table.length(it.ngram)):
                 if atoms[i] != SLOT:
                     self._count_word(atoms[i], -change)
             self.units -= change * (it.length - 1)
@@ -300,14 +302,14 @@ cdef class Search:
 
     # Choosing the uses of a candidate.
 
-    cdef int _gather(self, const Construction* it) except -1 nogil:
+    cdef int _gather(self, const ConstructionEntry* it) except -1 nogil:
         """Its places, with the filler of each and the savings of the uses in the way."""
-        cdef const uint32_t* places = self.frames.places.data() + self.frames.ranges[it.frame].first
-        cdef int64_t i, n = self.frames.ranges[it.frame].count, paused = 0
+        cdef const uint32_t* places = self.ngrams.places.data() + self.ngrams.ranges[it.ngram].first
+        cdef int64_t i, n = self.ngrams.ranges[it.ngram].count, paused = 0
         cdef int32_t k, side = not it.lead, beyond = -1 if it.lead else it.length
         cdef uint32_t covered
         cdef double expected = 0
-        cdef Use use
+        cdef Occurrence use
         self.chosen.clear()
         self.fillers.clear()
         for i in range(n):
@@ -339,7 +341,7 @@ cdef class Search:
         self.chosen.resize(n)
         return 0
 
-    cdef void _rate_fillers(self, const Construction* it) noexcept nogil:
+    cdef void _rate_fillers(self, const ConstructionEntry* it) noexcept nogil:
         """How much likelier each filler is here than elsewhere, judged by the slot's other uses."""
         cdef WordFacts* word
         cdef atom_t filler
@@ -353,16 +355,16 @@ cdef class Search:
             if it.at_edge and word.ratio < word.cost - word.filler_cost:
                 word.ratio = -INFINITY
             elif not it.at_edge:
-                word.ratio = max(word.ratio, -1)  # the frame vouches for a filler that is new
+                word.ratio = max(word.ratio, -1)  # the n-gram vouches for a filler that is new
         for filler in self.fillers:
             self.group_tallies[self.words[filler].group] = self.words[filler].tally = 0
 
     cdef double _propose(self, int32_t index) except? -1 nogil:
         """Fill `chosen`, with new entries that are not counted yet, and estimate the gain."""
-        cdef Construction* it = &self.constructions[index]
+        cdef ConstructionEntry* it = &self.constructions[index]
         cdef WordFacts* word
-        cdef Entry entry
-        cdef Use use
+        cdef FillerEntry entry
+        cdef Occurrence use
         cdef int64_t n = 0
         cdef uint32_t i
         self._gather(it)
@@ -393,7 +395,7 @@ cdef class Search:
             word = &self.words[self.entries[i].filler]
             self.group_tallies[word.group] = word.entry = 0
             self.entries[i].saving += base
-        if n < self.frames.min_count or it.stop_entry >= MOST_ENTRIES:
+        if n < self.ngrams.min_count or it.stop_entry >= MOST_ENTRIES:
             return -INFINITY
         for use in self.chosen:
             self._tally(use.value, 1)
@@ -407,14 +409,14 @@ cdef class Search:
         it.list_cost = 0
         return gain
 
-    cdef bint _is_sound(self, const Construction* it) noexcept nogil:
+    cdef bint _is_sound(self, const ConstructionEntry* it) noexcept nogil:
         """Whether it is frequent, and any slot takes several words but not just any word."""
         cdef int64_t types = it.types, most = 0
         cdef double plain_cost = 0
-        cdef const Entry* entry
+        cdef const FillerEntry* entry
         cdef uint32_t i
-        if it.uses < self.frames.min_count or it.slot < 0:
-            return it.uses >= self.frames.min_count
+        if it.uses < self.ngrams.min_count or it.slot < 0:
+            return it.uses >= self.ngrams.min_count
         for i in range(it.first_entry, it.stop_entry):
             entry = &self.entries[i]
             plain_cost += entry.count * self.words[entry.filler].filler_cost
@@ -431,7 +433,7 @@ cdef class Search:
 
     cdef void _withdraw(self, int32_t index) noexcept nogil:
         """Drop the entries of the last proposal."""
-        cdef Construction* it = &self.constructions[index]
+        cdef ConstructionEntry* it = &self.constructions[index]
         if it.stop_entry > it.first_entry:
             self.group_types.resize(self.entries[it.first_entry].group_entry)
         self.entries.resize(it.first_entry)
@@ -440,34 +442,34 @@ cdef class Search:
     # Changing the analysis.
 
     cdef int _break(self, uint32_t position) except -1 nogil:
-        cdef Use use
+        cdef Occurrence use
         use.start = position - self.cover[position] % OFFSETS
         use.value = self.cover[position] // OFFSETS
         self.broken.push_back(use)
         return self._mark(use.start, use.value, -1)
 
     cdef int _mend(self) except -1 nogil:
-        cdef Use use
+        cdef Occurrence use
         for use in self.broken:
             self._mark(use.start, use.value, 1)
         self._settle()
         return 0
 
 
-cdef double _estimate(Search self, int32_t index) except? -1 nogil:
+cdef double _estimate(ConstructionSearch self, int32_t index) except? -1 nogil:
     cdef double gain = self._propose(index)
     self._withdraw(index)
     # Taking words out of the text makes their other uses dearer, by up to a nat for each new use.
     return gain - self.chosen.size() if gain > self.chosen.size() else min(gain, 1e-3 * gain)
 
 
-cdef double _try_adding(Search self, int32_t index) except? -1 nogil:
-    cdef Construction* it = &self.constructions[index]
+cdef double _try_adding(ConstructionSearch self, int32_t index) except? -1 nogil:
+    cdef ConstructionEntry* it = &self.constructions[index]
     cdef double before = self._cost(), gain
     cdef int64_t i, n, placed = 0
     cdef int32_t k
     cdef bint overlaps
-    cdef Use use
+    cdef Occurrence use
     if self._propose(index) > 0:
         self.broken.clear()
         n = self.chosen.size()
@@ -494,10 +496,10 @@ cdef double _try_adding(Search self, int32_t index) except? -1 nogil:
     return 0
 
 
-cdef double _try_removing(Search self, int32_t index) except? -1 nogil:
-    cdef Construction* it = &self.constructions[index]
-    cdef const uint32_t* places = self.frames.places.data() + self.frames.ranges[it.frame].first
-    cdef int64_t i, n = self.frames.ranges[it.frame].count
+cdef double _try_removing(ConstructionSearch self, int32_t index) except? -1 nogil:
+    cdef ConstructionEntry* it = &self.constructions[index]
+    cdef const uint32_t* places = self.ngrams.places.data() + self.ngrams.ranges[it.ngram].first
+    cdef int64_t i, n = self.ngrams.ranges[it.ngram].count
     cdef double before = self._cost(), saved = -it.cost - it.uses
     cdef bint sound = self._is_sound(it)
     cdef uint32_t entry

@@ -1,7 +1,7 @@
-"""Which frames are worth a trial, alone or with a slot at an edge.
+"""Which gapped n-grams are worth a trial, alone or with a slot at an edge.
 
 Pauses, that is punctuation and sentence ends, show where phrases can begin and end. An edge of a
-frame that seldom meets one is open: `of course` is whole, but `in the` needs a word after it.
+n-gram that seldom meets one is open: `of course` is whole, but `in the` needs a word after it.
 """
 
 from dataclasses import dataclass
@@ -11,16 +11,16 @@ from numpy.typing import NDArray
 
 from ..._core.arrays import count_numbers
 from ...text._numbering import Role
-from ._gapped_ngrams import Frames
+from ._gapped_ngrams import GappedNgrams
 from .association import associate
 from .expressions import are_expressions
 from .options import ConstructionOptions
 
 _CLASS_PRIOR = 30  # uses that the pause rate of a word borrows from its class
-_PRIOR = 8  # and that of a frame from its edge word
+_PRIOR = 8  # and that of an n-gram from its edge word
 _OPEN = 0.5  # of the mean pause rate
 _LEANING = 0.35
-# The more often a frame does without a word at its edge, the more selective a slot there must be.
+# The more often an n-gram does without a word at its edge, the more selective a slot there must be.
 _LEAST_SELECTION = 0.4
 _SELECTION_SLOPE = 4.0
 _STRONG = 0.6  # the NPMI at which a phrase stands alone, though it ends in a leaning word
@@ -29,14 +29,14 @@ _STRONG = 0.6  # the NPMI at which a phrase stands alone, though it ends in a le
 @dataclass(frozen=True)
 class Candidates:
     definitions: NDArray[np.int64]
-    """A frame, and where a slot is added to it: -1 before, 1 after, or 0 nowhere."""
+    """An n-gram, and where a slot is added to it: -1 before, 1 after, or 0 nowhere."""
     least_selections: NDArray[np.float64]
     """The nats that such a slot must save on each filler."""
     patterns: NDArray[np.uint32]
     """Padded with 0, which within the length is the slot."""
     lengths: NDArray[np.int64]
     parts: NDArray[np.int64]
-    """The counts of the frame, and of its two parts where they are least associated."""
+    """The counts of the n-gram, and of its two parts where they are least associated."""
 
 
 def pause_rates(
@@ -56,7 +56,7 @@ def pause_rates(
 
 
 def choose_candidates(
-    frames: Frames,
+    ngrams: GappedNgrams,
     text: NDArray[np.uint32],
     roles: NDArray[np.uint8],
     counts: NDArray[np.int64],
@@ -64,8 +64,8 @@ def choose_candidates(
     options: ConstructionOptions,
     needs_slot: bool,
 ) -> Candidates:
-    words, lengths = frames.words()
-    parts = frames.parts().astype(np.int64)
+    words, lengths = ngrams.words()
+    parts = ngrams.parts().astype(np.int64)
     n_fixed = np.count_nonzero(words, axis=1)
     parts[n_fixed == 1] = 1  # a lone word is judged later, against the fillers that it takes
     scores = associate(parts, int(counts.sum()))
@@ -74,18 +74,18 @@ def choose_candidates(
         [rates[words[:, 0], 0], rates[words[np.arange(len(words)), lengths - 1], 1]]
     )
     if options.fixed_expressions:
-        passes &= are_expressions(frames, lengths, text, edges[:, 1] - edges[:, 0], options)
+        passes &= are_expressions(ngrams, lengths, text, edges[:, 1] - edges[:, 0], options)
     chosen = np.flatnonzero(passes & (n_fixed >= options.min_fixed))
     words, lengths, parts, edges = words[chosen], lengths[chosen], parts[chosen], edges[chosen]
     has_slot = n_fixed[chosen] < lengths
 
     is_word = roles & Role.PAUSE == 0
     mean = np.average(rates[is_word], axis=0, weights=counts[is_word] + 1e-9)
-    own = (frames.count_pauses(chosen) + _PRIOR * edges) / (parts[:, :1] + _PRIOR)
+    own = (ngrams.count_pauses(chosen) + _PRIOR * edges) / (parts[:, :1] + _PRIOR)
     is_open = own < _OPEN * mean
     is_strong = scores["npmi"][chosen] >= _STRONG
     is_strong |= options.fixed_expressions
-    # A frame around a slot is held together by that slot, whatever its edges.
+    # An n-gram around a slot is held together by that slot, whatever its edges.
     finished = ~is_open | (edges >= _LEANING * mean) | (is_strong | has_slot)[:, None]
     plain = finished.all(axis=1) & (lengths > 1) & (has_slot | (not needs_slot))
     extends = ~has_slot & (lengths < options.max_length) & (not options.fixed_expressions)

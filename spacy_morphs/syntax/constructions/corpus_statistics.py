@@ -20,7 +20,7 @@ _ARRAYS = (
 
 
 @dataclass(frozen=True)
-class Census:
+class CorpusStatistics:
     counts: NDArray[np.int64]
     documents: NDArray[np.int64]
     """That hold it, out of `n_documents`. A single document is cut into equal stretches."""
@@ -43,7 +43,7 @@ class Census:
         return file
 
     @classmethod
-    def from_file(cls, file: ModelFile, size: int) -> "Census":
+    def from_file(cls, file: ModelFile, size: int) -> "CorpusStatistics":
         names, n_documents = file.strings("names"), file.value("documents", int)
         file.require(0 < n_documents < 2**40, "its number of documents is out of range")
         n_fillers = file.integers("n_fillers", size=size, most=len(names))
@@ -60,14 +60,14 @@ class Census:
         )
 
 
-def take_census(
+def gather_statistics(
     document_ends: NDArray[np.int64],
     size: int,
     owners: NDArray[np.int64],
     places: NDArray[np.int64],
     fillers: NDArray[np.int64],
     names: list[str],
-) -> Census:
+) -> CorpusStatistics:
     """Each match has a construction, a place in the text, and a filler in `names` or else -1.
 
     A filler with an empty name is only counted.
@@ -85,7 +85,7 @@ def take_census(
     takers, words, counts = takers[is_named], words[is_named], counts[is_named]
     order = np.lexsort((-counts, takers))
     used, words = np.unique(words, return_inverse=True)
-    return Census(
+    return CorpusStatistics(
         np.bincount(owners, minlength=size),
         np.bincount(holders, minlength=size),
         n_documents if n_documents > 1 else _STRETCHES,

@@ -16,7 +16,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ._gapped_ngrams import Frames
+from ._gapped_ngrams import GappedNgrams
 from .association import associate
 from .options import ConstructionOptions
 
@@ -33,7 +33,7 @@ _MUTUAL_SHARE = 0.25
 
 
 def are_expressions(
-    frames: Frames,
+    ngrams: GappedNgrams,
     lengths: NDArray[np.int32],
     text: NDArray[np.uint32],
     pausing: NDArray[np.float64],
@@ -41,7 +41,7 @@ def are_expressions(
 ) -> NDArray[np.bool_]:
     """`pausing` is the pause rate after the last word, less that before the first."""
     weights = _weigh_copies(text)
-    parts = np.where(lengths[:, None] > 1, frames.parts(weights), 1)
+    parts = np.where(lengths[:, None] > 1, ngrams.parts(weights), 1)
     uses, rarer = parts[:, 0], parts[:, 1:].min(axis=1)
     bonds = (
         associate(parts, float(weights.sum(dtype=float)))["npmi"]

@@ -19,7 +19,7 @@ from ..vocabulary import read_words, write_words
 from ._matching import Finder
 from .association import MEASURES, associate
 from .concordance import concordance
-from .corpus_statistics import Census
+from .corpus_statistics import CorpusStatistics
 from .labels import label, pattern_words
 from .level import Level
 from .options import ConstructionOptions
@@ -41,20 +41,25 @@ class Constructions(Model):
         words: list[str],
         table: StringTable,
         levels: list[Level],
-        census: Census,
+        statistics: CorpusStatistics,
         joins_codes: bool = True,
     ) -> None:
         self.options = options
         self.joins_codes = joins_codes
         """Whether its running text has a code such as `ab_12345` as one token."""
-        self._summary, self._words, self._levels, self._census = summary, words, levels, census
+        self._summary, self._words, self._levels, self._statistics = (
+            summary,
+            words,
+            levels,
+            statistics,
+        )
         self._pattern_words = [each for level in levels for each in pattern_words(level, words)]
         self.patterns = tuple(map(label, self._pattern_words))
         scored = [associate(level.parts, level.size) for level in levels]
         self._scores = {name: np.concatenate([each[name] for each in scored]) for name in MEASURES}
         self.scores: tuple[float, ...] = tuple(self._scores[options.association].tolist())
         self.finder = Finder(
-            options.shaper,
+            options.normalizer,
             table,
             levels[0].layer(),
             levels[1].layer() if options.cascade else None,
@@ -111,24 +116,26 @@ class Constructions(Model):
         require_choice("sort", sort, SORT_KEYS)
         top = None if top is None else whole_number("top", top, 0)
         most = 2**31 if fillers is None else whole_number("fillers", fillers, 0)
-        census, columns = self._census, self._columns
-        kept = np.full(len(self), True) if slots is None else (census.filler_types > 0) == slots
+        statistics, columns = self._statistics, self._columns
+        kept = np.full(len(self), True) if slots is None else (statistics.filler_types > 0) == slots
         for name, value in least.items():
             require_choice("a filter", name, [f"min_{key}" for key in SORT_KEYS])
             kept &= columns[name.removeprefix("min_")] >= real_number(name, value, -1e18, 1e18)
-        order = np.lexsort((-census.counts, -columns[sort]))
-        firsts = np.cumsum(census.n_fillers) - census.n_fillers
+        order = np.lexsort((-statistics.counts, -columns[sort]))
+        firsts = np.cumsum(statistics.n_fillers) - statistics.n_fillers
         rows = []
         for i in order[kept[order]][:top].tolist():
-            shown = slice(firsts[i], firsts[i] + min(most, int(census.n_fillers[i])))
-            names = [census.names[word] for word in census.fillers[shown].tolist()]
+            shown = slice(firsts[i], firsts[i] + min(most, int(statistics.n_fillers[i])))
+            names = [statistics.names[word] for word in statistics.fillers[shown].tolist()]
             rows.append(
                 Construction(
                     pattern=self.patterns[i],
-                    documents=int(census.documents[i]),
+                    documents=int(statistics.documents[i]),
                     level=1 + (i >= len(self._levels[0])),
-                    filler_types=int(census.filler_types[i]),
-                    fillers=tuple(zip(names, census.filler_counts[shown].tolist(), strict=True)),
+                    filler_types=int(statistics.filler_types[i]),
+                    fillers=tuple(
+                        zip(names, statistics.filler_counts[shown].tolist(), strict=True)
+                    ),
                     words=self._pattern_words[i],
                     **{name: column[i].item() for name, column in columns.items()},
                 )
@@ -152,7 +159,7 @@ class Constructions(Model):
         """Where a pattern, in any case that folds alike, is in `patterns`: once for each level."""
         if not isinstance(pattern, str) or not pattern.strip():
             raise OptionError(f"a pattern must be a string such as 'as _ as', not {pattern!r}")
-        fold = self.options.shaper.fold
+        fold = self.options.normalizer.fold
         key = list(map(fold, pattern.split()))
         found = [i for i, each in enumerate(self.patterns) if each == pattern] or [
             i for i, each in enumerate(self.patterns) if list(map(fold, each.split())) == key
@@ -193,16 +200,16 @@ class Constructions(Model):
 
     @cached_property
     def _columns(self) -> dict[str, NDArray[Any]]:
-        census = self._census
+        statistics = self._statistics
         # The scores say nothing of a slot at an edge, so it counts against the pattern's extent.
         extents = np.array(
             [len(words) - 1.5 * (None in (words[0], words[-1])) for words in self._pattern_words]
         )
         return {
-            "salience": self._scores["npmi"] * np.log2(1 + census.even_counts) * extents**0.7,
-            "count": census.counts,
+            "salience": self._scores["npmi"] * np.log2(1 + statistics.even_counts) * extents**0.7,
+            "count": statistics.counts,
             **self._scores,
-            "spread": census.documents / census.n_documents,
+            "spread": statistics.documents / statistics.n_documents,
         }
 
     def _facts(self) -> dict[str, Any]:
@@ -217,7 +224,7 @@ class Constructions(Model):
         file.header |= {"options": self.options.as_dict(), "summary": self._summary}
         file.header["joins_codes"] = self.joins_codes
         write_words(file, self._words)
-        file.put_part("census", self._census.to_file())
+        file.put_part("census", self._statistics.to_file())
         for number, level in enumerate(self._levels, 1):
             file.put_part(f"level{number}", level.to_file())
 
@@ -225,16 +232,16 @@ class Constructions(Model):
     def from_file(cls, file: ModelFile) -> "Constructions":
         given = file.value("options", dict)
         options = ConstructionOptions.checked(given, "this version's constructions")
-        words, table = read_words(file, options.shaper)
+        words, table = read_words(file, options.normalizer)
         levels: list[Level] = []
         for name in ["level1", "level2"][: 1 + options.cascade]:
             n_words = len(words) + 1 + sum(map(len, levels))
             levels.append(Level.from_file(_part(file, name), n_words, len(words)))
-        census = Census.from_file(_part(file, "census"), sum(map(len, levels)))
+        statistics = CorpusStatistics.from_file(_part(file, "census"), sum(map(len, levels)))
         summary = file.value("summary", dict)
         try:
             return cls(
-                options, summary, words, table, levels, census, file.value("joins_codes", bool)
+                options, summary, words, table, levels, statistics, file.value("joins_codes", bool)
             )
         except ValueError as error:
             raise file.damaged(str(error)) from None

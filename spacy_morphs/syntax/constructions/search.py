@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from ..._core.arrays import count_numbers, renumber
 from ...progress import Progress, chunks
 from ..classes.search import default_class_count, exchange_words
-from ._gapped_ngrams import Frames
-from ._search import Search
+from ._gapped_ngrams import GappedNgrams
+from ._search import ConstructionSearch
 from .association import associate
 from .candidates import Candidates, choose_candidates, pause_rates
 from .level import Level
@@ -25,7 +25,7 @@ _TOLERANCE = 0.002  # of the cost
 
 
 @dataclass(frozen=True)
-class Job:
+class LevelJob:
     text: NDArray[np.uint32]
     roles: NDArray[np.uint8]
     unknown: int
@@ -34,7 +34,7 @@ class Job:
     needs_slot: bool = False
 
 
-def learn_level(job: Job) -> tuple[Level, list[float]]:
+def learn_level(job: LevelJob) -> tuple[Level, list[float]]:
     """The constructions, and the cost in nats at the start and after each round."""
     counts = count_numbers(job.text[1:], len(job.roles))
     groups = classify(job, counts)
@@ -53,7 +53,7 @@ def learn_level(job: Job) -> tuple[Level, list[float]]:
     return level.select(np.flatnonzero(job.options.passes(scores))), curve
 
 
-def classify(job: Job, counts: NDArray[np.int64]) -> NDArray[np.int32]:
+def classify(job: LevelJob, counts: NDArray[np.int64]) -> NDArray[np.int32]:
     """The class of each word. Rare words share one."""
     common = np.flatnonzero(counts >= _LEAST_CLASSED)
     common = common[(common != 0) & (common != job.unknown)]
@@ -70,21 +70,21 @@ def classify(job: Job, counts: NDArray[np.int64]) -> NDArray[np.int32]:
 
 
 def prepare(
-    job: Job, counts: NDArray[np.int64], groups: NDArray[np.int32]
-) -> tuple[Search, Candidates]:
+    job: LevelJob, counts: NDArray[np.int64], groups: NDArray[np.int32]
+) -> tuple[ConstructionSearch, Candidates]:
     options = job.options
     assert options.min_count is not None and options.lexicon_weight is not None
     if job.progress:
         job.progress("indexing", 0, 0)
     rates = pause_rates(job.text, job.roles, counts, groups)
-    frames = Frames(
+    ngrams = GappedNgrams(
         job.text, job.roles, options.min_count, options.max_length, not options.fixed_expressions
     )
     candidates = choose_candidates(
-        frames, job.text, job.roles, counts, rates, options, job.needs_slot
+        ngrams, job.text, job.roles, counts, rates, options, job.needs_slot
     )
-    search = Search(
-        frames,
+    search = ConstructionSearch(
+        ngrams,
         job.unknown,
         counts,
         groups,
@@ -96,7 +96,7 @@ def prepare(
     return search, candidates
 
 
-def run_rounds(search: Search, job: Job) -> list[float]:
+def run_rounds(search: ConstructionSearch, job: LevelJob) -> list[float]:
     curve = [search.cost]
     uses = search.uses()
     hopeful = np.arange(len(uses))

@@ -15,13 +15,13 @@ from ...text.sentences import ends_sentence
 from ..numbered_text import NumberedText, number_text, shown_form
 from ..vocabulary import index_words
 from ._matching import collapse
-from .corpus_statistics import take_census
+from .corpus_statistics import gather_statistics
 from .labels import label, pattern_words
 from .level import Level
 from .model import Constructions
 from .options import ConstructionOptions
 from .results import CONSTRUCTION, SLOT_START, START
-from .search import Job, learn_level
+from .search import LevelJob, learn_level
 
 
 def train_constructions(
@@ -38,7 +38,7 @@ def train_constructions(
     given = ConstructionOptions.checked(options, "train_constructions")
     corpus = number_text(
         sentences,
-        given.shaper,
+        given.normalizer,
         min_count=given.least_word_count,
         seed=given.seed,
         keep_private=given.keep_private,
@@ -47,7 +47,7 @@ def train_constructions(
     )
     summary = corpus.summary()
     settings = given.resolved(summary["word_tokens"])
-    job = Job(corpus.text, word_roles(corpus, settings), corpus.unknown, settings, progress)
+    job = LevelJob(corpus.text, word_roles(corpus, settings), corpus.unknown, settings, progress)
     level, summary["curve"] = learn_level(job)
     if given.least_word_count > 2:
         level.costs[corpus.unknown] += _cost_of_telling_apart(corpus)
@@ -58,7 +58,9 @@ def train_constructions(
     if settings.cascade:
         text, origins = collapse(corpus.text, matches, len(job.roles))
         roles = np.append(job.roles & ~np.uint8(Role.FILLER), [Role.FILLER] * len(level))
-        job = Job(text, roles.astype(np.uint8), corpus.unknown, settings, progress, needs_slot=True)
+        job = LevelJob(
+            text, roles.astype(np.uint8), corpus.unknown, settings, progress, needs_slot=True
+        )
         upper, matches = _keep_found(learn_level(job)[0], job)
         inner = text[matches[:, SLOT_START]].astype(np.int64) - len(level.roles)
         fillers = np.append(fillers, len(names) + inner)
@@ -67,11 +69,11 @@ def train_constructions(
         places = np.append(places, origins[matches[:, START]])
         levels.append(upper)
 
-    census = take_census(
+    statistics = gather_statistics(
         corpus.document_ends, sum(map(len, levels)), owners, places, fillers, names
     )
-    table = index_words(corpus.words, settings.shaper)
-    return Constructions(settings, summary, corpus.words, table, levels, census)
+    table = index_words(corpus.words, settings.normalizer)
+    return Constructions(settings, summary, corpus.words, table, levels, statistics)
 
 
 def word_roles(corpus: NumberedText, options: ConstructionOptions) -> NDArray[np.uint8]:
@@ -94,7 +96,7 @@ def _cost_of_telling_apart(corpus: NumberedText) -> float:
     return -math.fsum(share * math.log(share) for share in shares.tolist() if share)
 
 
-def _keep_found(level: Level, job: Job) -> tuple[Level, NDArray[np.int64]]:
+def _keep_found(level: Level, job: LevelJob) -> tuple[Level, NDArray[np.int64]]:
     """Drop what the best cover of the text hardly uses, and return the cover by the rest."""
     if job.progress:
         job.progress("counting", 0, 0)
@@ -118,6 +120,7 @@ def _name_fillers(
     numbers = {spelling: i for i, spelling in enumerate(dict.fromkeys(spellings))}
     fillers[rare] += np.array([numbers[spelling] for spelling in spellings], np.int64)
     names = (
-        shown_form(each, options.shaper) if options.names_rare_fillers else "" for each in numbers
+        shown_form(each, options.normalizer) if options.names_rare_fillers else ""
+        for each in numbers
     )
     return fillers, [*corpus.words, *names]

@@ -77,7 +77,7 @@ def test_decoding_of_the_worked_example(from_lexicon, smoothing, morphs, cost):
 
 def check_every_step(counts, step, earlier=None, **options):
     options = BaselineOptions(corpus_weight=0.7, **options)
-    words = WordList(TextRules(TextOptions()).shaper, counts.items(), 1, 0)
+    words = WordList(TextRules(TextOptions()).normalizer, counts.items(), 1, 0)
     search = BaselineSearch(words, options.weigh(np.asarray(words.counts)), options)
     trainer = search.trainer
     if earlier:
@@ -206,7 +206,7 @@ def test_training_keeps_fixed_and_protected_words(counts):
     assert ["talk", "ed"] in analyses
 
 
-def test_an_unknown_name_is_not_shredded(from_lexicon):
+def test_an_unknown_name_is_not_oversegmented(from_lexicon):
     lexicon = dict.fromkeys("abcdefghijklmnopqrstuvwxyz", 200) | {"walk": 9000, "ed": 900}
     assert from_lexicon(lexicon, 900).segment("Nkemelu") == list("Nkemelu")
     assert from_lexicon(lexicon, 900, text={}).segment("Nkemelu") == ["Nkemelu"]

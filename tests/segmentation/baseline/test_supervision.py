@@ -45,13 +45,13 @@ def test_the_label_term_is_morfessors():
     words = AnalysedWords.from_analyses(
         [(3, ["walk"]), (2, ["walk", "ed"]), (1, ["talk", "ed"]), (1, ["talk", "s"])]
     )
-    shaper = TextRules(TextOptions()).shaper
-    listed = WordList(shaper, words.items(), 1, 0)
+    normalizer = TextRules(TextOptions()).normalizer
+    listed = WordList(normalizer, words.items(), 1, 0)
     search = BaselineSearch(listed, np.asarray(listed.counts), BaselineOptions())
     search.start_from(words, "")
     assert search.trainer.cost == pytest.approx(66.209497279)
     labels = {"walked": [["wal", "ked"], ["walk", "ed"]], "talks": [["talk", "s"]]}
-    search.label(shaper, labels, {"walked": 2, "talks": 1})
+    search.label(normalizer, labels, {"walked": 2, "talks": 1})
     search.trainer.annotation_weight = 3.5
     search._labels.choose()
     assert search.trainer.cost == pytest.approx(66.209497279 + 45.926671638)

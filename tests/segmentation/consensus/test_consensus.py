@@ -22,7 +22,7 @@ from spacy_morphs.segmentation.consensus.affix_statistics import affix_statistic
 from spacy_morphs.segmentation.consensus.combiner import log_odds, shipped_combiner
 from spacy_morphs.segmentation.consensus.evidence import Evidence
 from spacy_morphs.segmentation.word_arrays import WordArrays
-from spacy_morphs.text._normalizer import Shaper
+from spacy_morphs.text._normalizer import Normalizer
 from spacy_morphs.text.characters import Characters
 from toy_language import toy_analyses, toy_counts
 
@@ -133,7 +133,7 @@ def test_candidates_of_consensus_have_probabilities(consensus):
     assert sum(math.exp(-cost) for cost in costs) == pytest.approx(1)
 
 
-def test_an_unknown_name_is_not_shredded(method):
+def test_an_unknown_name_is_not_oversegmented(method):
     model = sm.train_segmenter(dict(islice(sm.wordfreq_counts("en").items(), 8000)), method=method)
     for name in ["Przybylski", "Nkemelu", "Oyelaran", "Zbigniew"]:
         assert len(model.segment(name)) <= 3, name
@@ -193,7 +193,7 @@ def test_suggestions_are_more_doubtful_than_other_words(toy, consensus):
 
 @given(st.lists(st.text("abc", min_size=2, max_size=6), min_size=1, max_size=25, unique=True))
 def test_affix_statistics_agree_with_a_recount(words):
-    word_list = WordList(Shaper(Characters()), [(word, 1) for word in words], 1, 0)
+    word_list = WordList(Normalizer(Characters()), [(word, 1) for word in words], 1, 0)
     arrays, words = WordArrays.of(word_list), word_list.texts()
     cuts = [(word[:i], word[i:]) for word in words for i in range(1, len(word))]
     at = np.setdiff1d(np.arange(len(arrays.atoms)), arrays.offsets)
@@ -223,9 +223,9 @@ def test_perplexity_counts_equally_likely_neighbours():
 
 
 def test_the_combiner_is_a_plain_network_and_survives_its_file(toy):
-    words = WordList(Shaper(Characters()), toy[0].items(), 1, 0)
+    words = WordList(Normalizer(Characters()), toy[0].items(), 1, 0)
     evidence, net = Evidence.gather(words, np.arange(400), 0), shipped_combiner()
-    features = evidence.features(len(evidence.words.gaps), net.means, net.scales)
+    features = evidence.features(len(evidence.words.constraints), net.means, net.scales)
     hidden = np.maximum(features @ net.hidden_weights + net.hidden_biases, 0)
     expected = hidden @ net.output_weights + net.output_bias
     assert log_odds(evidence, Network.from_json(net.to_json())) == pytest.approx(expected, abs=1e-3)

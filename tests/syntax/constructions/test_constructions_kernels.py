@@ -12,10 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from planted_text import planted_text
-from spacy_morphs.syntax.constructions._gapped_ngrams import Frames
+from spacy_morphs.syntax.constructions._gapped_ngrams import GappedNgrams
 from spacy_morphs.syntax.constructions._matching import Layer
 from spacy_morphs.syntax.constructions.options import ConstructionOptions
-from spacy_morphs.syntax.constructions.search import Job, classify, prepare, run_rounds
+from spacy_morphs.syntax.constructions.search import LevelJob, classify, prepare, run_rounds
 from spacy_morphs.syntax.constructions.training import word_roles
 from spacy_morphs.syntax.numbered_text import number_text
 from spacy_morphs.text._numbering import Role
@@ -33,30 +33,30 @@ def fits(pattern, words):
 
 
 @given(texts, st.integers(1, 3))
-def test_frames_are_all_the_frequent_ones(words, min_count):
+def test_gapped_ngrams_are_all_the_frequent_ones(words, min_count):
     text = [0, *words, 0]
     expected = Counter()
     for start, length in itertools.product(range(len(text)), range(1, 5)):
         window = text[start : start + length]
         for slot in [None, *range(1, length - 1)]:
-            frame = tuple(0 if i == slot else word for i, word in enumerate(window))
+            ngram = tuple(0 if i == slot else word for i, word in enumerate(window))
             fixed = [word for i, word in enumerate(window) if i != slot]
-            if len(window) == length and all(ROLES[fixed] & Role.FIXED) and fits(frame, window):
-                expected[frame] += 1
-    frames = Frames(np.array(text, np.uint32), ROLES, min_count, 4, True)
-    found = [tuple(row[:n].tolist()) for row, n in zip(*frames.words(), strict=True)]
+            if len(window) == length and all(ROLES[fixed] & Role.FIXED) and fits(ngram, window):
+                expected[ngram] += 1
+    ngrams = GappedNgrams(np.array(text, np.uint32), ROLES, min_count, 4, True)
+    found = [tuple(row[:n].tolist()) for row, n in zip(*ngrams.words(), strict=True)]
     assert sorted(found) == sorted(f for f, count in expected.items() if count >= min_count)
-    pauses = frames.count_pauses(np.arange(len(found)))
-    for frame, (count, left, right), paused in zip(found, frames.parts(), pauses, strict=True):
-        starts = [i for i in range(len(text)) if fits(frame, text[i : i + len(frame)])]
+    pauses = ngrams.count_pauses(np.arange(len(found)))
+    for ngram, (count, left, right), paused in zip(found, ngrams.parts(), pauses, strict=True):
+        starts = [i for i in range(len(text)) if fits(ngram, text[i : i + len(ngram)])]
         assert count == len(starts)
         assert list(paused) == [
-            sum(text[i + d] in (0, 5) for i in starts) for d in (-1, len(frame))
+            sum(text[i + d] in (0, 5) for i in starts) for d in (-1, len(ngram))
         ]
         splits = [
-            expected[frame[: cut - (not frame[cut - 1])]] * expected[frame[cut:]]
-            for cut in range(1, len(frame))
-            if frame[cut]
+            expected[ngram[: cut - (not ngram[cut - 1])]] * expected[ngram[cut:]]
+            for cut in range(1, len(ngram))
+            if ngram[cut]
         ]
         assert left * right == max(splits, default=0)
 
@@ -120,8 +120,8 @@ def test_the_running_cost_and_counts_equal_a_recount(options):
         steps = itertools.accumulate(rng.choices([1, 2, 3, 7], [8, 2, 1, 1], k=9))
         sentences.append([f"c{step % 11}" for step in steps])
     settings = ConstructionOptions(**options).resolved(0)
-    corpus = number_text(sentences, settings.shaper, min_count=2, seed=0, keep_private=False)
-    job = Job(corpus.text, word_roles(corpus, settings), corpus.unknown, settings)
+    corpus = number_text(sentences, settings.normalizer, min_count=2, seed=0, keep_private=False)
+    job = LevelJob(corpus.text, word_roles(corpus, settings), corpus.unknown, settings)
     counts, text = corpus.counts, corpus.text.tolist()
     groups = classify(job, counts)
     search, candidates = prepare(job, counts, groups)
