@@ -135,13 +135,8 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
         return self._require_model().lemma(word) or word
 
     def _record(self, word: str, cuts: bytes | None) -> bytes:
-        model, records, ends = self._require_model(), _kernels.records, None
-        texts, categories = records.unpack(cuts) if cuts else ([], [])
-        if texts:
-            ends = tuple(accumulate(map(len, texts)))
-        reading = found, bases, stem = model.read(word, ends)
-        if found != ends or not categories:
-            texts, categories = records.cut(word, found), list(model.categories(word, found))
-        parts = model.parts(texts, reading, categories)
-        labels = model.labels_by_morph(texts, reading, categories)
-        return records.pack(texts, bases, (stem,), parts, *labels)
+        texts, categories = _kernels.records.unpack(cuts) if cuts else ([], [])
+        ends = tuple(accumulate(map(len, texts))) or None
+        found, labels = self._require_model()._kernel.describe(word, ends, categories)
+        fields = found.morphs, found.base_forms, (found.stem,), found.parts, *labels
+        return _kernels.records.pack(*fields)

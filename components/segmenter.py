@@ -115,5 +115,4 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
         return table, self._words.look_up(table, doc.vocab.strings, self._record)
 
     def _record(self, word: str) -> bytes:
-        ends, categories = self._require_model().ends_and_categories(word)
-        return _kernels.records.pack(_kernels.records.cut(word, ends), categories)
+        return _kernels.records.pack(*self._require_model()._tag(word))

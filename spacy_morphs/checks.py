@@ -61,3 +61,9 @@ def require_sentences(sentences: object) -> None:
             f"expected sentences, each a list of tokens, not {type(sentences).__name__}. "
             "Use read_sentences for files and split_sentences for running text"
         )
+
+
+def many_words(words: Iterable[str], single: str) -> list[str]:
+    if isinstance(words, str) or not isinstance(words, Iterable):
+        raise InputError(f"{single}_batch takes many words. For one, use {single}")
+    return list(words)

@@ -6,28 +6,16 @@
 # Records come back from saved documents, so each read is checked.
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
-from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8, PyUnicode_Substring
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
 from libc.stdint cimport uint8_t, uint64_t
 from libcpp.string cimport string
 
 from spacy_morphs.errors import InputError
 
-from spacy_morphs._core.strings cimport plain_text
-
 
 cdef struct Cursor:
     const uint8_t* at
     const uint8_t* end
-
-
-def cut(text, ends):
-    cdef str word = plain_text(text)
-    cdef Py_ssize_t end, start = 0
-    cdef list morphs = []
-    for end in ends:
-        morphs.append(PyUnicode_Substring(word, start, end))
-        start = end
-    return morphs
 
 
 def pack(*fields):

@@ -13,7 +13,6 @@ from thinc.api import deserialize_attr, serialize_attr
 import spacy_morphs as sm
 from spacy_morphs.errors import NotTrainedError
 
-from .._kernels.records import cut
 from .._kernels.token_table import WordCache
 from .._kernels.word_features import GROUP_SIZE, N_GROUPS, feature_rows
 from .._storage.store import table_columns, token_table
@@ -55,11 +54,11 @@ class EmbeddingFeatures:
     def _rows(self, vocab: Vocab, word: str) -> bytes:
         model = self.model
         if model.kind == "analyzer":
-            ends, _, stem = model.read(word)
-            categories = model.categories(word, ends)
+            analysis, _ = model._kernel.describe(word)
+            morphs, categories, stem = analysis.morphs, analysis.categories, analysis.stem
         else:
-            (ends, categories), stem = model.ends_and_categories(word), None
-        morphs = list(map(model.rules.normalizer.fold, cut(word, ends)))
+            (morphs, categories), stem = model._tag(word), None
+        morphs = list(map(model.rules.normalizer.fold, morphs))
         shape = vocab[word].shape_ or word_shape(word)  # a bare `Vocab` has none
         return feature_rows(word, morphs, categories, stem, shape, self.rows)
 

@@ -50,7 +50,7 @@ def _parts(token: Token, prefix: str) -> list[str]:
     texts, kinds = morphs.get(token, prefix), categories.get(token, prefix)
     if len(texts) != len(kinds):
         return [token.text]
-    return compound_parts(token.text, list(accumulate(map(len, texts))), kinds)
+    return compound_parts(texts, kinds)
 
 
 def _need_spelling(token: Token, value: Any) -> str | None:

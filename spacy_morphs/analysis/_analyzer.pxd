@@ -1,6 +1,7 @@
-# Applies an analyzer to tokens: normalizes each, lets a form model read it, and spells the answer.
+# Applies an analyzer to tokens: normalizes each, lets a form model read it, tags its morphs,
+# finds its compound parts, and spells the answer.
 #
-# Models are read-only. Each call borrows a `Workspace`, so threads can share a reader.
+# Models are read-only. Each call borrows a `Workspace`, so threads can share an analyzer.
 
 cimport cython
 from libc.stdint cimport int32_t, uint64_t

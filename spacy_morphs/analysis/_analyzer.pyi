@@ -2,9 +2,11 @@ from collections.abc import Sequence
 from typing import Any, final
 
 from ..segmentation._decoder import EdgeModel
+from ..segmentation.categories.tagger import CategoryModel
 from ..text._normalizer import Normalizer
-
-_Record = tuple[tuple[int, ...], tuple[str, ...], str]
+from .overrides import Overrides
+from .results import Analysis, Record
+from .spelling import Spelling
 
 class FormModel: ...
 
@@ -15,14 +17,21 @@ class WordAnalyzer:
         normalizer: Normalizer,
         edges: EdgeModel,
         model: FormModel,
-        spellings: dict[str, str],
-        fixed: dict[str, _Record],
+        spelling: Spelling | None = None,
+        overrides: Overrides | None = None,
+        categories: CategoryModel | None = None,
     ) -> None:
-        """Both mappings are by folded word. The ends of a fixed record are in that word too."""
+        """Only `analyze` and `describe` need the categories."""
+    def stem(self, word: str) -> str: ...
+    def lemma(self, word: str) -> str: ...
+    def analyze(self, word: str) -> Analysis: ...
+    def describe(
+        self, word: str, ends: tuple[int, ...] | None = None, categories: Sequence[str] = ()
+    ) -> tuple[Analysis, list[tuple[str, ...]]]:
+        """With the labels of each morph, and without the cache. `ends` imposes the cuts."""
+    def read(self, word: str, ends: Sequence[int] | None = None) -> Record:
+        """Without the cache."""
+    def map(self, words: list[str], with_base_forms: bool) -> list[Any]:
+        """The stem of each word, or else a tuple that starts with its record."""
     def spell(self, text: str) -> str:
         """As it would be spelled if it were a stem."""
-    def stem(self, word: str) -> str: ...
-    def read(self, word: str, ends: Sequence[int] | None = None) -> _Record:
-        """Where the token's morphs end, their base forms, and its stem."""
-    def map(self, words: list[str], in_full: bool) -> list[Any]:
-        """The record of each word, or only its stem."""

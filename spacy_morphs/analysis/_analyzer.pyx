@@ -2,26 +2,34 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.list cimport PyList_GET_ITEM
 
-from ..errors import InputError
-
-from ..segmentation._decoder cimport EdgeModel
+from .._core.strings cimport StringTable, append_text, extend, plain_text, prefetch, to_text
+from ..segmentation._decoder cimport EdgeModel, cut
 from ..text._normalizer cimport Normalizer
-from .._core.strings cimport (
-    StringTable,
-    append_text,
-    extend,
-    plain_text,
-    prefetch,
-    same_atoms,
-    to_text,
-)
 
+from unicodedata import normalize
+
+from .._core.edits import shortest_edits
+from ..errors import InputError
+from ..segmentation.compounds import part_ranges
+from ..text.characters import has_special_letters
+from .mutations import shared_mutation
+from .results import Analysis
+
+
+cdef enum Depth:
+    # How much is known of a token, and so what the cache holds for it.
+    STEM  # the stem
+    BASE_FORMS  # a tuple of the stem, where the morphs end, and their base forms
+    EVERYTHING  # that tuple, followed by the other fields of an `Analysis`
 
 cdef enum:
-    CACHED_TOKENS = 1 << 18
+    CACHE_SIZE = 1 << 18  # a whole analysis counts as four
     LONGEST_CACHED = 64
     SHORTEST_RESPELLED = 4  # as the last part of a longer word
     AHEAD = 8
+
+cdef object NO_CHANGE = shared_mutation(())
+cdef object new_tuple = tuple.__new__
 
 
 @cython.final
@@ -47,124 +55,198 @@ cdef class WordAnalyzer:
     cdef EdgeModel edges
     cdef FormModel model
     cdef StringTable misspelled
-    cdef list spellings
-    cdef dict fixed
-    cdef list idle
-    cdef dict stems
-    cdef dict records
+    cdef list spellings, idle
+    cdef dict capitalized, fixed, cache
+    cdef object categories, relabel
+    cdef Py_ssize_t cache_load
 
     def __cinit__(
         self,
         Normalizer normalizer not None,
         EdgeModel edges not None,
         FormModel model not None,
-        dict spellings not None,
-        dict fixed not None,
+        spelling=None,
+        overrides=None,
+        categories=None,
     ):
-        self.normalizer, self.edges, self.model, self.fixed = normalizer, edges, model, fixed
+        spellings = spelling.respellings((<object>normalizer).fold) if spelling else {}
+        self.normalizer, self.edges, self.model = normalizer, edges, model
         self.misspelled, self.spellings = StringTable(spellings), list(spellings.values())
-        self.idle, self.stems, self.records = [], {}, {}
+        self.capitalized = dict(spelling.capitalized) if spelling else {}
+        self.fixed = overrides.records if overrides else {}
+        self.relabel = overrides.relabel if overrides and overrides.labeller else None
+        self.categories, self.idle, self.cache = categories, [], {}
 
     def stem(self, word):
-        return self._cached(word, False)
+        return self._stem(word)
+
+    def lemma(self, word):
+        stem = self._stem(word)
+        return self._lemma(plain_text(word), stem)
+
+    def analyze(self, word):
+        return _as_analysis(word, self._cached(word, EVERYTHING))
+
+    def describe(self, word, ends=None, categories=()):
+        cdef list labels = []
+        entry = self._answer(plain_text(word), EVERYTHING, ends, categories, labels)
+        return _as_analysis(word, entry), labels
 
     def read(self, word, ends=None):
-        if ends is None:
-            return self._cached(word, True)
-        return self._answer(plain_text(word), True, ends)
+        return self._answer(plain_text(word), BASE_FORMS, ends, (), None)
 
-    def spell(self, text):
-        cdef DecoderWorker worker = DecoderWorker(self.normalizer, self.edges)
-        key = self.normalizer.fold(text)
-        append_text(worker.text, key)
-        return self._spell(worker.text.data(), worker.text.size(), key, worker)
-
-    def map(self, list words not None, bint in_full):
+    def map(self, list words not None, bint with_base_forms):
         cdef Py_ssize_t i
         cdef list answers = []
         for i, word in enumerate(words):
             if i + AHEAD < len(words):
                 prefetch(PyList_GET_ITEM(words, i + AHEAD))
-            answers.append(self._cached(word, in_full))
+            answers.append(self._cached(word, BASE_FORMS) if with_base_forms else self._stem(word))
             if i % 2048 == 0:
                 PyErr_CheckSignals()
         return answers
 
-    cdef inline object _cached(self, word, bint in_full):
-        cdef dict cache = self.records if in_full else self.stems
+    def spell(self, text):
+        cdef vector[atom_t] atoms
+        append_text(atoms, self.normalizer.fold(text))
+        return self._spell(atoms.data(), atoms.size(), "")
+
+    cdef inline object _stem(self, word):
+        entry = self._cached(word, STEM)
+        return (<tuple>entry)[0] if type(entry) is tuple else entry
+
+    cdef inline object _cached(self, word, Depth depth):
         if not isinstance(word, str):
             raise InputError(f"words must be strings, not {type(word).__name__}")
         word = plain_text(word)
-        answer = cache.get(word)
-        if answer is None:
-            answer = self._answer(word, in_full, None)
-            if len(cache) >= CACHED_TOKENS:
-                cache.clear()
+        entry = self.cache.get(word)
+        if entry is None or depth != STEM and _depth_of(entry) < depth:
+            entry = self._answer(word, depth, None, (), [] if depth == EVERYTHING else None)
+            if self.cache_load >= CACHE_SIZE:
+                self.cache, self.cache_load = {}, 0
             if len(<str>word) <= LONGEST_CACHED:
-                cache[word] = answer
-        return answer
+                self.cache[word] = entry
+                self.cache_load += 4 if depth == EVERYTHING else 1
+        return entry
 
-    cdef object _answer(self, word, bint in_full, ends):
-        cdef Workspace work = self.idle.pop() if self.idle else self._new_work()
+    cdef object _answer(self, str word, Depth depth, given_ends, categories, list labels):
+        """`categories` stand if the morphs do end at `given_ends`. Fills `labels`, by morph."""
+        cdef Workspace work = self.idle.pop() if self.idle else self._new_workspace()
         cdef DecoderWorker worker = work.worker
         worker.text.clear()
-        append_text(worker.text, <str?>word)
-        if worker.normalize(worker.text.data(), worker.text.size()):
-            answer = self._read_token(word, work, in_full, ends)
+        append_text(worker.text, word)
+        cdef bint is_read = worker.normalize(worker.text.data(), worker.text.size())
+        if is_read:
+            entry = self._read(word, work, depth, given_ends)
+        else:
+            entry = (word, (len(word),), (word,)) if word else (word, (), ())
+        if depth == EVERYTHING and not (categories and entry[1] == given_ends):
+            tagger = self.categories.edges if is_read else None
+            categories = worker.categorize(word, entry[1], tagger, False)
+        if is_read:  # or else it may have grown large
             self.idle.append(work)
-            return answer
-        return ((len(word),) if word else (), (word,) if word else (), word) if in_full else word
+        return self._complete(word, entry, categories, labels) if depth == EVERYTHING else entry
 
-    cdef Workspace _new_work(self):
+    cdef Workspace _new_workspace(self):
         cdef Workspace work = Workspace()
         work.worker = DecoderWorker(self.normalizer, self.edges)
         work.word = work.worker.word
         return work
 
-    cdef object _read_token(self, word, Workspace work, bint in_full, ends):
+    cdef object _read(self, str word, Workspace work, Depth depth, ends):
         cdef Word token = work.word
-        cdef Py_ssize_t i, start, size
+        cdef Py_ssize_t i, start = 0
         fixed = self.fixed.get(to_text(token.atoms.data(), token.length)) if self.fixed else None
         work.ends.clear()
         work.bases.clear()
         work.base_ends.clear()
         if ends is not None:
             _impose(work, ends)
-        elif fixed is not None and fixed[0]:
-            _impose(work, [token.origins[min(end, token.length)] for end in fixed[0]])
+        elif fixed is not None and fixed[1]:
+            _impose(work, [token.origins[min(end, token.length)] for end in fixed[1]])
         work.stem_is_given = fixed is not None
         if fixed is not None:
             work.stem.clear()
-            append_text(work.stem, self.normalizer.fold(fixed[2]))
-        if in_full:
+            append_text(work.stem, self.normalizer.fold(fixed[0]))
+        if depth != STEM:
             self.model.read(work)
         elif token.learnable and fixed is None:
             self.model.find_stem(work)
+        stem = word
         if fixed is not None:
-            stem = fixed[2]
-        elif not token.learnable:
-            stem = word
-        else:
-            stem = self._spell(work.stem.data(), work.stem.size(), word, work.worker)
-        if not in_full:
+            stem = fixed[0]
+        elif token.learnable:
+            stem = self._spell(work.stem.data(), work.stem.size(), word)
+        if depth == STEM:
             return stem
-        size = work.ends.size()
-        ends = tuple([token.origins[work.ends[i]] for i in range(size)])
-        if fixed is not None and <list>work.ends == list(fixed[0]):
-            return ends, fixed[1], stem
-        if not token.learnable:
-            return ends, tuple([word[a:b] for a, b in zip((0, *ends), ends)]), stem
-        bases, start = [], 0
-        for i in range(size):
-            bases.append(
-                self._spell(
-                    work.bases.data() + start, work.base_ends[i] - start, word, work.worker
+        ends = work.worker.origins_of(work.ends.data(), work.ends.size())
+        if fixed is not None and <list>work.ends == list(fixed[1]):
+            bases = fixed[2]
+        elif not token.learnable:
+            bases = cut(word, ends)
+        else:
+            bases = []
+            for i in range(len(ends)):
+                bases.append(
+                    self._spell(work.bases.data() + start, work.base_ends[i] - start, word)
                 )
-            )
-            start = work.base_ends[i]
-        return ends, tuple(bases), stem
+                start = work.base_ends[i]
+        if not word.isascii() and has_special_letters(word):
+            bases = [self._like(morph, base) for morph, base in zip(cut(word, ends), bases)]
+        return stem, ends, tuple(bases)
 
-    cdef object _spell(self, const atom_t* atoms, Py_ssize_t length, word, DecoderWorker worker):
+    cdef tuple _complete(self, str word, tuple entry, categories, list labels):
+        cdef list mutations = []
+        stem, ends, bases = entry
+        morphs = cut(word, ends)
+        for morph, base, category in zip(morphs, bases, categories, strict=True):
+            mutations.append(NO_CHANGE if base == morph else self._mutation(base, morph))
+            # A morph that was never labelled has its base form, with + where an affix attaches.
+            label = "+" + base if category == "suffix" else base
+            labels.append((label + "+" if category == "prefix" else label,))
+        if self.relabel is not None:
+            self.relabel(labels, morphs, bases)
+        return entry + (
+            tuple(morphs),
+            tuple(mutations),
+            categories,
+            tuple([label for own in labels for label in own]),
+            tuple(self._parts(stem, morphs, bases, categories)),
+            self._lemma(word, stem),
+        )
+
+    cdef object _mutation(self, base, morph):
+        edits = shortest_edits(self.normalizer.fold(base), self.normalizer.fold(morph), True)
+        return shared_mutation(tuple(edits))
+
+    cdef list _parts(self, str stem, list morphs, tuple bases, categories):
+        if categories.count("stem") < 2:
+            return [stem] if stem else []
+        # A long suffix can pass for a stem, but is no part if the word's stem has lost it.
+        size = len(self.normalizer.fold(stem))
+        texts = [
+            "".join(morphs[first:stop]) if stop - first > 1 else bases[first]
+            for first, stop in part_ranges(categories)
+            if len(self.normalizer.fold("".join(morphs[:first]))) < size
+        ]
+        return [self._stem(text) for text in texts] if len(texts) > 1 else [stem]
+
+    cdef str _lemma(self, str word, str stem):
+        key = self.normalizer.fold(stem) if self.capitalized and not stem.isascii() else stem
+        return self.capitalized.get(key) or self._like(word, stem)
+
+    cdef str _like(self, str model, str text):
+        """`text`, with as much of its start as possible spelled as `model` spells it."""
+        if text == model or not has_special_letters(model) or has_special_letters(text):
+            return text
+        lower, key = normalize("NFC", model.lower()), self.normalizer.fold(text)
+        for size in range(len(lower), 0, -1):
+            start = self.normalizer.fold(lower[:size])
+            if key.startswith(start):
+                return lower[:size] + key[len(start):]
+        return text
+
+    cdef str _spell(self, const atom_t* atoms, Py_ssize_t length, str word):
         """The same folded text always gets the same spelling, so that it can serve as a key."""
         cdef Py_ssize_t start, index
         if self.misspelled.size():
@@ -172,9 +254,27 @@ cdef class WordAnalyzer:
                 index = self.misspelled.find(atoms + start, length - start)
                 if index >= 0:
                     return to_text(atoms, start) + self.spellings[index]
-        if <size_t>length == worker.text.size() and same_atoms(atoms, worker.text.data(), length):
-            return word
-        return to_text(atoms, length)
+        if length != len(word):
+            return to_text(atoms, length)
+        for index in range(length):
+            if atoms[index] != <atom_t>word[index]:
+                return to_text(atoms, length)
+        return word
+
+
+cdef inline Depth _depth_of(entry) noexcept:
+    if type(entry) is not tuple:
+        return STEM
+    return BASE_FORMS if len(<tuple>entry) == 3 else EVERYTHING
+
+
+cdef object _as_analysis(word, tuple entry):
+    """With lists of its own, so that no caller can change a later answer."""
+    stem, _, bases, morphs, mutations, categories, labels, parts, lemma = entry
+    return new_tuple(
+        Analysis,
+        (word, [*morphs], [*bases], [*mutations], [*categories], [*labels], stem, [*parts], lemma),
+    )
 
 
 cdef int _impose(Workspace work, ends) except -1:

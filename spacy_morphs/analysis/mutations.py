@@ -37,7 +37,7 @@ class Mutation:
         edits = [] if base_form == morph else shortest_edits(base_form, morph, may_insert)
         if edits is None:
             raise InputError(f"{excerpt(morph)} is longer than {excerpt(base_form)}")
-        return _shared(tuple(edits))
+        return shared_mutation(tuple(edits))
 
     def apply(self, base_form: str) -> str:
         """The base form must be folded, as by `Analyzer.fold`."""
@@ -55,6 +55,6 @@ class Mutation:
 
 
 @lru_cache(1 << 12)
-def _shared(edits: tuple[tuple[int, str, str], ...]) -> Mutation:
+def shared_mutation(edits: tuple[tuple[int, str, str], ...]) -> Mutation:
     """A language has few, and each is then one object however many words have it."""
     return Mutation(tuple(map(Edit._make, edits)))

@@ -4,26 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, islice
-from typing import Protocol
 
 from ..annotations import Labels
 from ..errors import InputError, excerpt
 from ..io.model_file import ModelFile
 from ..segmentation.labeller import Labeller
-from ..segmentation.text_rules import TextRules
-from ..text._normalizer import MAX_WORD_LENGTH
+from ..text._normalizer import MAX_WORD_LENGTH, Normalizer
+from ._analyzer import WordAnalyzer
 from .alignment import AlignedMorph, is_tag
 from .results import Record
 
 # A tag marks inflection, unless it ends several words and the model hardly ever strips it.
 _LEAST_DERIVED_WORDS, _MOST_STRIPPED_SHARE = 3, 0.3
-
-
-class Overridden(Protocol):
-    rules: TextRules
-
-    def stem(self, word: str) -> str: ...
-    def read(self, word: str, ends: Sequence[int] | None = None) -> Record: ...
 
 
 @dataclass(frozen=True)
@@ -34,67 +26,63 @@ class Overrides:
 
     def extended(
         self,
-        analyzer: Overridden,
+        analyzer: WordAnalyzer,
+        normalizer: Normalizer,
         spell: Callable[[str], str],
         aligned: dict[str, list[list[AlignedMorph]]],
         stems: Mapping[str, str],
         protected: Sequence[str],
     ) -> "Overrides":
         """`spell` gives a stem or a base form the one spelling that the model has for it."""
-        normalizer, records = analyzer.rules.normalizer, dict(self.records)
+        records = dict(self.records)
         chosen = {word: _closest(analyzer, word, options) for word, options in aligned.items()}
         derivational = _derivational_tags(analyzer, chosen)
         for word, pieces in chosen.items():
             _check_length(word, *(piece.base_form or "" for piece in pieces))
             morphs, key = [piece.morph for piece in pieces], normalizer.fold(word)
             ends = (*normalizer.atom_cuts(morphs), len(key))
-            _, guesses, stem = analyzer.read(word, list(accumulate(map(len, morphs))))
+            stem, _, guesses = analyzer.read(word, list(accumulate(map(len, morphs))))
             if any(piece.base_form for piece in pieces):
                 stem = spell(_stem(analyzer, pieces, derivational))
-                records.setdefault(normalizer.fold(stem), ((), (), stem))
+                records.setdefault(normalizer.fold(stem), (stem, (), ()))
             bases = tuple(
                 spell(piece.base_form) if piece.base_form else guess
                 for piece, guess in zip(pieces, guesses, strict=True)
             )
-            records[key] = ends, bases, stem
+            records[key] = stem, ends, bases
         for word, stem in stems.items():
             _check_length(word, stem)
             stem = spell(stem)
-            records[normalizer.fold(word)] = (), (), stem
-            records.setdefault(normalizer.fold(stem), ((), (), stem))
+            records[normalizer.fold(word)] = stem, (), ()
+            records.setdefault(normalizer.fold(stem), (stem, (), ()))
         for word in protected:
             _check_length(word)
             stem = spell(word)
-            records[normalizer.fold(word)] = (len(normalizer.fold(word)),), (stem,), stem
+            records[normalizer.fold(word)] = stem, (len(normalizer.fold(word)),), (stem,)
         labeller = Labeller.learn(_labels(aligned), normalizer.fold, self.labeller)
         return Overrides(dict(sorted(records.items())), labeller)
 
-    def label(
-        self, morphs: list[str], bases: Sequence[str], categories: Sequence[str]
-    ) -> list[tuple[str, ...]]:
-        """A morph that was never labelled has its base form, with + where an affix attaches."""
-        labels: list[tuple[str, ...]] = [
-            ("+" + base if category == "suffix" else base + "+" if category == "prefix" else base,)
-            for base, category in zip(bases, categories, strict=True)
-        ]
-        if labeller := self.labeller:
-            known = [m if labeller.knows(m) else b for m, b in zip(morphs, bases, strict=True)]
-            index = -1
-            for morph, label in labeller.pairs(known):
-                index += bool(morph)
-                if not morph:
-                    labels[max(index, 0)] += (label,)
-                elif label != morph:
-                    labels[index] = (label,) if label else ()
-        return labels
+    def relabel(
+        self, labels: list[tuple[str, ...]], morphs: list[str], bases: Sequence[str]
+    ) -> None:
+        """In place, by morph. One that was taught can have no label, or several."""
+        assert self.labeller is not None
+        knows, index = self.labeller.knows, -1
+        known = [m if knows(m) else base for m, base in zip(morphs, bases, strict=True)]
+        for morph, label in self.labeller.pairs(known):
+            index += bool(morph)
+            if not morph:
+                labels[max(index, 0)] += (label,)
+            elif label != morph:
+                labels[index] = (label,) if label else ()
 
     def write(self, file: ModelFile) -> None:
         records = self.records.values()
         file.put_strings("taught.words", list(self.records))
-        file.put_integers("taught.sizes", [len(ends) for ends, _, _ in records])
-        file.put_integers("taught.ends", [end for ends, _, _ in records for end in ends])
-        file.put_strings("taught.bases", [base for _, bases, _ in records for base in bases])
-        file.put_strings("taught.stems", [stem for _, _, stem in records])
+        file.put_integers("taught.sizes", [len(ends) for _, ends, _ in records])
+        file.put_integers("taught.ends", [end for _, ends, _ in records for end in ends])
+        file.put_strings("taught.bases", [base for _, _, bases in records for base in bases])
+        file.put_strings("taught.stems", [stem for stem, _, _ in records])
         if self.labeller:
             self.labeller.write(file)
 
@@ -108,7 +96,7 @@ class Overrides:
         file.require(longest <= MAX_WORD_LENGTH, "a base form is too long")
         all_ends, all_bases = iter(ends.tolist()), iter(bases)
         records = {
-            word: (tuple(islice(all_ends, size)), tuple(islice(all_bases, size)), stem)
+            word: (stem, tuple(islice(all_ends, size)), tuple(islice(all_bases, size)))
             for word, size, stem in zip(words, sizes, stems, strict=True)
         }
         return cls(records, Labeller.read(file, fold))
@@ -121,13 +109,13 @@ def _check_length(*texts: str) -> None:
 
 
 def _closest(
-    analyzer: Overridden, word: str, alternatives: list[list[AlignedMorph]]
+    analyzer: WordAnalyzer, word: str, alternatives: list[list[AlignedMorph]]
 ) -> list[AlignedMorph]:
-    ends = set(analyzer.read(word)[0])
+    ends = set(analyzer.read(word)[1])
     return min(alternatives, key=lambda a: len(ends ^ set(accumulate(len(p.morph) for p in a))))
 
 
-def _derivational_tags(analyzer: Overridden, words: dict[str, list[AlignedMorph]]) -> set[str]:
+def _derivational_tags(analyzer: WordAnalyzer, words: dict[str, list[AlignedMorph]]) -> set[str]:
     seen: Counter[str] = Counter()
     stripped: Counter[str] = Counter()
     for word, pieces in words.items():
@@ -141,7 +129,7 @@ def _derivational_tags(analyzer: Overridden, words: dict[str, list[AlignedMorph]
     }
 
 
-def _stem(analyzer: Overridden, pieces: list[AlignedMorph], derivational: set[str]) -> str:
+def _stem(analyzer: WordAnalyzer, pieces: list[AlignedMorph], derivational: set[str]) -> str:
     """The word up to its last piece that is not inflection, which is in its base form."""
 
     def up_to(last: int) -> str:

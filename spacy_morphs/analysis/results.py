@@ -2,15 +2,15 @@
 
 import contextlib
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from operator import itemgetter
-from typing import NamedTuple, overload
+from typing import NamedTuple
 
-from ..text.characters import has_special_letters
+from ..results import Batch
 from .mutations import Mutation
 
-Record = tuple[tuple[int, ...], tuple[str, ...], str]
-"""Where the morphs of a token end, their base forms, and its stem."""
+Record = tuple[str, tuple[int, ...], tuple[str, ...]]
+"""The stem of a token, where its morphs end, and their base forms."""
 
 
 class Analysis(NamedTuple):
@@ -31,32 +31,22 @@ class Analysis(NamedTuple):
     """The stem as a word, with its usual capitals."""
 
 
-class Analyses(Sequence[Analysis]):
+class Analyses(Batch[Analysis]):
     """The analyses of many words, made into objects only when they are read."""
 
-    __slots__ = ("_analyze", "_base_forms", "_records", "words")
-
     def __init__(
-        self,
-        words: list[str],
-        records: list[Record],
-        analyze: Callable[[str], Analysis],
-        base_forms: Callable[[str, Record], Sequence[str]],
+        self, words: list[str], records: list[Record], analyze: Callable[[str], Analysis]
     ) -> None:
         self.words, self._records, self._analyze = words, records, analyze
-        self._base_forms = base_forms
 
     @property
     def stems(self) -> list[str]:
-        return list(map(itemgetter(2), self._records))
+        return list(map(itemgetter(0), self._records))
 
     @property
     def base_forms(self) -> list[list[str]]:
-        found = map(itemgetter(1), self._records)
-        if has_special_letters(" ".join(self.words)):
-            found = map(self._base_forms, self.words, self._records)
         with _collection_paused():
-            return list(map(list, found))
+            return list(map(list, map(itemgetter(2), self._records)))
 
     def __len__(self) -> int:
         return len(self.words)
@@ -64,17 +54,8 @@ class Analyses(Sequence[Analysis]):
     def __iter__(self) -> Iterator[Analysis]:
         return map(self._analyze, self.words)
 
-    @overload
-    def __getitem__(self, index: int) -> Analysis: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Analysis]: ...
-    def __getitem__(self, index: int | slice) -> Analysis | list[Analysis]:
-        if isinstance(index, slice):
-            return list(map(self._analyze, self.words[index]))
+    def _item(self, index: int) -> Analysis:
         return self._analyze(self.words[index])
-
-    def __eq__(self, other: object) -> bool:
-        return list(self) == list(other) if isinstance(other, Sequence) else NotImplemented
 
     def __repr__(self) -> str:
         return f"<analyses of {len(self):,} words>"

@@ -4,7 +4,6 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from ..io.model_file import ModelFile
 from ..text.characters import has_special_letters
@@ -56,18 +55,6 @@ class Spelling:
     def respellings(self, fold: Fold) -> dict[str, str]:
         return {fold(word): word for word in self.respelled}
 
-    def lemma(self, word: str, stem: str, fold: Fold) -> str:
-        key = fold(stem) if self.capitalized and not stem.isascii() else stem
-        return self.capitalized.get(key) or _like(word, stem, fold)
-
-    def base_forms(
-        self, word: str, ends: Sequence[int], bases: tuple[str, ...], fold: Fold
-    ) -> tuple[str, ...]:
-        if not has_special_letters(word):
-            return bases
-        morphs = (word[start:end] for start, end in pairwise((0, *ends)))
-        return tuple(_like(morph, base, fold) for morph, base in zip(morphs, bases, strict=True))
-
     def write(self, file: ModelFile) -> None:
         file.put_strings("respelled", self.respelled)
         file.put_strings(
@@ -86,14 +73,3 @@ def _count_lower(counts: Mapping[str, int], key: str, word: str) -> int:
 
 def _composed(word: str) -> str:
     return unicodedata.normalize("NFC", word)
-
-
-def _like(model: str, text: str, fold: Fold) -> str:
-    """`text`, with as much of its start as possible spelled as `model` spells it."""
-    if text == model or not has_special_letters(model) or has_special_letters(text):
-        return text
-    lower, key = _composed(model.lower()), fold(text)
-    for size in range(len(lower), 0, -1):
-        if key.startswith(start := fold(lower[:size])):
-            return lower[:size] + key[len(start) :]
-    return text

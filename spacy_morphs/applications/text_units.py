@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
-from itertools import chain, pairwise
 
 import regex
 
@@ -10,6 +9,7 @@ from ..analysis.analyzer import Analyzer
 from ..checks import require_choice, strings
 from ..errors import InputError, OptionError
 from ..models.options import TextOptions
+from ..segmentation._decoder import cut
 from ..segmentation.segmenter import Segmenter
 from ..syntax.constructions.model import Constructions
 from ..text.characters import HYPHENS, Characters, find_addresses
@@ -107,18 +107,14 @@ class TextUnits:
         if name == "stems":
             return lambda word: [fold(model.stem(word))]
         if name == "parts":
-            return lambda word: map(fold, model.analyze(word).parts)
-        return lambda word: map(fold, _slices(word, model.read(word)[0]))
+            return lambda word: map(fold, model._kernel.describe(word)[0].parts)
+        return lambda word: map(fold, cut(word, model._kernel.read(word)[1]))
 
     def _of_token(self, token: str) -> list[str]:
         is_split = self.split_joints and _JOINT.search(token) and not any(find_addresses(token))
         return [
             tag + unit
             for word in filter(_WORDLIKE.search, _JOINT.split(token) if is_split else [token])
-            for tag, cut in self._cutters
-            for unit in filter(_WORDLIKE.search, cut(word))
+            for tag, units_of in self._cutters
+            for unit in filter(_WORDLIKE.search, units_of(word))
         ]
-
-
-def _slices(word: str, ends: Iterable[int]) -> list[str]:
-    return [word[start:end] for start, end in pairwise(chain([0], ends))]

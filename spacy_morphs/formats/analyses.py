@@ -2,27 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import chain
 from typing import Any
 
 from ..analysis.analyzer import Analyzer
 from ..analysis.results import Analysis
 from ..io.files import split_lines
 from ..text.sentences import sentence_spans, token_splitter
-from .tables import delimit, json_line
+from .tables import json_line, row_writer
 
 _CACHED_TOKENS = 1 << 17
-_COLUMNS = [
-    "word",
-    "stem",
-    "lemma",
-    "morphs",
-    "base_forms",
-    "mutations",
-    "categories",
-    "labels",
-    "parts",
-]
+_COLUMNS = ["word", "stem", "lemma", *Analysis._fields[1:6], "parts"]
 # CoNLL-U has no escapes of its own. These are the usual ones for its last column.
 _MISC_ESCAPES = str.maketrans({"\\": "\\\\", "|": "\\p", ",": "\\c", " ": "\\s", "\t": "\\t"})
 _mutation_text = lru_cache(1 << 12)(str)
@@ -32,6 +21,11 @@ def _line_tokens(blocks: Iterable[str], tokenized: bool) -> Iterator[list[list[s
     """For each block, the tokens of each of its lines."""
     split = str.split if tokenized else token_splitter().tokens
     return (list(map(split, split_lines(block))) for block in blocks)
+
+
+def _by_token(analyzer: Analyzer, write: Callable[[Analysis], str]) -> Callable[[str], str]:
+    """What was written is cached, in place of the analysis."""
+    return lru_cache(_CACHED_TOKENS)(lambda token: write(analyzer._kernel.describe(token)[0]))
 
 
 def _fields(analysis: Analysis) -> dict[str, Any]:
@@ -45,28 +39,19 @@ def _cells(a: Analysis) -> list[str]:
 
 
 def _tsv(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
-    heading, number = delimit([["line", *_COLUMNS]], "tsv"), 0
-    rows: dict[str, str] = {}
+    delimit, number = row_writer("tsv"), 0
+    heading, row = delimit(["line", *_COLUMNS]), _by_token(analyzer, lambda a: delimit(_cells(a)))
     for lines in _line_tokens(blocks, tokenized):
-        if len(rows) > _CACHED_TOKENS:
-            rows.clear()
-        # Written together, as starting a table takes longer than a row. No cell has a line break.
-        new = list(set(chain.from_iterable(lines)).difference(rows))
-        table = delimit(map(_cells, map(analyzer.analyze, new)), "tsv")
-        rows.update(zip(new, table.splitlines(keepends=True), strict=True))
         parts = [heading]
         for number, tokens in enumerate(lines, number + 1):  # noqa: B020
-            parts.append(f"{number}\t".join(["", *map(rows.__getitem__, tokens)]))
+            parts.append(f"{number}\t".join(["", *map(row, tokens)]))
         yield "".join(parts)
         heading = ""
     yield heading
 
 
 def _jsonl(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
-    @lru_cache(_CACHED_TOKENS)
-    def describe(token: str) -> str:
-        return json_line(_fields(analyzer.analyze(token)))[:-1]
-
+    describe = _by_token(analyzer, lambda analysis: json_line(_fields(analysis))[:-1])
     for lines in _line_tokens(blocks, tokenized):
         yield "".join(f"[{', '.join(map(describe, tokens))}]\n" for tokens in lines)
 
@@ -76,15 +61,14 @@ def _stems(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterat
         yield "".join(" ".join(analyzer.stem_batch(tokens)) + "\n" for tokens in lines)
 
 
-def _conllu(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
-    @lru_cache(_CACHED_TOKENS)
-    def row(token: str) -> str:
-        a = analyzer.analyze(token)
-        notes = {"BaseForms": a.base_forms, "Morphs": a.morphs, "Stem": [a.stem]}
-        misc = (f"{k}={','.join(x.translate(_MISC_ESCAPES) for x in v)}" for k, v in notes.items())
-        return "\t".join([token, " ".join(a.lemma.split()), *"______", "|".join(misc)])
+def _conllu_row(a: Analysis) -> str:
+    notes = {"BaseForms": a.base_forms, "Morphs": a.morphs, "Stem": [a.stem]}
+    misc = (f"{k}={','.join(x.translate(_MISC_ESCAPES) for x in v)}" for k, v in notes.items())
+    return "\t".join([a.word, " ".join(a.lemma.split()), *"______", "|".join(misc)])
 
-    number = 0
+
+def _conllu(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
+    row, number = _by_token(analyzer, _conllu_row), 0
     for block in blocks:
         rows = []
         for spans in sentence_spans(block, tokenized):

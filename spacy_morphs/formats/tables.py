@@ -1,10 +1,10 @@
 """Rows as aligned text, TSV, CSV or JSON lines. A cell of text always stays text."""
 
 import csv
-import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 TABLE_FORMATS = ("text", "tsv", "csv", "jsonl")
@@ -29,9 +29,10 @@ def format_table(
         for rows in batches:
             yield "".join(json_line(dict(zip(header, row, strict=True))) for row in rows)
     else:
-        heading = delimit([header], format)  # held back, in case the input cannot be read
+        delimit = row_writer(format)
+        heading = delimit(header)  # held back, in case the input cannot be read
         for rows in batches:
-            yield heading + delimit(rows, format)
+            yield heading + "".join(map(delimit, rows))
             heading = ""
         yield heading
 
@@ -41,11 +42,11 @@ def json_line(value: object) -> str:
     return (line if line.isprintable() else json.dumps(value)) + "\n"
 
 
-def delimit(rows: Iterable[Sequence[Any]], format: str) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=_DELIMITERS[format], lineterminator="\n")
-    writer.writerows([_inert(cell) if type(cell) is str else cell for cell in row] for row in rows)
-    return text.getvalue()
+def row_writer(format: str) -> Callable[[Iterable[Any]], str]:
+    # A writer returns what its file's `write` does.
+    file = SimpleNamespace(write=str)
+    write = csv.writer(file, delimiter=_DELIMITERS[format], lineterminator="\n").writerow
+    return lambda row: write([_inert(cell) if type(cell) is str else cell for cell in row])
 
 
 def _inert(cell: str) -> str:

@@ -26,6 +26,9 @@ cdef class EdgeModel:
 cdef void find_cut_probabilities(Lattice lattice, double* cuts) noexcept nogil
 
 
+cpdef list cut(word, ends)
+
+
 @cython.final
 cdef class DecoderWorker:
     cdef Normalizer normalizer
@@ -51,10 +54,17 @@ cdef class DecoderWorker:
     cdef int clear_answer(self) except -1 nogil
     cdef int run(self) except -1 nogil  # appends to the answer
     cdef int normalize(self, const atom_t* token, Py_ssize_t length) except -1 nogil
+    # The categories of morphs of the token that was last normalized. With no tagger, it was not
+    # looked into. If `is_tagged`, the lattice already holds the tagger's path.
+    cdef tuple categorize(self, token, tuple ends, EdgeModel tagger, bint is_tagged)
     cdef int _segment(self, const atom_t* token, int32_t length) except -1 nogil
     cdef int _remember(
         self, const atom_t* token, int32_t length, uint64_t hashed, size_t first
     ) except -1 nogil
+
+    cdef inline tuple origins_of(self, const int32_t* ends, Py_ssize_t count):
+        """From offsets into the normalized word to offsets into its token."""
+        return tuple([self.word.origins[ends[i]] for i in range(count)])
 
 
 @cython.final

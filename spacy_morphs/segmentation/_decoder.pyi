@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TypeVar, final
 
 import numpy as np
@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 from ..text._normalizer import Normalizer
 
 _T = TypeVar("_T")
+
+CATEGORIES: tuple[str, str, str]
 
 class EdgeModel: ...
 
@@ -18,16 +20,15 @@ class Decoder:
     def segment(self, word: str) -> list[str]: ...
     def segment_batch(self, words: list[str]) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
         """Offsets and ends: the morphs of word i end at `ends[offsets[i]:offsets[i + 1]]`."""
-    def tag(
-        self, word: str, tagger: EdgeModel, ends: tuple[int, ...] | None = None
-    ) -> tuple[tuple[int, ...], list[int]]:
-        """Where the morphs end, and the tagger's states for them: none for an over-long token."""
+    def tag(self, word: str, tagger: EdgeModel) -> tuple[list[str], tuple[str, ...]]:
+        """The morphs and their categories. The tagger's states are `CATEGORIES`."""
     def nbest(self, word: str, n: int, result: type[_T]) -> list[_T]:
         """`result` is a named tuple of the morphs and their cost. An over-long token has none."""
     def total_cost(self, word: str) -> float | None: ...
     def sample(self, word: str, sharpness: float, seed: int) -> list[str] | None: ...
     def cut_probabilities(self, word: str) -> list[float]: ...
 
+def cut(word: str, ends: Iterable[int]) -> list[str]: ...
 def slice_words(
     words: list[str], offsets: NDArray[np.int64], ends: NDArray[np.int32]
 ) -> Iterator[list[str]]: ...

@@ -19,6 +19,8 @@ cdef enum:
     SPARSE = 16  # while nearly all tokens are new, only one in this many is cached
     KEPT_SCRATCH = 1 << 22
 
+CATEGORIES = ("prefix", "stem", "suffix")
+
 
 cdef class EdgeModel:
     cdef int fill(self, Word word, Lattice lattice) except -1 nogil:
@@ -102,6 +104,18 @@ cdef class DecoderWorker:
                     self.word.constraints[i] = FORBIDDEN
         return True
 
+    cdef tuple categorize(self, token, tuple ends, EdgeModel tagger, bint is_tagged):
+        cdef Py_ssize_t i
+        cdef list found = ["stem"] * len(ends)
+        if tagger is not None:
+            if not is_tagged:
+                _forbid_other_cuts(self.word, ends)
+                tagger.solve(self.word, self.lattice)
+            found = [CATEGORIES[self.lattice.path_states[i]] for i in range(self.lattice.path_size)]
+        if not token.isalpha():
+            _tag_letterless(cut(token, ends), found)
+        return tuple(found)
+
     cdef int _segment(self, const atom_t* token, int32_t length) except -1 nogil:
         cdef Py_ssize_t i
         if not self.normalize(token, length):
@@ -176,6 +190,28 @@ cdef int _forbid_other_cuts(Word word, tuple ends) except -1:
     return 0
 
 
+@cython.boundscheck(True)
+cdef int _tag_letterless(list morphs, list categories) except -1:
+    for i, morph in enumerate(morphs):
+        if not any(map(str.isalpha, morph)):
+            categories[i] = "stem" if any(map(str.isnumeric, morph)) else "other"
+    # In `up,` the tagger may have taken the comma for the stem.
+    if "stem" not in categories:
+        affixes = [(-len(morphs[i]), i) for i, each in enumerate(categories) if each != "other"]
+        if affixes:
+            categories[min(affixes)[1]] = "stem"
+    return 0
+
+
+cpdef list cut(word, ends):
+    cdef Py_ssize_t end, start = 0
+    cdef list morphs = []
+    for end in ends:
+        morphs.append(PyUnicode_Substring(plain_text(word), start, end))
+        start = end
+    return morphs
+
+
 def slice_words(
     list words not None,
     const int64_t[::1] offsets not None,
@@ -242,28 +278,18 @@ cdef class Decoder:
         self.give_back(worker)
         return offsets, ends
 
-    def tag(self, word, EdgeModel tagger not None, tuple ends=None):
+    def tag(self, word, EdgeModel tagger not None):
         cdef DecoderWorker worker = self.borrow()
         cdef Lattice lattice = worker.lattice
-        cdef Word normalized = worker.word
-        cdef Py_ssize_t i
-        cdef bint given = ends is not None
         _queue(worker, word)
-        states = []
         if worker.normalize(worker.text.data(), worker.text.size()):
-            if not given:
-                self.model.solve(normalized, lattice)
-                ends = tuple(
-                    [normalized.origins[lattice.path_ends[i]] for i in range(lattice.path_size)]
-                )
-            if given or tagger is not self.model:
-                _forbid_other_cuts(normalized, ends)
-                tagger.solve(normalized, lattice)
-            states = [lattice.path_states[i] for i in range(lattice.path_size)]
-        elif not given:
-            ends = (len(word),) if word else ()
+            self.model.solve(worker.word, lattice)
+            ends = worker.origins_of(lattice.path_ends.data(), lattice.path_size)
+        else:
+            ends, tagger = (len(word),) if word else (), None
+        categories = worker.categorize(word, ends, tagger, tagger is self.model)
         self.give_back(worker)
-        return ends, states
+        return cut(word, ends), categories
 
     def nbest(self, word, Py_ssize_t n, type result not None):
         cdef DecoderWorker worker = self.borrow()

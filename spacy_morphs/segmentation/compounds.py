@@ -18,6 +18,5 @@ def part_ranges(categories: Sequence[str]) -> list[list[int]]:
     return ranges
 
 
-def compound_parts(word: str, ends: Sequence[int], categories: Sequence[str]) -> list[str]:
-    bounds = (0, *ends)
-    return [word[bounds[first] : bounds[stop]] for first, stop in part_ranges(categories)]
+def compound_parts(morphs: Sequence[str], categories: Sequence[str]) -> list[str]:
+    return ["".join(morphs[first:stop]) for first, stop in part_ranges(categories)]

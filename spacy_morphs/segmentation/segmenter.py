@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate
 from types import MappingProxyType
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from ..checks import check_names, real_number, whole_number
+from ..checks import check_names, many_words, real_number, whole_number
 from ..errors import InputError, NotTrainedError
 from ..io.model_file import ModelFile, unpack_strings
 from ..models.base import Model
@@ -74,9 +74,7 @@ class Segmenter(Model):
         return self._decoder.segment(word)
 
     def segment_batch(self, words: Iterable[str]) -> Segmentations:
-        if isinstance(words, str):
-            raise InputError("segment_batch takes many words. Use segment or segment_text")
-        words = list(words)
+        words = many_words(words, "segment")
         return Segmentations(words, *self._decoder.segment_batch(words))
 
     def segment_text(self, text: str, marker: str = DEFAULT_MARKER) -> str:
@@ -109,25 +107,21 @@ class Segmenter(Model):
         """Item i is the probability of a cut between `word[i]` and `word[i + 1]`."""
         return self._decoder.cut_probabilities(word)
 
-    def ends_and_categories(self, word: str) -> tuple[tuple[int, ...], tuple[str, ...]]:
-        """Where a token's morphs end, and whether each is a prefix, stem, suffix or other."""
-        return self.category_model.tag(self._decoder, word)
-
     def categories(self, word: str) -> list[str]:
         """For each morph: "prefix", "stem", "suffix", or "other" for punctuation and symbols."""
-        return list(self.ends_and_categories(word)[1])
+        return list(self._tag(word)[1])
 
     def compound_parts(self, word: str) -> list[str]:
         """Each stem with its affixes. Punctuation between two parts is left out."""
-        return compound_parts(word, *self.ends_and_categories(word))
+        return compound_parts(*self._tag(word))
 
     def morphs(self, word: str) -> list[Morph]:
         """The morphs of a token with their offsets, categories and confidences."""
-        ends, categories = self.ends_and_categories(word)
-        probabilities = [*self.cut_probabilities(word), 1.0]
+        morphs, categories = self._tag(word)
+        ends, probabilities = accumulate(map(len, morphs)), [*self.cut_probabilities(word), 1.0]
         return [
-            Morph(word[start:end], start, end, category, probabilities[end - 1])
-            for (start, end), category in zip(pairwise([0, *ends]), categories, strict=True)
+            Morph(text, end - len(text), end, category, probabilities[end - 1])
+            for text, end, category in zip(morphs, ends, categories, strict=True)
         ]
 
     def with_overrides(
@@ -188,6 +182,9 @@ class Segmenter(Model):
 
     def __repr__(self) -> str:
         return f"<{self.method} segmenter, trained on {self._summary.get('word_types')} words>"
+
+    def _tag(self, word: str) -> tuple[list[str], tuple[str, ...]]:
+        return self._decoder.tag(word, self.category_model.edges)
 
     def _count_morphs(self) -> Mapping[str, int]:
         return Counter(unpack_strings(self.words.text, np.diff(np.flatnonzero(self.words.cuts))))

@@ -61,7 +61,9 @@ cdef class Normalizer:
     cdef bint has_units
     cdef StringTable fixed
     cdef vector[vector[int32_t]] fixed_cuts
+    cdef list idle  # words to fold into
 
+    cpdef str fold(self, text)
     # The token is not empty. False if it is too long, and then the word is not set.
     cdef int normalize(self, const atom_t* token, Py_ssize_t length, Word word) except -1 nogil
     # The start and end of each word in a token, leaving out punctuation, numbers and addresses.

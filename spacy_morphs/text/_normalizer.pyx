@@ -115,7 +115,7 @@ cdef class Word:
 @cython.final
 cdef class Normalizer:
     def __cinit__(self, characters, units=(), fixed=None):
-        self.characters = characters
+        self.characters, self.idle = characters, []
         self.descriptions = np.zeros(0x110000, np.uint32)
         self.fixed = StringTable()
         self.units = Trie(StringTable([self.fold(unit) for unit in units]))
@@ -131,9 +131,12 @@ cdef class Normalizer:
         self.has_no_split = characters.no_split is not None
         self.has_rules = self.has_units or self.has_no_split or self.fixed.size() > 0
 
-    def fold(self, text):
+    cpdef str fold(self, text):
         cdef Word word = _folded(self, plain_text(text))
-        return to_text(word.atoms.data(), word.length)
+        folded = to_text(word.atoms.data(), word.length)
+        if word.length <= MAX_LENGTH:
+            self.idle.append(word)
+        return folded
 
     def atom_cuts(self, morphs):
         text = "".join(morphs)
@@ -345,7 +348,7 @@ cdef class Normalizer:
 
 cdef Word _folded(Normalizer normalizer, str text):
     cdef vector[atom_t] token
-    cdef Word word = Word()
+    cdef Word word = normalizer.idle.pop() if normalizer.idle else Word()
     append_text(token, text)
     word._reserve(token.size())
     normalizer._fold(token.data(), token.size(), word)

@@ -1,3 +1,4 @@
+import itertools
 import pickle
 import random
 import unicodedata
@@ -33,7 +34,7 @@ def test_spelling_changes_are_undone(analyzer, word, stem, mutation):
     analysis = analyzer.analyze(word)
     assert analyzer.stem(word) == analysis.stem == analysis.base_forms[0] == stem
     assert analysis.mutations[0] == Mutation.between(stem, analysis.morphs[0])
-    _, bases, _ = analyzer.read(word, [len(word.removesuffix("ed").removesuffix("ing"))])
+    *_, bases = analyzer._kernel.read(word, [len(word.removesuffix("ed").removesuffix("ing"))])
     assert str(Mutation.between(bases[0], word.removesuffix("ed").removesuffix("ing"))) == mutation
 
 
@@ -79,7 +80,7 @@ def test_mutations_give_the_morphs_and_the_morphs_give_the_word(any_analyzer, wo
 def test_any_cuts_can_be_imposed(any_analyzer, word, data):
     word = unicodedata.normalize("NFC", word)
     ends = (*sorted(data.draw(st.sets(st.integers(1, len(word)))) - {len(word)}), len(word))
-    found, bases, _ = any_analyzer.read(word, ends)
+    _, found, bases = any_analyzer._kernel.read(word, ends)
     assert found == ends
     assert len(bases) == len(ends)
     assert all(bases)
@@ -235,5 +236,18 @@ def test_a_mutation_that_does_not_fit_is_refused():
 
 
 def test_what_the_stem_has_lost_is_no_part_of_it(analyzer):
-    record = ((4, 7), ("walk", "ing"), "walk")
-    assert analyzer.parts(["walk", "ing"], record, ["stem", "stem"]) == ["walk"]
+    analysis, _ = analyzer._kernel.describe("walking", (4, 7), ["stem", "stem"])
+    assert (analysis.categories, analysis.parts) == (["stem", "stem"], ["walk"])
+
+
+def test_the_answers_do_not_depend_on_what_was_asked_before(any_analyzer):
+    words = [*list(changing_counts())[::9], *ODD_TOKENS, "Straßes", "Inviting-carried"]
+    expected = [any_analyzer._kernel.describe(word)[0] for word in words]
+    questions = [
+        (lambda model: model.stem_batch(words), [each.stem for each in expected]),
+        (lambda model: model.analyze_batch(words).base_forms, [a.base_forms for a in expected]),
+        (lambda model: list(map(model.analyze, words)), expected),
+    ]
+    for order in itertools.permutations(questions):
+        model = sm.from_bytes(any_analyzer.to_bytes())
+        assert all(ask(model) == answer for ask, answer in order)

@@ -122,12 +122,14 @@ def test_the_matcher_can_use_it(nlp):
 
 
 def test_caches_are_bounded_and_outlive_a_memory_zone(nlp, lm, monkeypatch):
-    monkeypatch.setattr(nlp.get_pipe("morph_surprisal"), "_words", WordCache(20))
     monkeypatch.setattr("spacy_morphs.ngrams.token_units._CACHED_TOKENS", 20)
+    lm = nlp.get_pipe("morph_surprisal").model = sm.from_bytes(lm.to_bytes())
+    monkeypatch.setattr(nlp.get_pipe("morph_surprisal"), "_words", WordCache(20))
     for i in range(60):
         with nlp.memory_zone():
             assert bits(nlp(f"zonal word{i}")) == lm.surprisals(f"zonal word{i}")
-    assert len(nlp.get_pipe("morph_surprisal")._words) < 25 and len(lm._token_scorer._entries) < 25
+    assert len(nlp.get_pipe("morph_surprisal")._words) < 25
+    assert lm._token_scorer._cached.cache_info().currsize < 25
 
 
 def test_a_saved_pipeline_holds_its_model(nlp, lm, tmp_path):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from spacy_morphs._core.strings import StringTable
 from spacy_morphs._core.trie import Trie
-from spacy_morphs.segmentation._decoder import Decoder
+from spacy_morphs.segmentation._decoder import CATEGORIES, Decoder
 from spacy_morphs.segmentation.categories._hmm import HmmModel, tag_tokens
 from spacy_morphs.segmentation.consensus._semi_crf import FEATURE_WIDTH, LONGEST_MORPH, SemiCrfModel
 from spacy_morphs.segmentation.results import Candidate
@@ -86,16 +86,18 @@ def test_hmm_agrees_with_enumeration(seed, word):
         {morphs: sum(math.exp(-c) for c in costs.values()) for morphs, costs in paths.items()},
     )
     best = paths[tuple(decoder.segment(word))]
-    assert best[tuple(decoder.tag(word, hmm.edges)[1])] == pytest.approx(min(best.values()))
+    assert best[tuple(map(CATEGORIES.index, decoder.tag(word, hmm.edges)[1]))] == pytest.approx(
+        min(best.values())
+    )
 
 
 @given(SEEDS, WORDS)
 def test_a_tagger_keeps_the_cuts_and_finds_their_best_states(seed, word):
     decoder, tagger = Decoder(SHAPER, SlowHmm(seed).edges), SlowHmm(seed + 1)
-    morphs, (ends, states) = decoder.segment(word), decoder.tag(word, tagger.edges)
-    assert list(ends) == list(itertools.accumulate(map(len, morphs)))
+    morphs, (tagged, categories) = decoder.segment(word), decoder.tag(word, tagger.edges)
+    assert tagged == morphs
     paths = tagger.paths(morphs)
-    assert paths[tuple(states)] == pytest.approx(min(paths.values()))
+    assert paths[tuple(map(CATEGORIES.index, categories))] == pytest.approx(min(paths.values()))
 
 
 @given(SEEDS, st.lists(st.integers(0, len(MORPHS) - 1), min_size=1, max_size=5))

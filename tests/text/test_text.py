@@ -65,8 +65,8 @@ def test_every_answer_rejoins_to_the_word(model, word):
         assert all(each)
     assert model.segment_batch([word, word]) == [morphs, morphs]
     assert len(model.cut_probabilities(word)) == len(word[1:])
-    found, categories = model.ends_and_categories(word)
-    assert list(found) == ends(morphs)
+    assert [morph.text for morph in model.morphs(word)] == morphs
+    categories = model.categories(word)
     assert [type(category) for category in categories] == [str] * len(morphs)
 
 

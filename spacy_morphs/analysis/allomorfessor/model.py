@@ -169,12 +169,12 @@ class Allomorfessor(Analyzer):
         lexicon, rules = MorphemeLexicon.of(trainer, len(job.words)), job.final_rules()
         del trainer
         kept = WordArrays.of(job.words).first(STUDIED_WORDS)
-        records = WordAnalyzer(rules.normalizer, EdgeModel(), lexicon.kernel, {}, {}).map(
-            kept.texts(), True
+        records = map(
+            WordAnalyzer(rules.normalizer, EdgeModel(), lexicon.kernel).read, kept.texts()
         )
         cuts = np.zeros(len(kept.constraints), bool)
         cuts[kept.offsets] = True
-        for start, (ends, _, _) in zip(kept.offsets.tolist(), records, strict=False):
+        for start, (_, ends, _) in zip(kept.offsets.tolist(), records, strict=False):
             cuts[[start + end for end in ends]] = True
         words = AnalysedWords.from_arrays(kept, job.counts, cuts)
         categories, rare = CategoryModel.learn(kept, cuts), job.rare

@@ -12,6 +12,7 @@ import regex
 from ..._core.arrays import Float32s, Indices, offsets_of, to_text
 from ..._core.strings import StringTable
 from ...io.model_file import ModelFile, unpack_strings
+from ...segmentation._decoder import cut
 from ...segmentation._word_list import MAX_TOTAL_COUNT
 from ...segmentation.rare_words import RareWords
 from ...segmentation.segmenter import Segmenter
@@ -68,13 +69,9 @@ class Forms:
             base_rules.contexts,
             base_rules.log_unlisted,
         )
-        reader = WordAnalyzer(segmenter.rules.normalizer, segmenter.edges, forms.kernel, {}, {})
-        analyses = [
-            ([word[start:end] for start, end in pairwise((0, *ends))], bases)
-            for word, (ends, bases, _) in zip(
-                words.texts, reader.map(words.texts, True), strict=True
-            )
-        ]
+        kernel = WordAnalyzer(segmenter.rules.normalizer, segmenter.edges, forms.kernel)
+        records = zip(words.texts, map(kernel.read, words.texts), strict=True)
+        analyses = [(cut(word, ends), bases) for word, (_, ends, bases) in records]
         known = vote_on_forms(analyses, forms.contexts)
         known |= affix_forms(analyses, segmenter.category_model, words.texts[:_COMMON_WORDS])
         return dataclasses.replace(forms, known=RuleTable.of_morphs(known))
@@ -127,7 +124,7 @@ class Forms:
 
     def taught(self, records: dict[str, Record], fold: Callable[[str], str]) -> "Forms":
         """Let the relatives of the taught words follow them."""
-        stems = {word: fold(stem) for word, (_, _, stem) in records.items()}
+        stems = {word: fold(stem) for word, (stem, _, _) in records.items()}
         new = [w for w in dict.fromkeys([*stems, *stems.values()]) if self.table.index(w) < 0]
         grown = dataclasses.replace(
             self,
@@ -151,7 +148,7 @@ class Forms:
                 # `buildings` takes only its like away from `build`.
                 move(family(stem), stem if word.startswith(stem) else "", stem)
         known = self.known.as_morphs()
-        for word, (ends, bases, _) in records.items():
+        for word, (_, ends, bases) in records.items():
             for (start, end), base in zip(pairwise((0, *ends)), map(fold, bases), strict=True):
                 # A morph that is no word, as `käde`, stands for the same base form everywhere.
                 if (

@@ -10,7 +10,6 @@ from ..._core.strings import StringTable
 from ..word_arrays import Cuts, WordArrays
 from ._hmm import tag_tokens
 
-CATEGORIES = ("prefix", "stem", "suffix")
 PREFIX, STEM, SUFFIX, NON_MORPHEME = range(4)
 
 

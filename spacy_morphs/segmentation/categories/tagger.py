@@ -5,7 +5,7 @@ It is the decoder of the method "categories", and tags the morphs of the other m
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress, pairwise
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,13 +14,13 @@ from ..._core.arrays import Indices, examples_of, logistic, ranges, to_atoms, to
 from ..._core.strings import StringTable
 from ...io.model_file import ModelFile, unpack_strings
 from ...text._normalizer import MAX_WORD_LENGTH
-from .._decoder import Decoder
+from .._decoder import CATEGORIES
 from ..rare_words import RareWords
 from ..training_words import count_atoms
 from ..word_arrays import Cuts, WordArrays
 from . import morph_usage as usage
 from ._hmm import HmmModel
-from .morph_usage import CATEGORIES, PREFIX, STEM, SUFFIX, Tokens
+from .morph_usage import PREFIX, STEM, SUFFIX, Tokens
 
 _N = len(CATEGORIES)
 _LONGEST_MORPH = 30
@@ -97,24 +97,6 @@ class CategoryModel:
         dropped = self.dropped.copy()
         np.add.at(dropped, np.minimum(self.lengths[~kept], _LONGEST_MORPH), self.counts[~kept])
         return CategoryModel(text, self.lengths[kept], self.counts[kept], self.transitions, dropped)
-
-    def tag(
-        self, decoder: Decoder, word: str, ends: tuple[int, ...] | None = None
-    ) -> tuple[tuple[int, ...], tuple[str, ...]]:
-        """Where a token's morphs end, by the decoder unless given, and their categories."""
-        ends, states = decoder.tag(word, self.edges, ends)
-        categories = [CATEGORIES[state] for state in states] or ["stem"] * len(ends)
-        if not word.isalpha():
-            for i, (start, end) in enumerate(pairwise([0, *ends])):
-                if not any(map(str.isalpha, word[start:end])):
-                    is_number = any(map(str.isnumeric, word[start:end]))
-                    categories[i] = "stem" if is_number else "other"
-            # In `up,` the tagger may have taken the comma for the stem.
-            if "stem" not in categories:
-                sizes = [b - a for a, b in pairwise([0, *ends])]
-                if affixes := [i for i, each in enumerate(categories) if each != "other"]:
-                    categories[max(affixes, key=sizes.__getitem__)] = "stem"
-        return ends, tuple(categories)
 
     def write(self, file: ModelFile) -> None:
         file.put_packed_strings("categories", self.text, self.lengths)

@@ -1,12 +1,13 @@
 """What a model of constructions returns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple, overload
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...results import Batch
 from ._matching import Finder
 
 START, END, SLOT_START, SLOT_END, CONSTRUCTION = range(5)
@@ -61,7 +62,7 @@ class ConcordanceLine(NamedTuple):
     filler: str | None
 
 
-class Matches(Sequence[list[Match]]):
+class Matches(Batch[list[Match]]):
     """The matches of many sentences, made into objects only when they are read.
 
     Those of sentence `i` are `rows[offsets[i]:offsets[i + 1]]`. A row holds the start, the end, the
@@ -69,9 +70,7 @@ class Matches(Sequence[list[Match]]):
     """
 
     def __init__(self, finder: Finder, offsets: NDArray[np.int64], rows: NDArray[np.int64]) -> None:
-        self._finder = finder
-        self.offsets = offsets
-        self.rows = rows
+        self._finder, self.offsets, self.rows = finder, offsets, rows
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -80,18 +79,8 @@ class Matches(Sequence[list[Match]]):
         make, rows = self._finder.matches, self.rows
         return (make(rows, first, stop) for first, stop in pairwise(self.offsets.tolist()))
 
-    @overload
-    def __getitem__(self, index: int) -> list[Match]: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[list[Match]]: ...
-    def __getitem__(self, index: int | slice) -> list[Match] | list[list[Match]]:
-        chosen = range(len(self))[index]
-        if isinstance(chosen, range):
-            return [self[i] for i in chosen]
-        return self._finder.matches(self.rows, self.offsets[chosen], self.offsets[chosen + 1])
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and list(self) == list(other)
+    def _item(self, index: int) -> list[Match]:
+        return self._finder.matches(self.rows, self.offsets[index], self.offsets[index + 1])
 
     def __repr__(self) -> str:
         return f"<{len(self.rows)} matches in {len(self)} sentences>"
