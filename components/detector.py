@@ -116,19 +116,18 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
             tokens[:, 0] = keys = list(map(get_string_id, words))
             strings = dict(zip(keys, words, strict=True))
         matches = model.finder.find_keys(tokens, strings, self.overlapping)
-        rows = memoryview(matches).cast("q").tolist()
-        starts, ends, indices = rows[0::5], rows[1::5], rows[4::5]
-        patterns = [model.patterns[index] for index in indices]
-        scores = [model.scores[index] for index in indices]
-        run = as_written, matches, patterns, scores
+        spans, patterns, scores = [], [], []
+        for start, end, _, _, index in matches.tolist():
+            patterns.append(model.patterns[index])
+            scores.append(model.scores[index])
+            spans.append(Span(doc, start, end, patterns[-1]))
+        run = as_written, matches.tobytes(), patterns, scores
         CONSTRUCTIONS.write(doc, self.prefix, run, self.spans_key)
-        spans = map(Span, [doc] * len(starts), starts, ends, patterns)
-        doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, spans=list(spans))
+        doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, spans=spans)
         if self.merge:
             from ._shared.merging import merge_tokens
 
-            fixed = zip(starts, ends, rows[2::5], strict=True)
-            merge_tokens(doc, [(start, end) for start, end, slot in fixed if slot < 0])
+            merge_tokens(doc, matches[["start", "end"]][matches["slot_start"] < 0].tolist())
         return doc
 
     def initialize(

@@ -4,7 +4,6 @@ import difflib
 import math
 import numbers
 from collections.abc import Collection, Iterable, Mapping
-from os import PathLike
 
 from .errors import InputError, OptionError
 
@@ -53,17 +52,23 @@ def require_choice(name: str, value: object, choices: Collection[str]) -> None:
         raise OptionError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
 
 
+def require_many(name: str, values: object, items: str, advice: str = "") -> None:
+    """A lone string would be read letter by letter, and a mapping by its keys."""
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise InputError(f"{name} must be a list of {items}, not {type(values).__name__}{advice}")
+
+
 def require_sentences(sentences: object) -> None:
-    if isinstance(sentences, str | bytes | PathLike | Mapping) or not isinstance(
-        sentences, Iterable
-    ):
-        raise InputError(
-            f"expected sentences, each a list of tokens, not {type(sentences).__name__}. "
-            "Use read_sentences for files and split_sentences for running text"
-        )
+    advice = ". Use read_sentences for files and split_sentences for running text"
+    require_many("sentences", sentences, "token lists", advice)
 
 
-def many_words(words: Iterable[str], single: str) -> list[str]:
+def require_text(text: object, name: str = "text") -> None:
+    if not isinstance(text, str):
+        raise InputError(f"{name} must be a string, not {type(text).__name__}")
+
+
+def many_words(words: Iterable[str], taker: str) -> list[str]:
     if isinstance(words, str) or not isinstance(words, Iterable):
-        raise InputError(f"{single}_batch takes many words. For one, use {single}")
+        raise InputError(f"{taker} takes many words, not {type(words).__name__}")
     return list(words)

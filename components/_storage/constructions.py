@@ -17,7 +17,6 @@ from .attributes import Attribute
 from .store import Store
 
 _TOKEN_COLUMNS = 4
-_MATCH_COLUMNS = 5  # as the finder gives them
 
 
 class _Match(NamedTuple):
@@ -64,17 +63,19 @@ ATTRIBUTES = [
 
 class _Run:
     def __init__(self, shift: int, value: Sequence[Any]) -> None:
+        from spacy_morphs.syntax.constructions._matching import MATCH
+
         tokens, matches, self.patterns, self.scores = value
         self.shift = shift
         self.tokens = np.frombuffer(tokens, np.int64).reshape(-1, _TOKEN_COLUMNS)
-        self.rows = np.frombuffer(matches, np.int64).reshape(-1, _MATCH_COLUMNS)
+        self.rows = np.frombuffer(matches, MATCH)
 
     def matches(self, text: str, offset: int, exact: bool) -> Iterator[_Match]:
         """Those within `text`, which starts at `offset`; if `exact`, those that start with it."""
         first, stop = 0, len(self.rows)
         if exact:
             token = bisect_left(self.tokens[:, 2], offset - self.shift)
-            first, stop = (bisect_left(self.rows[:, 0], each) for each in (token, token + 1))
+            first, stop = (bisect_left(self.rows["start"], each) for each in (token, token + 1))
         for i, (start, end, slot_start, slot_end, _) in enumerate(
             self.rows[first:stop].tolist(), first
         ):

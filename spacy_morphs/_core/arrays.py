@@ -48,7 +48,8 @@ def renumber(text: NDArray[np.integer[Any]], numbers: NDArray[np.integer[Any]]) 
         text[start : start + _SLICE] = numbers.take(text[start : start + _SLICE])
 
 
-def count_numbers(text: NDArray[np.integer[Any]], size: int) -> NDArray[np.int64]:
+def count_numbers(text: NDArray[np.integer[Any]], size: int | None = None) -> Indices:
+    size = int(text.max()) + 1 if size is None else size
     counts = np.zeros(size, np.int64)
     for start in range(0, len(text), _SLICE):
         counts += np.bincount(text[start : start + _SLICE], minlength=size)

@@ -65,7 +65,7 @@ class Analyzer(Model):
         return self._kernel.analyze(word)
 
     def analyze_batch(self, words: Iterable[str]) -> Analyses:
-        words = many_words(words, "analyze")
+        words = many_words(words, "analyze_batch")
         return Analyses(words, self._kernel.map(words, True), self._kernel.analyze)
 
     def stem(self, word: str) -> str:
@@ -73,7 +73,7 @@ class Analyzer(Model):
         return self._kernel.stem(word)
 
     def stem_batch(self, words: Iterable[str]) -> list[str]:
-        return self._kernel.map(many_words(words, "stem"), False)
+        return self._kernel.map(many_words(words, "stem_batch"), False)
 
     def lemma(self, word: str) -> str:
         """The stem as a word: in real spelling, and with its usual capitals."""

@@ -6,8 +6,8 @@ from functools import lru_cache, partial
 import regex
 
 from ..analysis.analyzer import Analyzer
-from ..checks import require_choice, strings
-from ..errors import InputError, OptionError
+from ..checks import require_choice, require_text, strings
+from ..errors import OptionError
 from ..models.options import TextOptions
 from ..segmentation._decoder import cut
 from ..segmentation.segmenter import Segmenter
@@ -63,8 +63,7 @@ class TextUnits:
         self._cached = lru_cache(_CACHED_TOKENS)(self._of_token)
 
     def __call__(self, text: str) -> list[str]:
-        if not isinstance(text, str):
-            raise InputError(f"text must be a string, not {type(text).__name__}")
+        require_text(text)
         found: list[str] = []
         for token in token_splitter().tokens(text):
             found += (self._cached if len(token) <= _LONGEST_CACHED else self._of_token)(token)

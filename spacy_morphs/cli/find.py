@@ -60,7 +60,7 @@ def converter(
 def _json_lines(
     model: "Constructions", blocks: Iterable[list[str]], tokenized: bool, overlapping: bool
 ) -> Iterator[str]:
-    # Written by hand, as json.dumps would take many times as long as the finding.
+    # With `json.dumps` of a dictionary for each match, the command takes up to a third longer.
     facts = [
         f'"pattern": {_quote(pattern)}, "score": {round(score, 3)}'
         for pattern, score in zip(model.patterns, model.scores, strict=True)

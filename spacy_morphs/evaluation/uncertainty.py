@@ -4,14 +4,18 @@ Words are resampled with the credit that they earned on the whole set: links bet
 assignments of morphemes are not worked out again.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from .._core.arrays import Float64s
+from .._core.arrays import Float64s, Indices
+from ..checks import whole_number
 from ..errors import InputError, OptionError
 from .scores import ROUNDING, Score, scores_of
+
+_ITEMS_AT_ONCE = 1 << 20
 
 
 class Interval(NamedTuple):
@@ -47,18 +51,20 @@ def estimate(
     seed: int = 0,
 ) -> Estimate:
     """Any `statistic` of the indices of `size` items, with its bootstrap percentile interval."""
-    check_resampling(confidence, samples, seed)
-    resampled = np.array([statistic(rows) for rows in _draws(size, samples, seed)])
-    return Estimate(float(statistic(np.arange(size))), _interval(resampled, confidence))
+    (interval,) = _intervals(lambda rows: [statistic(rows)], size, confidence, samples, seed)
+    return Estimate(float(statistic(np.arange(size))), interval)
 
 
 def bootstrap(
     score: Score, *, confidence: float = 0.95, samples: int = 1000, seed: int = 0
 ) -> Intervals:
     """Percentile intervals for precision, recall and F-score."""
-    check_resampling(confidence, samples, seed)
-    resampled = _resample(score, samples, seed)
-    return Intervals(*(_interval(values, confidence) for values in resampled))
+    credit = np.array(score.credit)
+
+    def scores(rows: Indices) -> Float64s:
+        return scores_of(credit @ np.bincount(rows, minlength=len(rows)), score.beta)
+
+    return Intervals(*_intervals(scores, len(score.gold), confidence, samples, seed))
 
 
 def compare(
@@ -69,53 +75,63 @@ def compare(
     The interval comes from a paired bootstrap. The p-value comes from a permutation test that
     swaps the two systems' credit on a random half of the words.
     """
-    check_resampling(confidence, samples, seed)
+    from scipy.stats import permutation_test
+
     if (first.metric, first.beta) != (second.metric, second.beta):
         raise OptionError("scores can be compared only if they have the same metric and beta")
     if list(first.gold.items()) != list(second.gold.items()):
         raise InputError("scores can be compared only if they have the same gold standard")
-    difference = second.f_score - first.f_score
-    # One seed draws the same words for both systems.
-    resampled = _resample(second, samples, seed)[2] - _resample(first, samples, seed)[2]
-    swapped = _swapped_differences(first, second, samples, seed)
-    as_large = sum(abs(value) >= abs(difference) - ROUNDING for value in swapped)
-    return Comparison(difference, _interval(resampled, confidence), (as_large + 1) / (samples + 1))
+    size, credit = len(first.gold), np.hstack([first.credit, second.credit])
+
+    def gain(old: Indices, new: Indices) -> float:
+        totals = (credit @ np.bincount(rows, minlength=2 * size) for rows in (old, new))
+        old_f, new_f = (scores_of(total, first.beta)[2] for total in totals)
+        return float(new_f - old_f)
+
+    (interval,) = _intervals(
+        lambda rows: [gain(rows, rows + size)], size, confidence, samples, seed
+    )
+    difference, p_value = second.f_score - first.f_score, 1.0
+    if size > 1 and abs(difference) > ROUNDING:
+        p_value = permutation_test(
+            np.arange(2 * size).reshape(2, size),
+            lambda old, new: abs(gain(old, new)),
+            permutation_type="samples",
+            n_resamples=samples,
+            batch=1 + _ITEMS_AT_ONCE // size,
+            alternative="greater",
+            rng=seed,
+        ).pvalue
+    return Comparison(difference, interval, float(p_value))
 
 
 def check_resampling(confidence: float, samples: int, seed: int) -> None:
     if not isinstance(confidence, float) or not 0 < confidence < 1:
         raise OptionError(f"confidence must be between 0 and 1, such as 0.95, not {confidence!r}")
-    check_count("samples", samples, 1)
-    check_count("seed", seed, 0)
+    whole_number("samples", samples, 1)
+    whole_number("seed", seed, 0)
 
 
-def check_count(name: str, value: int, least: int) -> None:
-    if not isinstance(value, int | np.integer) or value < least:
-        raise OptionError(f"{name} must be a whole number of {least} or more, not {value!r}")
+def _intervals(
+    statistics: Callable[[Indices], ArrayLike],
+    size: int,
+    confidence: float,
+    samples: int,
+    seed: int,
+) -> list[Interval]:
+    from scipy import stats
 
-
-def _draws(size: int, samples: int, seed: int) -> Iterator[np.ndarray]:
-    random = np.random.default_rng(seed)
-    return (random.integers(size, size=size) for _ in range(samples))
-
-
-def _resample(score: Score, samples: int, seed: int) -> Float64s:
-    credit = np.array(score.credit)
-    n_words = credit.shape[1]
-    totals = [
-        credit @ np.bincount(words, minlength=n_words) for words in _draws(n_words, samples, seed)
-    ]
-    return scores_of(np.transpose(totals), score.beta)
-
-
-def _swapped_differences(first: Score, second: Score, samples: int, seed: int) -> Iterator[float]:
-    change, random = np.subtract(second.credit, first.credit), np.random.default_rng(seed)
-    first_total, second_total = np.sum(first.credit, axis=1), np.sum(second.credit, axis=1)
-    for _ in range(samples):
-        moved = change @ random.integers(2, size=change.shape[1])
-        second_f = scores_of(second_total - moved, first.beta)[2]
-        yield float(second_f - scores_of(first_total + moved, first.beta)[2])
-
-
-def _interval(values: Float64s, confidence: float) -> Interval:
-    return Interval(*np.quantile(values, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist())
+    check_resampling(confidence, samples, seed)
+    if size == 1 or samples == 1:  # which SciPy refuses, or warns of
+        rows = np.random.default_rng(seed).integers(size, size=size)
+        return [Interval(value, value) for value in np.ravel(statistics(rows)).tolist()]
+    low, high = stats.bootstrap(
+        [np.arange(size)],
+        statistics,
+        n_resamples=samples,
+        batch=1 + _ITEMS_AT_ONCE // size,
+        confidence_level=confidence,
+        method="percentile",
+        rng=seed,
+    ).confidence_interval
+    return list(map(Interval, low.tolist(), high.tolist()))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
+from ..checks import many_words
 from ..models.base import Model
 from .marks import join_flags, word_starts
 from .scores import Scores
@@ -32,8 +32,7 @@ class LanguageModel(Model):
 
     def word_surprisals(self, words: Iterable[str]) -> NDArray[np.float64]:
         """The bits of each word on its own: with no context, and not as a whole sentence."""
-        if isinstance(words, str) or not isinstance(words, Iterable):
-            raise InputError(f"words must be a list of strings, not {type(words).__name__}")
+        words = many_words(words, "word_surprisals")
         text, names = number_tokens(words if self.marker != "none" else zip(words))
         log_probs = self._isolated_log_probs(text, names)
         log_probs[text == END] = 0

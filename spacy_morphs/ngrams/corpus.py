@@ -11,21 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.arrays import count_numbers, renumber
+from ..checks import require_many
 from ..errors import InputError, MorphsWarning
 from ..progress import Progress, chunks
 from ._token_reader import TokenReader, expand
 from .options import NgramOptions
-from .tokens import (
-    BOUNDARY,
-    END,
-    RESERVED,
-    START,
-    UNKNOWN,
-    Sentence,
-    TokenNumbers,
-    check_sentences,
-    new_vocabulary,
-)
+from .tokens import BOUNDARY, END, RESERVED, START, UNKNOWN, Sentence, TokenNumbers, new_vocabulary
 from .units import UnitSplitter
 
 MAX_UNITS = 2_000_000_000
@@ -59,7 +50,7 @@ def read_corpus(
             yield without_empty_sentences(batch)  # blank lines only divide paragraphs
 
     def read(source: Iterable[Sentence], name: str) -> TokenNumbers:
-        check_sentences(source, name)
+        require_many(name, source, "sentences")
         numbers = array("i")
         for batch in batches(iter(source)):
             numbers.frombytes(batch.data.cast("B"))
@@ -68,7 +59,7 @@ def read_corpus(
         return np.frombuffer(numbers, np.int32)
 
     if held_out is not None:
-        check_sentences(held_out, "held_out")
+        require_many("held_out", held_out, "sentences")
     text = read(sentences, name)
     held = None if held_out is None else read(held_out, "held_out")
     return TrainingText(vocabulary.strings.texts(), text, held)

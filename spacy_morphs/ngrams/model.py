@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .._core.strings import StringTable
 from .._core.token_index import TokenIndex
-from ..checks import strings
+from ..checks import require_many, strings
 from ..io.model_file import ModelFile
 from ._scorer import SentenceScorer
 from ._token_reader import CharacterModel, TokenReader
@@ -19,16 +19,7 @@ from .marks import join_flags, word_starts
 from .scores import Scores
 from .table import NgramTable, last_log_probs
 from .token_units import TokenScorer
-from .tokens import (
-    END,
-    RESERVED,
-    START,
-    UNKNOWN,
-    Sentence,
-    TokenNumbers,
-    check_sentences,
-    number_tokens,
-)
+from .tokens import END, RESERVED, START, UNKNOWN, Sentence, TokenNumbers, number_tokens
 from .units import UnitSplitter
 
 if TYPE_CHECKING:
@@ -87,7 +78,7 @@ class NgramModel(LanguageModel):
             text, names = number_tokens(sentences)
             found = self.token_log_probs(text, names, self.spells_unknown)
             return self._scores(text, names, *found)
-        check_sentences(sentences)
+        require_many("sentences", sentences, "sentences")
         new, known = StringTable(), len(self._vocabulary)
         needs_new = self.spells_unknown or self.marker != "none"
         text = TokenReader(self._known, TokenIndex(new) if needs_new else None).read(sentences)

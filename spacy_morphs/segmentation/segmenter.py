@@ -14,8 +14,8 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from ..checks import check_names, many_words, real_number, whole_number
-from ..errors import InputError, NotTrainedError
+from ..checks import check_names, many_words, real_number, require_text, whole_number
+from ..errors import NotTrainedError
 from ..io.model_file import ModelFile, unpack_strings
 from ..models.base import Model
 from ..models.options import MethodOptions
@@ -74,14 +74,13 @@ class Segmenter(Model):
         return self._decoder.segment(word)
 
     def segment_batch(self, words: Iterable[str]) -> Segmentations:
-        words = many_words(words, "segment")
+        words = many_words(words, "segment_batch")
         return Segmentations(words, *self._decoder.segment_batch(words))
 
     def segment_text(self, text: str, marker: str = DEFAULT_MARKER) -> str:
         """Mark the cuts in running text, in a way that `join_text` undoes."""
         style = get_marker(marker)
-        if not isinstance(text, str):
-            raise InputError(f"text must be a string, not {type(text).__name__}")
+        require_text(text)
         return style.tidy(
             mark_cuts(self._decoder, style.escape(text), style.opener, style.joiner, style.closer)
         )

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import to_text
+from .._core.arrays import count_numbers, to_text
 from ..about import __version__
 from ..annotations import Annotations
 from ..errors import InputError, excerpt
@@ -51,7 +51,7 @@ class TrainingJob:
         return np.diff(self.words.offsets)
 
     def final_rules(self) -> TextRules:
-        counts = count_atoms(np.asarray(self.words.atoms))
+        counts = count_numbers(np.asarray(self.words.atoms))
         letters = {chr(atom): int(counts[atom]) for atom in np.flatnonzero(counts)}
         return dataclasses.replace(self.rules, scripts=main_scripts(letters))
 
@@ -85,13 +85,6 @@ def as_counts(words: Words) -> Mapping[str, int]:
             "Use count_words for running text and read_counts for a word list"
         )
     return WordCounts.of_tokens(counts)
-
-
-def count_atoms(atoms: NDArray[np.uint32]) -> NDArray[np.int64]:
-    counts = np.zeros(int(atoms.max()) + 1, np.int64)
-    for start in range(0, len(atoms), 1 << 17):  # bincount copies its input to 64 bits
-        counts += np.bincount(atoms[start : start + (1 << 17)], minlength=len(counts))
-    return counts
 
 
 @dataclass(frozen=True)

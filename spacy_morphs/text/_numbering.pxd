@@ -40,6 +40,8 @@ cdef struct Piece:
 
 cdef struct Recent:
     # A short Python string, by its first and last bytes, which together are all of it.
+    # With the token index in its place, `find` takes 1.3 times as long on running text, and over
+    # three times as long on words that are all new, as each must then be stored.
     uint64_t head
     uint64_t tail
     int32_t form  # its size and the width of its characters; 0 in an empty entry

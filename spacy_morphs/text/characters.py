@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 import regex
 
@@ -13,6 +14,13 @@ from ._normalizer import Kind, Trait
 HYPHENS = "-\u2010\u2011"
 
 _LEAST_SCRIPT_SHARE = 0.002
+# The scripts of the Basic Multilingual Plane. Zyyy is for letters that several scripts share.
+_SCRIPTS = """
+Zyyy Latn Bopo Grek Copt Cyrl Armn Hebr Arab Syrc Thaa Nkoo Samr Mand Deva Beng Guru Gujr Orya Taml
+Telu Knda Mlym Sinh Thai Laoo Tibt Mymr Geor Hang Ethi Cher Cans Ogam Runr Tglg Hano Buhd Tagb Khmr
+Mong Limb Tale Talu Bugi Lana Bali Sund Batk Lepc Olck Glag Tfng Hani Hira Kana Yiii Lisu Vaii Bamu
+Sylo Phag Saur Kali Rjng Java Cham Tavt Mtei
+"""
 _APOSTROPHES = "'\u2019\u2018\u02bc"
 _INVISIBLE = "\u00ad\u2060\ufeff"  # soft hyphen, word joiner and its older form
 _PLAIN_FORMS = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_INVISIBLE))
@@ -43,8 +51,15 @@ _CLOSING_PUNCTUATION = ".,;:!?'\"”’»>]}"
 
 
 def script_of(letter: str) -> str:
-    """The first word of the character's name, such as LATIN or CJK."""
-    return unicodedata.name(letter, "UNNAMED").replace("-", " ").split()[0]
+    """Unicode's Script property as an ISO 15924 code, or Zzzz for one that is not listed here."""
+    if letter.isascii():
+        return "Latn"
+    return found.lastgroup if (found := _script_pattern().match(letter)) else "Zzzz"
+
+
+@cache
+def _script_pattern() -> Any:
+    return regex.compile("|".join(rf"(?P<{code}>\p{{Script={code}}})" for code in _SCRIPTS.split()))
 
 
 def main_scripts(counts: Mapping[str, int]) -> tuple[str, ...]:
@@ -55,6 +70,12 @@ def main_scripts(counts: Mapping[str, int]) -> tuple[str, ...]:
             totals[script_of(character)] += count
     least = _LEAST_SCRIPT_SHARE * totals.total()
     return tuple(sorted(script for script, total in totals.items() if total >= least))
+
+
+def _is_in_scripts(letter: str, scripts: Collection[str]) -> bool:
+    if any(map(str.isupper, scripts)):  # an older model, which goes by the start of Unicode names
+        return unicodedata.name(letter, "UNNAMED").replace("-", " ").split()[0] in scripts
+    return script_of(letter) in scripts
 
 
 def find_addresses(text: str) -> Iterator[tuple[int, int]]:
@@ -133,7 +154,7 @@ class Characters:
         if character in _APOSTROPHES + HYPHENS:  # a hyphen that need not stand alone
             return Kind.APOSTROPHE
         if _LETTER.match(character):
-            known = self._scripts is None or script_of(character) in self._scripts
+            known = self._scripts is None or _is_in_scripts(character, self._scripts)
             return Kind.LETTER if known else Kind.FOREIGN
         if character.isnumeric():
             return Kind.DIGIT

@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ..checks import require_choice
-from ..errors import InputError
+from ..checks import require_choice, require_text
 
 
 @dataclass(frozen=True)
@@ -72,6 +71,5 @@ def get_marker(name: str) -> Marker:
 
 def join_text(marked: str, marker: str = DEFAULT_MARKER) -> str:
     """Undo `Segmenter.segment_text`."""
-    if not isinstance(marked, str):
-        raise InputError(f"text must be a string, not {type(marked).__name__}")
+    require_text(marked)
     return get_marker(marker).join(marked)

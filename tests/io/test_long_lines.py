@@ -64,7 +64,7 @@ def test_very_long_words_are_practised_no_more_than_their_letters_warrant():
     rng, steps = random.Random(0), {}
     words = ["".join(rng.choices("abcdefgh", k=400)) for _ in range(300)]
     sm.train_analyzer(words, progress=lambda stage, _, total: steps.update({stage: total}))
-    assert steps["patterns, epoch 1"] * 400 < 700_000
+    assert steps["semi-CRF, epoch 1"] * 400 < 700_000
 
 
 def test_a_long_run_of_an_addresss_characters_is_one_unit():

@@ -3,11 +3,13 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Indices
+
 @final
 class Neighbours:
-    def __init__(self, atoms: NDArray[np.uint32], offsets: NDArray[np.int64]) -> None: ...
-    @property
-    def prefixes(self) -> memoryview: ...
+    def __init__(
+        self, atoms: NDArray[np.uint32], offsets: Indices, prefixes: NDArray[np.int32], n_nodes: int
+    ) -> None: ...
     def pairs(self, first: int, stop: int, changes: NDArray[np.uint32]) -> NDArray[np.int32]:
         """Rows of a word in this range and an earlier one, in order of the first.
 

@@ -31,31 +31,32 @@ cdef class Neighbours:
     cdef const int64_t[::1] offsets
     cdef StringTable steps  # node n is the string (parent node + 1, atom) of that number
     cdef vector[PrefixNode] nodes
-    cdef readonly int32_t[::1] prefixes  # beside `atoms`: the node that ends with each
+    cdef const int32_t[::1] prefixes  # beside `atoms`: the node that ends with each
     cdef vector[int32_t] found
     cdef vector[int32_t] last_partners  # by word, so that no pair is found twice
 
-    def __cinit__(self, const atom_t[::1] atoms not None, const int64_t[::1] offsets not None):
+    def __cinit__(self, atoms, offsets, prefixes, Py_ssize_t n_nodes):
         cdef Py_ssize_t word, at
         cdef int32_t node
-        cdef atom_t[2] step
+        cdef vector[atom_t] steps = vector[atom_t](2 * n_nodes)
         cdef PrefixNode fresh
         fresh.size, fresh.word = 0, -1
-        self.atoms, self.offsets, self.steps = atoms, offsets, StringTable()
-        self.prefixes = np.empty(atoms.shape[0], np.int32)
+        self.atoms, self.offsets, self.prefixes = atoms, offsets, prefixes
+        self.nodes.resize(n_nodes, fresh)
+        self.steps = StringTable()
         with nogil:
-            for word in range(offsets.shape[0] - 1):
+            for word in range(self.offsets.shape[0] - 1):
                 node = -1
-                for at in range(offsets[word], offsets[word + 1]):
-                    step[0], step[1] = node + 1, atoms[at]
-                    node = self.prefixes[at] = self.steps.add(step, 2)
-                    if <size_t>node == self.nodes.size():
-                        self.nodes.push_back(fresh)
+                for at in range(self.offsets[word], self.offsets[word + 1]):
+                    steps[2 * self.prefixes[at]], node = node + 1, self.prefixes[at]
+                    steps[2 * node + 1] = self.atoms[at]
                     if self.nodes[node].size < KEPT:
                         self.nodes[node].commonest[self.nodes[node].size] = word
                         self.nodes[node].size += 1
                 if self.nodes[node].word < 0:
                     self.nodes[node].word = word
+            for at in range(n_nodes):
+                self.steps.add(&steps[2 * at], 2)
 
     def pairs(self, Py_ssize_t first, Py_ssize_t stop, const atom_t[:, ::1] changes not None):
         cdef Py_ssize_t word, at, change, length

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._core.arrays import Indices, Numbers
-from ..._core.strings import StringTable
-from ...segmentation._batch import number_pairs
 from ...segmentation._word_list import WordList
+from ...segmentation.affix_index import AffixIndex
 from ...segmentation.segmenter import Segmenter
 from ...segmentation.word_arrays import Cuts, WordArrays, log_inverse_ranks, number_rows
 from ._neighbours import Neighbours
@@ -25,18 +24,14 @@ class IndexedWords:
 
     def __init__(self, words: WordArrays) -> None:
         self.words, self.lengths, self.starts = words, words.lengths, words.offsets[:-1]
-        self.neighbours = Neighbours(words.atoms, words.offsets)
-        self.prefixes = np.asarray(self.neighbours.prefixes)
-        self.endings = np.zeros((len(words), _LONGEST_ENDING + 1), np.int32)
+        prefixes, parents, _ = AffixIndex.of(words, suffixes=False)
+        self.prefixes = prefixes - 1
+        self.neighbours = Neighbours(words.atoms, words.offsets, self.prefixes, len(parents) - 1)
+        sizes = np.minimum(np.arange(_LONGEST_ENDING + 1), self.lengths[:, None])
+        suffixes = AffixIndex.of(words, suffixes=True).by_atom
+        self.endings = suffixes.take(words.offsets[1:, None] - sizes, mode="clip") * (sizes > 0)
         """By word and length, a number for that ending. The empty one is 0."""
-        table = StringTable()
-        for length in range(1, _LONGEST_ENDING + 1):
-            long = np.flatnonzero(self.lengths >= length)
-            letters = words.atoms[words.offsets[long + 1] - length].view(np.int32)
-            self.endings[:, length] = self.endings[:, length - 1]
-            shorter = self.endings[long, length]
-            self.endings[long, length] = number_pairs(table, shorter, letters, True) + 1
-        self.n_endings = len(table) + 1
+        self.n_endings = int(self.endings.max(initial=0)) + 1
 
     def __len__(self) -> int:
         return len(self.lengths)

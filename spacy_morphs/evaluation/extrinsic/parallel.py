@@ -7,10 +7,11 @@ from functools import cache
 import numpy as np
 
 from ..._core.arrays import Float64s
+from ...checks import require_many, whole_number
 from ...errors import InputError
-from ..uncertainty import Estimate, check_count, estimate
+from ..uncertainty import Estimate, estimate
 from .correlation import correlate, fit_cca, standardize
-from .vectors import ToUnits, check_texts, train_vectors
+from .vectors import ToUnits, train_vectors
 
 _LEAST_TEST_ROWS = 10
 
@@ -68,9 +69,9 @@ def evaluate_vectors(
     that has no corpus of its own.
     """
     for name, value, least in ("dimensions", dimensions, 1), ("folds", folds, 2), ("seed", seed, 0):
-        check_count(name, value, least)
-    check_texts(first)
-    check_texts(second)
+        whole_number(name, value, least)
+    require_many("documents", first, "strings")
+    require_many("documents", second, "strings")
     sides = list(first), list(second)
     parts = _split(len(sides[0]), len(sides[1]), dimensions, folds, seed)
 

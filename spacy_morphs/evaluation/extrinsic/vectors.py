@@ -9,10 +9,9 @@ from scipy import sparse
 from scipy.sparse.linalg import svds
 
 from ..._core.arrays import Float64s
-from ...checks import require_choice
+from ...checks import require_choice, require_many, whole_number
 from ...errors import InputError, OptionError
 from ...text.privacy import mask_private
-from ..uncertainty import check_count
 
 WEIGHTINGS = ("idf", "entropy", "none")
 
@@ -54,9 +53,9 @@ def train_vectors(
 
     The space holds its terms, so rare addresses and codes are left out unless `keep_private`.
     """
-    check_count("dimensions", dimensions, 1)
+    whole_number("dimensions", dimensions, 1)
     require_choice("weighting", weighting, WEIGHTINGS)
-    check_texts(texts)
+    require_many("documents", texts, "strings")
     texts = list(texts)
     if not keep_private and all(isinstance(text, str) for text in texts):
         texts = mask_private(texts, " ")
@@ -78,13 +77,8 @@ def train_vectors(
     return DocumentVectors(units, vocabulary, weights, directions[np.argsort(-strengths)].T)
 
 
-def check_texts(texts: object) -> None:
-    if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
-        raise InputError(f"documents must be a list of strings, not {type(texts).__name__}")
-
-
 def _bags(texts: Iterable[str], units: ToUnits) -> Iterator[Counter[str]]:
-    check_texts(texts)
+    require_many("documents", texts, "strings")
     if not callable(units):
         raise OptionError(f"units must be a function such as TextUnits(model), not {units!r}")
     return (Counter(units(text)) for text in texts)

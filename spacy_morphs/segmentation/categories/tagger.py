@@ -10,13 +10,12 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import Indices, examples_of, logistic, ranges, to_atoms, to_text
+from ..._core.arrays import Indices, count_numbers, examples_of, logistic, ranges, to_atoms, to_text
 from ..._core.strings import StringTable
 from ...io.model_file import ModelFile, unpack_strings
 from ...text._normalizer import MAX_WORD_LENGTH
 from .._decoder import CATEGORIES
 from ..rare_words import RareWords
-from ..training_words import count_atoms
 from ..word_arrays import Cuts, WordArrays
 from . import morph_usage as usage
 from ._hmm import HmmModel
@@ -77,7 +76,7 @@ class CategoryModel:
 
     @cached_property
     def edges(self) -> HmmModel:
-        letters = np.append(count_atoms(to_atoms(self.text or "\0")), 0) + 0.5
+        letters = np.append(count_numbers(to_atoms(self.text or "\0")), 0) + 0.5
         return HmmModel(
             self.table,
             usage.emission_costs(np.vstack([self.counts, self.dropped]))[: len(self.counts)],

@@ -7,10 +7,9 @@ for all morphs at once under fixed parameters, which are then estimated again.
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import Float64s, Indices
+from ..._core.arrays import Float64s, Indices, count_numbers
 from ..._core.strings import StringTable
 from ...progress import Progress
-from ..training_words import count_atoms
 from ..word_arrays import FORCED, FREE, Cuts, WordArrays
 from . import morph_usage as usage
 from ._hmm import HmmModel, best_substructures
@@ -30,7 +29,7 @@ class CategoriesTraining:
         self._words, self._cuts, self._weights = words, cuts, weights
         self._threshold = threshold
         self._table = StringTable()
-        letters = np.append(count_atoms(words.atoms), 0) + 0.5
+        letters = np.append(count_numbers(words.atoms), 0) + 0.5
         self._letter_costs = np.log(letters.sum() / letters)
         self._spelled = np.concatenate([[0], np.cumsum(self._letter_costs[words.atoms])])
         # By morph: where one use of it starts, its length, and the length of its first submorph.

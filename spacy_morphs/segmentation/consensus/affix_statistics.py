@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import Float32s, Indices
-from ..._core.strings import StringTable
+from ..._core.arrays import Float32s, Indices, count_numbers
 from ...progress import Progress
-from .._batch import number_slices
+from ..affix_index import AffixIndex
 from ..word_arrays import WordArrays
 
 _Nodes = NDArray[np.int32]
@@ -21,12 +20,10 @@ _PAIRS_AT_ONCE = 1 << 21
 
 @dataclass(frozen=True)
 class _Side:
-    """All beginnings of words, or all endings. Number 0 is the empty one."""
+    """All beginnings of words, or all endings. They are numbered as in `AffixIndex`."""
 
     by_atom: _Nodes
-    """The one that reaches up to and including each atom."""
     parents: _Nodes
-    """Each one, shorter by an atom."""
     counts: Float32s
     log_inverse_rank: Float32s
     """As a word of its own, or 0."""
@@ -37,37 +34,11 @@ class _Side:
     def of(
         cls, words: WordArrays, log_inverse_rank: Float32s, endings: bool, progress: Progress
     ) -> "_Side":
-        by_atom = np.empty(len(words.atoms), np.int32)
-        parents, counts, best = (
-            [np.zeros(1, np.int32)],
-            [np.ones(1, np.float32)],
-            [log_inverse_rank[:1]],
-        )
-        alive, reached = np.arange(len(words)), np.zeros(len(words), np.int32)
-        size, depth = 1, 0
-        while len(alive):
-            at = words.offsets[alive + 1] - 1 - depth if endings else words.offsets[alive] + depth
-            pairs = np.stack([reached[alive].view(np.uint32), words.atoms[at]], axis=1).ravel()
-            bounds = np.arange(0, len(pairs) + 1, 2)
-            numbers = number_slices(StringTable(), pairs, bounds[:-1], bounds[1:], True)
-            # Numbers are given in order, and words come commonest first.
-            firsts = alive[np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0]
-            parents.append(reached[firsts])
-            best.append(log_inverse_rank[firsts])
-            counts.append(np.bincount(numbers).astype(np.float32))
-            by_atom[at] = reached[alive] = numbers + size
-            size, depth = size + len(firsts), depth + 1
-            alive = alive[words.lengths[alive] > depth]
-            progress("", 0, 0)
-        own_log_inverse_rank = np.zeros(size, np.float32)
-        own_log_inverse_rank[reached] = log_inverse_rank
-        return cls(
-            by_atom,
-            np.concatenate(parents),
-            np.concatenate(counts),
-            own_log_inverse_rank,
-            np.concatenate(best),
-        )
+        by_atom, parents, first_words = AffixIndex.of(words, endings, progress)
+        counts = count_numbers(by_atom, len(parents)).clip(1).astype(np.float32)
+        own = np.zeros(len(parents), np.float32)
+        own[by_atom[words.offsets[:-1] if endings else words.offsets[1:] - 1]] = log_inverse_rank
+        return cls(by_atom, parents, counts, own, log_inverse_rank[first_words])
 
     @cached_property
     def entropy(self) -> Float32s:

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import examples_of, offsets_of, ranges
+from ..._core.arrays import count_numbers, examples_of, offsets_of, ranges
 from ..._core.strings import StringTable
 from ...progress import Progress, chunks
 from ..categories._hmm import HmmModel
-from ..training_words import count_atoms
 from ..word_arrays import WordArrays, with_few_giants
 from ._sampler import Sampler
 
@@ -77,7 +76,7 @@ class SamplerData:
         words = words.first(SAMPLED_WORDS)
         kept = with_few_giants(words.lengths)
         words = words.take(kept)
-        letter_counts = np.append(count_atoms(words.atoms), 0)
+        letter_counts = np.append(count_numbers(words.atoms), 0)
         self._letters = np.maximum(letter_counts, 1) / letter_counts.sum()
         log_inverse_rank = words.by_atom(log_inverse_rank[kept] * (words.lengths <= _LONGEST_WORD))
         words = words.chopped(_LONGEST_WORD)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._core.strings import StringTable
-from ...checks import Sentences, whole_number
+from ...checks import Sentences, require_text, whole_number
 from ...errors import InputError, MorphsWarning
 from ...io.model_file import ModelFile
 from ...models.base import Model
@@ -48,8 +48,7 @@ class WordClasses(Model):
 
     def class_of(self, word: str) -> int | None:
         """None for a word that was seen once or never, or was rarer than `min_count`."""
-        if not isinstance(word, str):
-            raise InputError(f"a word must be a string, not {type(word).__name__}")
+        require_text(word, "a word")
         if not 0 < len(word) <= MAX_WORD_LENGTH:
             return None
         number = self._table.index(self.options.normalizer.fold(word))

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 from ..._core.strings import StringTable
 from ...text._normalizer import Normalizer
 
-# A row of matches is a start, an end, the slot's start and end or -1, and a construction.
+MATCH: np.dtype[np.void]
+"""The fields start, end, slot_start and slot_end (both -1 without a slot), and construction."""
 
 @final
 class Layer:
@@ -21,7 +22,7 @@ class Layer:
         roles: NDArray[np.uint8],
         groups: NDArray[np.int32],
     ) -> None: ...
-    def cover(self, text: NDArray[np.uint32]) -> NDArray[np.int64]: ...
+    def cover(self, text: NDArray[np.uint32]) -> NDArray[np.void]: ...
 
 @final
 class Finder:
@@ -40,20 +41,21 @@ class Finder:
     def join(self, tokens: Iterable[str], delimiter: str) -> list[str]: ...
     def find_batch(
         self, sentences: Iterable[Iterable[str]], overlapping: bool
-    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    ) -> tuple[NDArray[np.int64], NDArray[np.void]]:
         """Where the rows of each sentence start, and the rows."""
-    def find_text(self, text: str, tokenized: bool, overlapping: bool) -> NDArray[np.int64]: ...
+    def find_text(self, text: str, tokenized: bool, overlapping: bool) -> NDArray[np.void]: ...
     def find_keys(
         self, rows: NDArray[np.uint64], strings: Mapping[int, str], overlapping: bool
-    ) -> bytes:
-        """For tokens as `Numberer.add_keys` takes them. Returns the bytes of the rows."""
+    ) -> NDArray[np.void]:
+        """For tokens as `Numberer.add_keys` takes them."""
     def measure(
         self, sentences: Iterable[Iterable[str]], costs: NDArray[np.float64]
     ) -> tuple[float, int]:
         """The nats of the best cover by the lower layer, and the number of tokens."""
-    def matches(self, rows: NDArray[np.int64], first: int, stop: int) -> list[Any]: ...
+    def matches(self, rows: NDArray[np.int64], first: int, stop: int) -> list[Any]:
+        """From rows with a column for each field."""
 
 def collapse(
-    text: NDArray[np.uint32], rows: NDArray[np.int64], first: int
+    text: NDArray[np.uint32], rows: NDArray[np.void], first: int
 ) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
     """The text with each match as word `first` plus its construction, and where each word was."""

@@ -14,11 +14,14 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libcpp.algorithm cimport sort
 from libcpp.vector cimport vector
 
+from ..._core.buckets cimport BucketTable, allocate, claim, find, home, pair, value_of
 from ..._core.lattice cimport Lattice
 from ...text._numbering cimport BREAK, MAX_WORDS, SLOT, Numberer, Role, as_tokens
 from ...text._normalizer cimport Normalizer
-from ..._core.strings cimport HASH_BASE, StringTable, atom_t, plain_text, prefetch, to_array
+from ..._core.strings cimport StringTable, atom_t, plain_text, prefetch, to_array
 from ..._core.trie cimport Cell, Trie
+
+import numpy as np
 
 
 cdef enum:
@@ -44,6 +47,8 @@ cdef struct MatchRow:
     int64_t slot_end
     int64_t construction
 
+MATCH = np.dtype([(name, "i8") for name in "start end slot_start slot_end construction".split()])
+
 
 cdef struct Hit:
     # From a start in the stretch: a pattern that fits with any filler, or the cell of a walk.
@@ -55,17 +60,6 @@ cdef struct PatternEntry:
     double weight
     int16_t length
     int16_t slot  # its offset, or -1
-    uint32_t mask
-    int64_t first  # of its `mask + 1` fillers, a small hash table that is at most half full
-
-
-cdef struct Filler:
-    atom_t key  # a word, or the number of words plus a class; 0 in an empty entry
-    float weight
-
-
-cdef inline uint32_t _home(atom_t key, uint32_t mask) noexcept nogil:
-    return key * HASH_BASE >> 32 & mask
 
 
 cdef bint _comes_first(const MatchRow& a, const MatchRow& b) noexcept nogil:
@@ -140,7 +134,9 @@ cdef class Layer:
     cdef Trie trie
     cdef int32_t slot_code
     cdef vector[PatternEntry] patterns
-    cdef vector[Filler] fillers
+    # The weight of each pattern with a word, or with the number of words plus a class.
+    cdef BucketTable fillers
+    cdef object memory
     cdef const uint8_t[::1] roles
     cdef const int32_t[::1] groups
     cdef atom_t n_words
@@ -157,12 +153,12 @@ cdef class Layer:
     ):
         cdef StringTable table = StringTable()
         cdef PatternEntry* pattern
-        cdef Filler* filler
+        cdef uint32_t bucket
+        cdef uint64_t key
+        cdef int found
         cdef int64_t i, k, at = 0
         self.roles, self.groups, self.n_words = roles, groups, roles.shape[0]
         self.patterns.resize(lengths.shape[0])
-        for i in range(pairs.shape[0]):
-            self.patterns[pairs[i, 0]].first += 1
         for i in range(lengths.shape[0]):
             if table.add(&atoms[at], lengths[i]) != i:
                 raise ValueError("a pattern is there twice")
@@ -172,13 +168,12 @@ cdef class Layer:
                 if atoms[at + k] == SLOT:
                     pattern.slot = k
             at += lengths[i]
-            while pattern.mask < 2 * pattern.first:
-                pattern.mask = 2 * pattern.mask + 1
-            pattern.first = self.fillers.size()
-            self.fillers.resize(pattern.first + pattern.mask + 1)
+        self.memory = allocate(&self.fillers, pairs.shape[0])
         for i in range(pairs.shape[0]):
-            filler = self._filler(&self.patterns[pairs[i, 0]], pairs[i, 1])
-            filler.key, filler.weight = pairs[i, 1], pair_weights[i]
+            key = pair(pairs[i, 0] + 1, pairs[i, 1])
+            bucket = home(self.fillers, key)
+            found = find(self.fillers, &bucket, key) or claim(self.fillers, bucket, key)
+            (<float*>value_of(self.fillers, bucket, found))[0] = pair_weights[i]
         self.trie = Trie(table)
         self.slot_code = self.trie.code(SLOT)
 
@@ -279,17 +274,15 @@ cdef class Layer:
     cdef inline void _prefetch(self, Hit hit, const atom_t* text) noexcept nogil:
         cdef const PatternEntry* pattern = &self.patterns[hit.index]
         cdef atom_t word = text[hit.start + max(pattern.slot, 0)]
-        cdef const Filler* table = self.fillers.data() + pattern.first
-        prefetch(table + _home(word, pattern.mask))
-        prefetch(table + _home(self.n_words + self.groups[word], pattern.mask))
+        if pattern.slot >= 0:
+            prefetch(self.fillers.buckets + home(self.fillers, pair(hit.index + 1, word)))
+            word = self.n_words + self.groups[word]
+            prefetch(self.fillers.buckets + home(self.fillers, pair(hit.index + 1, word)))
 
-    cdef inline Filler* _filler(self, const PatternEntry* pattern, atom_t key) noexcept nogil:
-        """Its entry, or the empty one where it would be."""
-        cdef Filler* table = self.fillers.data() + pattern.first
-        cdef uint32_t at = _home(key, pattern.mask)
-        while table[at].key != key and table[at].key != 0:
-            at = (at + 1) & pattern.mask
-        return table + at
+    cdef inline const float* _filler(self, int32_t index, atom_t word) noexcept nogil:
+        cdef uint32_t bucket = home(self.fillers, pair(index + 1, word))
+        cdef int found = find(self.fillers, &bucket, pair(index + 1, word))
+        return <float*>value_of(self.fillers, bucket, found) if found else NULL
 
     cdef inline double _weigh(
         self, int32_t index, int64_t start, const atom_t* text, MatchRow* match
@@ -301,10 +294,10 @@ cdef class Layer:
             return pattern.weight
         match.slot_start = start + pattern.slot
         match.slot_end = match.slot_start + 1
-        cdef const Filler* filler = self._filler(pattern, text[match.slot_start])
-        if filler.key == 0:
-            filler = self._filler(pattern, self.n_words + self.groups[text[match.slot_start]])
-        return pattern.weight + filler.weight if filler.key else 0
+        cdef const float* weight = self._filler(index, text[match.slot_start])
+        if weight == NULL:
+            weight = self._filler(index, self.n_words + self.groups[text[match.slot_start]])
+        return pattern.weight + weight[0] if weight else 0
 
 
 @cython.final
@@ -392,7 +385,7 @@ cdef class Finder:
         worker.numberer.add_keys(rows, strings)
         self._run(worker, overlapping)
         self._translate(worker)
-        found = (<char*>worker.found.data())[:worker.found.size() * sizeof(MatchRow)]
+        found = _rows(worker.found)
         self.idle.append(worker)
         return found
 
@@ -505,10 +498,10 @@ cdef class Finder:
         return _new_tuple(self.match_type, fields)
 
 
-def collapse(const uint32_t[::1] text not None, const int64_t[:, ::1] rows not None, atom_t first):
+def collapse(const uint32_t[::1] text not None, const MatchRow[::1] rows not None, atom_t first):
     cdef FinderWorker worker = FinderWorker()
     if rows.shape[0]:
-        worker.found.assign(<MatchRow*>&rows[0, 0], <MatchRow*>&rows[0, 0] + rows.shape[0])
+        worker.found.assign(&rows[0], &rows[0] + rows.shape[0])
     _collapse(&text[0], text.shape[0], first, worker)
     return (
         to_array(worker.collapsed.data(), worker.collapsed.size(), "uint32"),
@@ -536,4 +529,5 @@ cdef int _collapse(
 
 
 cdef object _rows(const vector[MatchRow]& matches):
-    return to_array(matches.data(), COLUMNS * matches.size(), "int64").reshape(-1, COLUMNS)
+    cdef bytearray data = (<char*>matches.data())[:matches.size() * sizeof(MatchRow)]
+    return np.frombuffer(data, MATCH)

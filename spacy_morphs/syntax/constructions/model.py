@@ -10,7 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._core.strings import StringTable
-from ...checks import Sentences, real_number, require_choice, require_sentences, whole_number
+from ...checks import (
+    Sentences,
+    real_number,
+    require_choice,
+    require_sentences,
+    require_text,
+    whole_number,
+)
 from ...errors import InputError, OptionError, excerpt
 from ...io.model_file import ModelFile
 from ...models.base import Model
@@ -87,13 +94,12 @@ class Constructions(Model):
         self, text: str, *, tokenized: bool = False, overlapping: bool = False
     ) -> list[TextMatch]:
         """Find them in running text, which is tokenized as `split_sentences` does."""
-        if not isinstance(text, str):
-            raise InputError(f"text must be a string, not {type(text).__name__}")
+        require_text(text)
         patterns, scores = self.patterns, self.scores
-        columns = self.finder.find_text(text, tokenized, overlapping).T.tolist()
+        rows = self.finder.find_text(text, tokenized, overlapping).tolist()
         return [
             TextMatch(start, end, patterns[i], scores[i], text[start:end], text[at:stop] or None)
-            for start, end, at, stop, i in zip(*columns, strict=True)
+            for start, end, at, stop, i in rows
         ]
 
     def join(self, tokens: Iterable[str], delimiter: str = "_") -> list[str]:

@@ -10,9 +10,6 @@ from numpy.typing import NDArray
 from ...results import Batch
 from ._matching import Finder
 
-START, END, SLOT_START, SLOT_END, CONSTRUCTION = range(5)
-"""The columns of an array of matches."""
-
 
 class Match(NamedTuple):
     """`tokens[start:end]` is a use of `pattern`, and its filler starts at `tokens[slot]`."""
@@ -69,8 +66,9 @@ class Matches(Batch[list[Match]]):
     slot's start and end or -1, and the index of the pattern in the model's `patterns`.
     """
 
-    def __init__(self, finder: Finder, offsets: NDArray[np.int64], rows: NDArray[np.int64]) -> None:
-        self._finder, self.offsets, self.rows = finder, offsets, rows
+    def __init__(self, finder: Finder, offsets: NDArray[np.int64], rows: NDArray[np.void]) -> None:
+        self._finder, self.offsets = finder, offsets
+        self.rows = rows.view(np.int64).reshape(-1, rows.itemsize // 8)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -20,7 +20,6 @@ from .labels import label, pattern_words
 from .level import Level
 from .model import Constructions
 from .options import ConstructionOptions
-from .results import CONSTRUCTION, SLOT_START, START
 from .search import LevelJob, learn_level
 
 
@@ -52,8 +51,8 @@ def train_constructions(
     if given.least_word_count > 2:
         level.costs[corpus.unknown] += _cost_of_telling_apart(corpus)
     level, matches = _keep_found(level, job)
-    fillers, names = _name_fillers(corpus, matches[:, SLOT_START], given)
-    levels, owners, places = [level], matches[:, CONSTRUCTION], matches[:, START]
+    fillers, names = _name_fillers(corpus, matches["slot_start"], given)
+    levels, owners, places = [level], matches["construction"], matches["start"]
 
     if settings.cascade:
         text, origins = collapse(corpus.text, matches, len(job.roles))
@@ -62,11 +61,11 @@ def train_constructions(
             text, roles.astype(np.uint8), corpus.unknown, settings, progress, needs_slot=True
         )
         upper, matches = _keep_found(learn_level(job)[0], job)
-        inner = text[matches[:, SLOT_START]].astype(np.int64) - len(level.roles)
+        inner = text[matches["slot_start"]].astype(np.int64) - len(level.roles)
         fillers = np.append(fillers, len(names) + inner)
         names += [f"[{label(words)}]" for words in pattern_words(level, corpus.words)]
-        owners = np.append(owners, len(level) + matches[:, CONSTRUCTION])
-        places = np.append(places, origins[matches[:, START]])
+        owners = np.append(owners, len(level) + matches["construction"])
+        places = np.append(places, origins[matches["start"]])
         levels.append(upper)
 
     statistics = gather_statistics(
@@ -96,17 +95,17 @@ def _cost_of_telling_apart(corpus: NumberedText) -> float:
     return -math.fsum(share * math.log(share) for share in shares.tolist() if share)
 
 
-def _keep_found(level: Level, job: LevelJob) -> tuple[Level, NDArray[np.int64]]:
+def _keep_found(level: Level, job: LevelJob) -> tuple[Level, NDArray[np.void]]:
     """Drop what the best cover of the text hardly uses, and return the cover by the rest."""
     if job.progress:
         job.progress("counting", 0, 0)
     assert job.options.min_count is not None
-    counts = np.bincount(level.layer().cover(job.text)[:, CONSTRUCTION], minlength=len(level))
+    counts = np.bincount(level.layer().cover(job.text)["construction"], minlength=len(level))
     level = level.select(np.flatnonzero(counts >= job.options.min_count))
     matches = level.layer().cover(job.text)
     # Without those that are now unused, the cover stays as it is.
-    used = np.bincount(matches[:, CONSTRUCTION], minlength=len(level)) > 0
-    matches[:, CONSTRUCTION] = (np.cumsum(used) - 1)[matches[:, CONSTRUCTION]]
+    used = np.bincount(matches["construction"], minlength=len(level)) > 0
+    matches["construction"] = (np.cumsum(used) - 1)[matches["construction"]]
     return level.select(np.flatnonzero(used)), matches
 
 

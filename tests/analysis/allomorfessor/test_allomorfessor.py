@@ -21,7 +21,7 @@ def _n_log_n(counts):
 @cache
 def _uses(model):
     """By morpheme and the transformation before it."""
-    grammar, morphemes = model._grammar, list(model.lexicon)
+    grammar, morphemes = model._lexicon, list(model.lexicon)
     mutations = {
         tuple(
             x for edit in each.edits for x in (edit.nth, ord(edit.old), ord(edit.new or "\0"))

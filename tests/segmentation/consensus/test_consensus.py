@@ -156,7 +156,7 @@ def test_categories_and_compound_parts(method):
 
 def test_a_part_after_a_suffix_starts_with_its_prefix():
     categories = ["stem", "suffix", "prefix", "prefix", "stem"]
-    assert compound_parts("abcde", [1, 2, 3, 4, 5], categories) == ["ab", "cde"]
+    assert compound_parts(["a", "b", "c", "d", "e"], categories) == ["ab", "cde"]
 
 
 def test_all_interfaces_give_the_same_details(model, cli, tmp_path):
@@ -260,9 +260,9 @@ def test_a_spelling_below_the_least_count_is_not_saved(method):
 
 def test_an_affix_across_punctuation_is_no_part_of_its_own():
     assert compound_parts(
-        "(EU:n)", [1, 3, 4, 5, 6], ["other", "stem", "other", "suffix", "other"]
+        ["(", "EU", ":", "n", ")"], ["other", "stem", "other", "suffix", "other"]
     ) == ["EU:n"]
-    assert compound_parts("re-elect", [2, 3, 8], ["prefix", "other", "stem"]) == ["re-elect"]
+    assert compound_parts(["re", "-", "elect"], ["prefix", "other", "stem"]) == ["re-elect"]
 
 
 def test_a_label_past_the_limit_is_refused_before_training(method):

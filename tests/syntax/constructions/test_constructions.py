@@ -278,7 +278,7 @@ def test_a_long_chain_of_overlapping_matches_is_covered():
         (["some text"], "list of tokens"),
         ([[1, 2]], "strings"),
         ([None], "list of tokens"),
-        ({"a": 1}, "expected sentences"),
+        ({"a": 1}, "a list of token lists"),
     ],
 )
 def test_bad_input_is_refused(sentences, message):

@@ -96,8 +96,8 @@ def test_the_cover_is_the_best_there_is(words, seed):
         return max(best(start + 1), *ways)
 
     rows = layer.cover(np.array(text, np.uint32))
-    assert (rows[1:, 0] >= rows[:-1, 1]).all()
-    assert sum(weight(i, start) for start, *_, i in rows) == pytest.approx(best(0))
+    assert (rows["start"][1:] >= rows["end"][:-1]).all()
+    assert sum(weight(i, start) for start, *_, i in rows.tolist()) == pytest.approx(best(0))
 
 
 def log_choose(n, k):
