@@ -72,7 +72,7 @@ def _alone(data, metric):
 
 
 def _ours(stopwatch, data, metric, n_words):
-    from spacy_morphs.evaluation import evaluate
+    from spacy_morphs.evaluation.metrics import evaluate
 
     ambiguous = {"ab": [["ab"], ["a", "b"]]}
     evaluate(ambiguous, ambiguous, metric)  # imports all that the metric can need

@@ -1,7 +1,6 @@
 """The `allomorph_analyzer` component."""
 
 from itertools import accumulate
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 import spacy_morphs as sm
+from spacy_morphs.exports import public
 
 from . import _kernels
-from ._shared.base import ModelPipe
-from ._shared.callables import Corpus, GetExamples, Scorer
+from ._shared.base import WordModelPipe
+from ._shared.callables import Scorer
 from ._shared.pipe_meta import describe_pipe
 from ._storage.analyses import ANALYSES, ATTRIBUTES
 from ._storage.attributes import is_assigned
@@ -33,53 +33,61 @@ from ._storage.store import token_table
     },
     default_score_weights={"stem_f": 0.0},
 )
-def make_allomorph_analyzer(
-    nlp: Language,
-    name: str,
-    method: str | None,
-    options: dict[str, Any],
-    set_lemma: bool,
-    extension_prefix: str,
-    scorer: Scorer | None,
-) -> "AllomorphAnalyzer":
-    lemma = ("token.lemma",) if set_lemma else ()
-    describe_pipe(nlp, name, "allomorph_analyzer", extension_prefix, lemma)
-    return AllomorphAnalyzer(
-        name,
-        method=method,
-        options=options,
-        set_lemma=set_lemma,
-        lang=nlp.lang,
-        extension_prefix=extension_prefix,
-        scorer=scorer,
-    )
+@public
+class AllomorphAnalyzer(WordModelPipe["sm.Analyzer"]):
+    """The component ``allomorph_analyzer``, which gives each token its base forms and stem.
 
+    It builds on the model and the cuts of an earlier ``morph_segmenter``.
 
-class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
-    """Gives each token its base forms and stem. `method` and `options` are `train_analyzer`'s."""
+    Parameters
+    ----------
+    nlp : Language
+        The pipeline.
+    name : str
+        The component's name in it.
+    method : str or None
+        As for `train_analyzer`.
+    options : dict
+        Other keywords of `train_analyzer`.
+    set_lemma : bool
+        Also set ``token.lemma_``.
+    extension_prefix : str
+        Goes before the name of each of our attributes.
+    scorer : callable or None
+        Scores examples for the training table.
+
+    Raises
+    ------
+    OptionError
+        If an option is unknown, or has a value that it cannot take.
+    """
 
     kind = "analyzer"
-    attributes = ATTRIBUTES
+    _attributes = ATTRIBUTES
 
     def __init__(
         self,
-        name: str = "allomorph_analyzer",
-        *,
-        method: str | None = None,
-        options: dict[str, Any] | None = None,
-        set_lemma: bool = False,
-        lang: str | None = None,
-        extension_prefix: str = "",
-        scorer: Scorer | None = None,
+        nlp: Language,
+        name: str,
+        method: str | None,
+        options: dict[str, Any],
+        set_lemma: bool,
+        extension_prefix: str,
+        scorer: Scorer | None,
     ) -> None:
         from spacy_morphs.analysis.training import resolve_options
 
         super().__init__(name, extension_prefix, scorer)
-        self.method, self.set_lemma, self.lang = method, set_lemma, lang
-        self.options = dict(options or {})
-        words = ("stems", "protected")
-        checked = {key: value for key, value in self.options.items() if key not in words}
-        self._uses_segmenter = resolve_options(method, checked)[0].uses_segmenter
+        lemma = ("token.lemma",) if set_lemma else ()
+        describe_pipe(nlp, name, "allomorph_analyzer", extension_prefix, lemma)
+        self.method, self.options, self.set_lemma, self.lang = (
+            method,
+            dict(options),
+            set_lemma,
+            nlp.lang,
+        )
+        checked = {k: v for k, v in options.items() if k not in ("stems", "protected")}
+        self._uses_segmenter = resolve_options(method, checked)[0]._uses_segmenter
 
     def __call__(self, doc: Doc) -> Doc:
         self._require_model()
@@ -98,33 +106,10 @@ class AllomorphAnalyzer(ModelPipe["sm.Analyzer"]):
             doc.from_array([LEMMA], column)
         return doc
 
-    def initialize(
-        self,
-        get_examples: GetExamples | None = None,
-        *,
-        nlp: Language | None = None,
-        model_path: str | Path | None = None,
-        corpus: Corpus | None = None,
-        raw: str | Path | None = None,
-        word_list: str | Path | None = None,
-        wordfreq: str | None = None,
-        annotations: str | Path | None = None,
-        encoding: str = "utf-8",
-        format: str = "auto",
-    ) -> None:
-        """As the segmenter does. It builds on the model of an earlier `morph_segmenter`."""
-        from ._shared.learning import WordSources
-
-        sources = WordSources(corpus, word_list, wordfreq, annotations, encoding, raw, format)
-        if not self._must_learn(model_path, sources):
-            return
-        counts, labelled = self._read_words(sources, get_examples, nlp)
+    def _learn(self, counts: dict[str, int], nlp: Language | None, **options: Any) -> "sm.Model":
         segmenter = self._earlier_segmenter(nlp) if self._uses_segmenter else None
-        options = self.options if segmenter else {"lang": self.lang, **self.options}
-        self.model = sm.train_analyzer(
-            counts, method=self.method, annotations=labelled, segmenter=segmenter, **options
-        )
-        self._learned_here = True
+        options |= {"lang": None if segmenter else self.lang, **self.options}
+        return sm.train_analyzer(counts, segmenter=segmenter, **options)
 
     def _model_changed(self) -> None:
         self._lemmas = _kernels.token_table.WordCache()

@@ -14,6 +14,7 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 from spacy.util import minibatch
 
 import spacy_morphs as sm
+from spacy_morphs.exports import public
 
 from ._shared.base import ModelPipe
 from ._shared.callables import Corpus, GetExamples, Scorer
@@ -43,56 +44,52 @@ _DOCS_AT_ONCE = 256
     },
     default_score_weights={"construction_coverage": 0.0},
 )
-def make_construction_detector(
-    nlp: Language,
-    name: str,
-    attr: str,
-    spans_key: str,
-    overlapping: bool,
-    merge: bool,
-    options: dict[str, Any],
-    extension_prefix: str,
-    scorer: Scorer | None,
-) -> "ConstructionDetector":
-    needs = {"LEMMA": ["token.lemma"], "STEM": [f"token._.{extension_prefix}stem"]}
-    describe_pipe(
-        nlp,
-        name,
-        "construction_detector",
-        extension_prefix,
-        requires=needs.get(attr.upper(), []),
-        retokenizes=merge,
-    )
-    return ConstructionDetector(
-        name,
-        attr=attr,
-        spans_key=spans_key,
-        overlapping=overlapping,
-        merge=merge,
-        options={"lang": nlp.lang, **options},
-        extension_prefix=extension_prefix,
-        scorer=scorer,
-    )
-
-
+@public
 class ConstructionDetector(ModelPipe["sm.Constructions"]):
-    """Marks constructions as spans. `options` are those of `train_constructions`."""
+    """The component ``construction_detector``, which marks constructions as spans.
+
+    Parameters
+    ----------
+    nlp : Language
+        The pipeline.
+    name : str
+        The component's name in it.
+    attr : str
+        What is matched: "LOWER", "ORTH", "LEMMA" or "STEM".
+    spans_key : str
+        Where in ``doc.spans`` the matches go.
+    overlapping : bool
+        Give every match, and not only those of the best cover.
+    merge : bool
+        Make one token of each match that has no slot.
+    options : dict
+        Keywords of `train_constructions`.
+    extension_prefix : str
+        Goes before the name of each of our attributes.
+    scorer : callable or None
+        Scores examples for the training table.
+
+    Raises
+    ------
+    OptionError
+        If an option is unknown, or has a value that it cannot take.
+    """
 
     kind = "constructions"
-    attributes = ATTRIBUTES
-    sources = "raw, corpus or model_path"
+    _attributes = ATTRIBUTES
+    _sources = "raw, corpus or model_path"
 
     def __init__(
         self,
-        name: str = "construction_detector",
-        *,
-        attr: str = "LOWER",
-        spans_key: str = "constructions",
-        overlapping: bool = False,
-        merge: bool = False,
-        options: dict[str, Any] | None = None,
-        extension_prefix: str = "",
-        scorer: Scorer | None = None,
+        nlp: Language,
+        name: str,
+        attr: str,
+        spans_key: str,
+        overlapping: bool,
+        merge: bool,
+        options: dict[str, Any],
+        extension_prefix: str,
+        scorer: Scorer | None,
     ) -> None:
         from spacy_morphs.checks import require_choice
         from spacy_morphs.syntax.constructions.options import ConstructionOptions
@@ -103,8 +100,11 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         if merge and overlapping:
             raise sm.OptionError("overlapping matches cannot be merged: choose one of the two")
         self.spans_key, self.overlapping, self.merge = spans_key, overlapping, merge
-        self.options = {"fold_case": self.attr != "ORTH", **(options or {})}
+        self.options = {"fold_case": self.attr != "ORTH", "lang": nlp.lang, **options}
         ConstructionOptions.checked(self.options, repr(name))
+        needs = {"LEMMA": ["token.lemma"], "STEM": [f"token._.{extension_prefix}stem"]}
+        changes: dict[str, Any] = {"requires": needs.get(self.attr, []), "retokenizes": merge}
+        describe_pipe(nlp, name, "construction_detector", extension_prefix, **changes)
 
     def __call__(self, doc: Doc) -> Doc:
         model = self._require_model()
@@ -115,7 +115,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
             words = self._texts(doc)
             tokens[:, 0] = keys = list(map(get_string_id, words))
             strings = dict(zip(keys, words, strict=True))
-        matches = model.finder.find_keys(tokens, strings, self.overlapping)
+        matches = model._finder.find_keys(tokens, strings, self.overlapping)
         spans, patterns, scores = [], [], []
         for start, end, _, _, index in matches.tolist():
             patterns.append(model.patterns[index])
@@ -141,9 +141,33 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         encoding: str = "utf-8",
         format: str = "auto",
     ) -> None:
-        """Load `model_path`, or learn from `raw` and `corpus`, or else from the examples.
+        """Load a model, or learn from the sources that are named, or else from the examples.
 
-        With none named, a model that was assigned or loaded is kept.
+        With no source named, a model that was assigned or loaded is kept.
+
+        Parameters
+        ----------
+        get_examples : callable, optional
+            Gives the examples, which are learned from if no source is named.
+        nlp : Language, optional
+            The pipeline.
+        model_path : str or path, optional
+            A model file to load, in place of learning.
+        corpus : callable, optional
+            A reader of documents to learn from.
+        raw : str or path, optional
+            A file or folder of text to learn from.
+        encoding : str, default "utf-8"
+            The encoding of the text.
+        format : str, default "auto"
+            "text" also reads a file that looks like a list, a table or markup.
+
+        Raises
+        ------
+        InputError
+            If there is nothing to learn from.
+        OptionError
+            If `model_path` is given beside something to learn from.
         """
         from ._shared.learning import WordSources
         from .vocabulary import scratch_vocabulary
@@ -163,15 +187,27 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
     def matcher_patterns(
         self, *, any_filler: bool = False
     ) -> dict[str, list[list[dict[str, Any]]]]:
-        """For `Matcher.add(label, patterns)`, which then finds overlapping matches too.
+        """Give the constructions to spaCy's ``Matcher``, which then finds overlapping matches too.
 
-        A slot takes the words that the model knows and accepts there, or with `any_filler` any
-        word. Constructions of a cascade's second level are left out.
+        Parameters
+        ----------
+        any_filler : bool, default False
+            Let a slot take any word, and not only those that the model knows and accepts there.
+
+        Returns
+        -------
+        dict
+            Labels and patterns for ``Matcher.add``. Those of a cascade's second level are left out.
+
+        Raises
+        ------
+        NotTrainedError
+            If there is no model.
         """
         model = self._require_model()
         attr = self.attr
         if attr in ("LOWER", "ORTH"):
-            attr = "LOWER" if model.options.fold_case else "ORTH"
+            attr = "LOWER" if model._options.fold_case else "ORTH"
 
         def test(words: list[str]) -> dict[str, Any]:
             forms = {form for word in words for form in _spellings(word, attr, model)}
@@ -181,7 +217,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         def slot(index: int) -> dict[str, Any]:
             if any_filler:
                 return {"IS_PUNCT": False, "IS_SPACE": False}
-            return test(model.accepted_fillers(index))
+            return test(model._accepted_fillers(index))
 
         indices = {pattern: i for i, pattern in reversed(list(enumerate(model.patterns)))}
         return {
@@ -244,8 +280,8 @@ def _lemmas(doc: Doc) -> list[str]:
 def _spellings(word: str, attr: str, model: "sm.Constructions") -> set[str]:
     """`Matcher` folds nothing, so it is given the likely spellings of a word."""
     forms = {word}
-    if model.options.normalize and ("'" in word or "’" in word):
+    if model._options.normalize and ("'" in word or "’" in word):
         forms |= {word.replace("'", "’"), word.replace("’", "'")}
-    if model.options.fold_case and attr != "LOWER":
+    if model._options.fold_case and attr != "LOWER":
         forms |= {form.capitalize() for form in forms}
     return forms

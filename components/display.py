@@ -1,4 +1,4 @@
-"""Morphs and constructions in displaCy. Other keywords go to `displacy.render`."""
+"""Morphs and constructions in displaCy."""
 
 from collections.abc import Iterable
 from html import escape
@@ -15,8 +15,37 @@ _COLORS = {"prefix": "#ffd9a0", "stem": "#bfe3ff", "suffix": "#c9f0c2"}
 Shown = Doc | Span | Iterable[Doc | Span]
 
 
-def render_morphs(docs: Shown, *, extension_prefix: str = "", **settings: Any) -> Any:
-    """Each prefix, stem and suffix in a box of its own."""
+def render_morphs(
+    docs: Shown,
+    *,
+    extension_prefix: str = "",
+    page: bool = False,
+    minify: bool = False,
+    jupyter: bool | None = None,
+    options: dict[str, Any] | None = None,
+) -> Any:
+    """Draw each prefix, stem and suffix in a box of its own, with displaCy.
+
+    Parameters
+    ----------
+    docs : Doc, Span or iterable of them
+        What to draw.
+    extension_prefix : str, default ""
+        Goes before the name of each of our attributes.
+    page : bool, default False
+        Give a whole HTML page.
+    minify : bool, default False
+        Leave out needless white space.
+    jupyter : bool, optional
+        Show it in a notebook. By default, it is shown if one is running.
+    options : dict, optional
+        displaCy's own, such as ``colors``.
+
+    Returns
+    -------
+    str
+        The HTML, unless it was shown in a notebook.
+    """
     parsed = [
         {
             "text": span.text,
@@ -30,12 +59,41 @@ def render_morphs(docs: Shown, *, extension_prefix: str = "", **settings: Any) -
         }
         for span in _spans(docs)
     ]
-    settings["options"] = {"colors": _COLORS, **settings.get("options", {})}
-    return displacy.render(parsed, style="ent", manual=True, **settings)
+    options = {"colors": _COLORS, **(options or {})}
+    return displacy.render(parsed, "ent", page, minify, jupyter, options, manual=True)
 
 
-def render_constructions(docs: Shown, *, spans_key: str = "constructions", **settings: Any) -> Any:
-    """Each construction underlined and labelled with its pattern. They may overlap."""
+def render_constructions(
+    docs: Shown,
+    *,
+    spans_key: str = "constructions",
+    page: bool = False,
+    minify: bool = False,
+    jupyter: bool | None = None,
+    options: dict[str, Any] | None = None,
+) -> Any:
+    """Draw each construction underlined and labelled with its pattern, with displaCy.
+
+    Parameters
+    ----------
+    docs : Doc, Span or iterable of them
+        What to draw.
+    spans_key : str, default "constructions"
+        Where in ``doc.spans`` they are.
+    page : bool, default False
+        Give a whole HTML page.
+    minify : bool, default False
+        Leave out needless white space.
+    jupyter : bool, optional
+        Show it in a notebook. By default, it is shown if one is running.
+    options : dict, optional
+        displaCy's own, such as ``colors``.
+
+    Returns
+    -------
+    str
+        The HTML, unless it was shown in a notebook.
+    """
     parsed = [
         {
             "text": span.text,
@@ -53,7 +111,7 @@ def render_constructions(docs: Shown, *, spans_key: str = "constructions", **set
         }
         for span in _spans(docs)
     ]
-    return displacy.render(parsed, style="span", manual=True, **settings)
+    return displacy.render(parsed, "span", page, minify, jupyter, options or {}, manual=True)
 
 
 def _morphs(token: Token, prefix: str) -> Iterable[tuple[tuple[int, int], str]]:

@@ -10,13 +10,27 @@ from thinc.api import Maxout, Model, chain
 from thinc.types import Floats2d, Ints2d
 
 from spacy_morphs.errors import OptionError
+from spacy_morphs.exports import public
 
 from ._kernels.word_features import GROUP_SIZE, N_GROUPS
 from ._shared.embedding_features import EmbeddingFeatures
 from ._shared.learning import WordSources
 
 
+class _MorphEmbed(Model[list[Doc], list[Floats2d]]):
+    """It pickles as its settings and its bytes, and so names no function of this module."""
+
+    settings: tuple[Any, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return make_morph_embed, self.settings, self.to_bytes()
+
+    def __setstate__(self, data: bytes) -> None:
+        self.from_bytes(data)
+
+
 @registry.architectures("spacy_morphs.MorphEmbed.v1")
+@public
 def make_morph_embed(
     width: int,
     rows: int = 30000,
@@ -27,7 +41,39 @@ def make_morph_embed(
     annotations: str | None = None,
     lang: str | None = None,
 ) -> Model[list[Doc], list[Floats2d]]:
-    """The paths are read only by `initialize`. After that the layer holds its own model."""
+    """Make the layer ``spacy_morphs.MorphEmbed.v1``: token vectors from morphs, stem and endings.
+
+    The paths are read only when it is initialised. After that the layer holds its own model.
+
+    Parameters
+    ----------
+    width : int
+        The length of a vector.
+    rows : int, default 30000
+        The size of the table of features.
+    feature_dropout : float, default 0.25
+        The share of features that are hidden in training.
+    model_path : str, optional
+        A segmenter or an analyzer to load, in place of learning a segmenter.
+    raw : str, optional
+        A file or folder of text to learn from.
+    word_list : str, optional
+        A word list to learn from.
+    annotations : str, optional
+        A file of labelled words to learn from.
+    lang : str, optional
+        The language of `raw`.
+
+    Returns
+    -------
+    thinc.api.Model
+        The Thinc layer.
+
+    Raises
+    ------
+    OptionError
+        If a number is out of range.
+    """
     if width < 1 or not 2 <= rows < 2**31 or not 0 <= feature_dropout < 1:
         raise OptionError(
             "MorphEmbed needs a width of 1 or more, 2 or more rows, and a feature_dropout "
@@ -43,7 +89,7 @@ def make_morph_embed(
         attrs={"feature_dropout": feature_dropout},
     )
     mix = Maxout(width, width * N_GROUPS, nP=3, dropout=0.0, normalize=True)
-    return Model(
+    layer = _MorphEmbed(
         "morph_embed",
         _embed,
         init=_init,
@@ -51,6 +97,8 @@ def make_morph_embed(
         dims={"nO": width},
         attrs={"features": EmbeddingFeatures(rows, model_path, sources, lang)},
     )
+    layer.settings = width, rows, feature_dropout, model_path, raw, word_list, annotations, lang
+    return layer
 
 
 def _init(model: Model[list[Doc], list[Floats2d]], X: Any = None, Y: Any = None) -> None:

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 
 from spacy_morphs.checks import require_choice
 
-from ._storage import analyses as doc_analyses
-from ._storage import constructions as doc_constructions
-from ._storage import morphs as doc_morphs
-from ._storage import surprisal as doc_surprisal
-from ._storage import words as doc_words
+from ._storage import (
+    analyses as doc_analyses,
+    constructions as doc_constructions,
+    morphs as doc_morphs,
+    surprisal as doc_surprisal,
+    words as doc_words,
+)
 from ._storage.attributes import register
 
 _ATTRIBUTES = {

@@ -8,6 +8,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 import spacy_morphs as sm
+from spacy_morphs.exports import public
 
 from ._shared.callables import Scorer, ScoreTable
 from ._storage.analyses import stem
@@ -15,13 +16,22 @@ from ._storage.attributes import is_assigned_to
 from ._storage.morphs import morphs
 
 
+@public
 class BoundaryScorer:
-    """Against a file of labelled words, or else the morphs that the references hold."""
+    """The scorer ``spacy_morphs.boundary_scorer.v1``: boundary precision, recall and F-score.
+
+    Parameters
+    ----------
+    annotations : str or None
+        A file of labelled words. By default, the morphs that the references hold are the gold.
+    encoding : str
+        The encoding of the text.
+    """
 
     def __init__(self, annotations: str | None, encoding: str) -> None:
         self.annotations, self.encoding = annotations, encoding
 
-    def __call__(self, examples: Iterable[Example], *, pipe: Any, **_: Any) -> ScoreTable:
+    def __call__(self, examples: Iterable[Example], *, pipe: Any, **settings: Any) -> ScoreTable:
         gold: Any = defaultdict(list)
         if self.annotations:
             gold = sm.read_annotations(self.annotations, encoding=self.encoding)
@@ -37,8 +47,24 @@ class BoundaryScorer:
         return _named("morph_boundary", found.precision, found.recall, found.f_score)
 
 
-def score_stems(examples: Iterable[Example], *, pipe: Any, **_: Any) -> ScoreTable:
-    """Pairs of distinct words that share a stem, against those that share a gold stem or lemma."""
+@public
+def score_stems(examples: Iterable[Example], *, pipe: Any, **settings: Any) -> ScoreTable:
+    """Score the pairs of distinct words that share a stem against those that share a lemma.
+
+    Parameters
+    ----------
+    examples : iterable of Example
+        The examples to score.
+    pipe : object
+        The analyzer component.
+    **settings
+        spaCy's own scoring settings, which are not used.
+
+    Returns
+    -------
+    dict
+        stem_p, stem_r and stem_f, or None for each if the references have no stems or lemmas.
+    """
     votes: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     for example in examples:
         found = zip(example.predicted, stem.get_all(example.predicted, pipe.prefix), strict=True)
@@ -57,8 +83,24 @@ def score_stems(examples: Iterable[Example], *, pipe: Any, **_: Any) -> ScoreTab
     return _named("stem", right / made if made else 0.0, right / gold, 2 * right / (made + gold))
 
 
-def score_coverage(examples: Iterable[Example], *, pipe: Any, **_: Any) -> ScoreTable:
-    """The share of words that lie within a construction."""
+@public
+def score_coverage(examples: Iterable[Example], *, pipe: Any, **settings: Any) -> ScoreTable:
+    """Find the share of words that lie within a construction.
+
+    Parameters
+    ----------
+    examples : iterable of Example
+        The examples to score.
+    pipe : object
+        The detector component.
+    **settings
+        spaCy's own scoring settings, which are not used.
+
+    Returns
+    -------
+    dict
+        construction_coverage, or None for it if there are no words.
+    """
     covered = total = 0
     for example in examples:
         doc = example.predicted

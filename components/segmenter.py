@@ -1,16 +1,16 @@
 """The `morph_segmenter` component."""
 
-from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 import spacy_morphs as sm
+from spacy_morphs.exports import public
 
 from . import _kernels
-from ._shared.base import ModelPipe
-from ._shared.callables import Corpus, GetExamples, Scorer
+from ._shared.base import WordModelPipe
+from ._shared.callables import Scorer
 from ._shared.pipe_meta import describe_pipe
 from ._storage.morphs import ATTRIBUTES, MORPHS
 from ._storage.store import token_table
@@ -32,44 +32,49 @@ from ._storage.store import token_table
     },
     default_score_weights={"morph_boundary_f": 0.0},
 )
-def make_morph_segmenter(
-    nlp: Language,
-    name: str,
-    method: str | None,
-    options: dict[str, Any],
-    extension_prefix: str,
-    scorer: Scorer | None,
-) -> "MorphSegmenter":
-    describe_pipe(nlp, name, "morph_segmenter", extension_prefix)
-    return MorphSegmenter(
-        name,
-        method=method,
-        options={"lang": nlp.lang, **options},
-        extension_prefix=extension_prefix,
-        scorer=scorer,
-    )
+@public
+class MorphSegmenter(WordModelPipe["sm.Segmenter"]):
+    """The component ``morph_segmenter``, which gives each token its morphs.
 
+    Parameters
+    ----------
+    nlp : Language or None
+        The pipeline.
+    name : str
+        The component's name in it.
+    method : str or None
+        As for `train_segmenter`.
+    options : dict
+        Other keywords of `train_segmenter`.
+    extension_prefix : str
+        Goes before the name of each of our attributes.
+    scorer : callable or None
+        Scores examples for the training table.
 
-class MorphSegmenter(ModelPipe["sm.Segmenter"]):
-    """Gives each token its morphs. `method` and `options` are those of `train_segmenter`."""
+    Raises
+    ------
+    OptionError
+        If an option is unknown, or has a value that it cannot take.
+    """
 
     kind = "segmenter"
-    attributes = ATTRIBUTES
+    _attributes = ATTRIBUTES
 
     def __init__(
         self,
-        name: str = "morph_segmenter",
-        *,
-        method: str | None = None,
-        options: dict[str, Any] | None = None,
-        extension_prefix: str = "",
-        scorer: Scorer | None = None,
+        nlp: Language | None,
+        name: str,
+        method: str | None,
+        options: dict[str, Any],
+        extension_prefix: str,
+        scorer: Scorer | None,
     ) -> None:
         from spacy_morphs.segmentation.training import resolve_options
 
         super().__init__(name, extension_prefix, scorer)
-        self.method = method
-        self.options = dict(options or {})
+        if nlp:  # the morph tokenizer has one of its own, outside the pipeline
+            describe_pipe(nlp, name, "morph_segmenter", extension_prefix)
+        self.method, self.options = method, {"lang": nlp and nlp.lang, **options}
         words = ("fixed", "protected")
         resolve_options(method, {k: v for k, v in self.options.items() if k not in words})
 
@@ -77,33 +82,8 @@ class MorphSegmenter(ModelPipe["sm.Segmenter"]):
         MORPHS.write(doc, self.prefix, self._run(doc))
         return doc
 
-    def initialize(
-        self,
-        get_examples: GetExamples | None = None,
-        *,
-        nlp: Language | None = None,
-        model_path: str | Path | None = None,
-        corpus: Corpus | None = None,
-        raw: str | Path | None = None,
-        word_list: str | Path | None = None,
-        wordfreq: str | None = None,
-        annotations: str | Path | None = None,
-        encoding: str = "utf-8",
-        format: str = "auto",
-    ) -> None:
-        """Load `model_path`, or learn from the sources named, or else from the examples.
-
-        With no source named, a model that was assigned or loaded is kept.
-        """
-        from ._shared.learning import WordSources
-
-        sources = WordSources(corpus, word_list, wordfreq, annotations, encoding, raw, format)
-        if self._must_learn(model_path, sources):
-            counts, labelled = self._read_words(sources, get_examples, nlp)
-            self.model = sm.train_segmenter(
-                counts, method=self.method, annotations=labelled, **self.options
-            )
-            self._learned_here = True
+    def _learn(self, counts: dict[str, int], nlp: Language | None, **options: Any) -> "sm.Model":
+        return sm.train_segmenter(counts, **self.options, **options)
 
     def _model_changed(self) -> None:
         if self.model is not None:

@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 import spacy_morphs as sm
+from spacy_morphs.exports import public
 
 from . import _kernels
 from ._shared.base import ModelPipe
@@ -30,43 +31,41 @@ _DOCS_AT_ONCE = 256
 @Language.factory(
     "morph_surprisal",
     assigns=["token._.surprisal", "span._.surprisal", "doc._.surprisals"],
-    default_config={
-        "options": {},
-        "extension_prefix": "",
-    },
+    default_config={"options": {}, "extension_prefix": ""},
 )
-def make_morph_surprisal(
-    nlp: Language,
-    name: str,
-    options: dict[str, Any],
-    extension_prefix: str,
-) -> "MorphSurprisal":
-    describe_pipe(nlp, name, "morph_surprisal", extension_prefix)
-    return MorphSurprisal(
-        name,
-        options=options,
-        extension_prefix=extension_prefix,
-    )
-
-
+@public
 class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
-    """Gives each token its surprisal in bits. `options` are those of `train_ngrams`."""
+    """The component ``morph_surprisal``, which gives each token its surprisal in bits.
+
+    Parameters
+    ----------
+    nlp : Language
+        The pipeline.
+    name : str
+        The component's name in it.
+    options : dict
+        Keywords of `train_ngrams`.
+    extension_prefix : str
+        Goes before the name of each of our attributes.
+
+    Raises
+    ------
+    OptionError
+        If an option is unknown, or has a value that it cannot take.
+    """
 
     kind = "ngrams"
-    attributes = ATTRIBUTES
-    sources = "raw, corpus or model_path"
+    _attributes = ATTRIBUTES
+    _sources = "raw, corpus or model_path"
 
     def __init__(
-        self,
-        name: str = "morph_surprisal",
-        *,
-        options: dict[str, Any] | None = None,
-        extension_prefix: str = "",
+        self, nlp: Language, name: str, options: dict[str, Any], extension_prefix: str
     ) -> None:
         from spacy_morphs.ngrams.training import resolve_options
 
         super().__init__(name, extension_prefix)
-        self.options = {"units": "morphs", **(options or {})}
+        describe_pipe(nlp, name, "morph_surprisal", extension_prefix)
+        self.options = {"units": "morphs", **options}
         resolve_options(self.options)
 
     def __call__(self, doc: Doc) -> Doc:
@@ -74,6 +73,20 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Annotate documents in batches.
+
+        Parameters
+        ----------
+        stream : iterable of Doc
+            The documents.
+        batch_size : int, default 128
+            How many are scored together, at most.
+
+        Returns
+        -------
+        iterator of Doc
+            The same documents.
+        """
         # A cache lasts for one text, so it must not see two documents as one.
         alone = getattr(self.model, "cache", 0)
         size = 1 if alone else min(max(batch_size, 1), _DOCS_AT_ONCE)
@@ -98,10 +111,38 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         encoding: str = "utf-8",
         format: str = "auto",
     ) -> None:
-        """Load `model_path`, or learn from `raw` and `corpus`, or else from the examples.
+        """Load a model, or learn from the sources that are named, or else from the examples.
 
-        Morphs come from `segmenter_path`, or an earlier segmenter, or one that is learned here.
         With no source named, a model that was assigned or loaded is kept.
+
+        Parameters
+        ----------
+        get_examples : callable, optional
+            Gives the examples, which are learned from if no source is named.
+        nlp : Language, optional
+            The pipeline.
+        model_path : str or path, optional
+            A model file to load, in place of learning.
+        corpus : callable, optional
+            A reader of documents to learn from.
+        raw : str or path, optional
+            A file or folder of text to learn from.
+        held_out : callable, optional
+            A reader of documents to tune the discounts on.
+        segmenter_path : str or path, optional
+            The model that cuts words into morphs. By default it is that of an earlier component, or
+            one that is learned here.
+        encoding : str, default "utf-8"
+            The encoding of the text.
+        format : str, default "auto"
+            "text" also reads a file that looks like a list, a table or markup.
+
+        Raises
+        ------
+        InputError
+            If there is nothing to learn from.
+        OptionError
+            If `model_path` is given beside something to learn from.
         """
         from ._shared.learning import WordSources
         from .vocabulary import scratch_vocabulary

@@ -16,6 +16,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 import spacy_morphs as sm
+from spacy_morphs.exports import public
 from spacy_morphs.io.files import read_bytes
 from spacy_morphs.io.outputs import write_atomically
 
@@ -44,20 +45,18 @@ def make_language_tokenizer() -> Callable[[Language], Any]:
 def make_morph_tokenizer(
     method: str | None = None, options: dict[str, Any] | None = None, extension_prefix: str = ""
 ) -> Callable[[Language], "MorphTokenizer"]:
-    def create(nlp: Language) -> MorphTokenizer:
-        settings = {"lang": nlp.lang, **(options or {})}
-        segmenter = _Segmenter(
-            "tokenizer", method=method, options=settings, extension_prefix=extension_prefix
-        )
-        return MorphTokenizer(make_language_tokenizer()(nlp), segmenter)
-
-    return create
+    return lambda nlp: MorphTokenizer(
+        make_language_tokenizer()(nlp),
+        method,
+        {"lang": nlp.lang, **(options or {})},
+        extension_prefix,
+    )
 
 
 class _Segmenter(MorphSegmenter):
-    section = "[initialize.tokenizer]"
-    python_name = "nlp.tokenizer"
-    attributes = MorphSegmenter.attributes + ATTRIBUTES
+    _section = "[initialize.tokenizer]"
+    _python_name = "nlp.tokenizer"
+    _attributes = MorphSegmenter._attributes + ATTRIBUTES
 
     def split(self, words: Doc) -> Doc:
         run = table, records = self._run(words)
@@ -68,15 +67,51 @@ class _Segmenter(MorphSegmenter):
         return doc
 
 
+@public
 class MorphTokenizer:
-    """Cuts the tokens of the language's own `word_tokenizer` into morphs."""
+    """The tokenizer ``spacy_morphs.MorphTokenizer.v1``, whose tokens are morphs.
 
-    def __init__(self, word_tokenizer: Any, segmenter: _Segmenter) -> None:
-        self.word_tokenizer, self.vocab = word_tokenizer, word_tokenizer.vocab
-        self._segmenter, self._learning = segmenter, False
+    Parameters
+    ----------
+    word_tokenizer : object
+        The tokenizer whose tokens it cuts.
+    method : str, optional
+        As for `train_segmenter`.
+    options : dict, optional
+        Other keywords of `train_segmenter`.
+    extension_prefix : str, default ""
+        Goes before the name of each of our attributes.
+
+    Raises
+    ------
+    OptionError
+        If an option is unknown, or has a value that it cannot take.
+    """
+
+    def __init__(
+        self,
+        word_tokenizer: Any,
+        method: str | None = None,
+        options: dict[str, Any] | None = None,
+        extension_prefix: str = "",
+    ) -> None:
+        self.word_tokenizer, self.vocab, self._learning = (
+            word_tokenizer,
+            word_tokenizer.vocab,
+            False,
+        )
+        self._segmenter = _Segmenter(
+            None, "tokenizer", method, options or {}, extension_prefix, None
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        own = self._segmenter
+        state = None, {"model": own.model, "_learning": self._learning}
+        return MorphTokenizer, (self.word_tokenizer, own.method, own.options, own.prefix), state
 
     @property
     def model(self) -> "sm.Segmenter | None":
+        """The segmenter, or None. One from `load` or `train_segmenter` can be assigned."""
         return self._segmenter.model
 
     @model.setter
@@ -88,6 +123,20 @@ class MorphTokenizer:
         return words if self._learning else self._segmenter.split(words)
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
+        """Tokenize many texts.
+
+        Parameters
+        ----------
+        texts : iterable of str
+            The texts.
+        batch_size : int, default 1000
+            Not used.
+
+        Returns
+        -------
+        iterator of Doc
+            A document for each.
+        """
         return map(self, texts)
 
     def initialize(
@@ -106,10 +155,47 @@ class MorphTokenizer:
         pkuseg_model: str | None = None,
         pkuseg_user_dict: str | None = "default",
     ) -> None:
-        """As `morph_segmenter` does, after the word tokenizer.
+        """Initialise the word tokenizer, and then get a model as `MorphSegmenter.initialize` does.
 
-        The last two settings are those of spaCy's Chinese tokenizer. spaCy takes only named ones.
+        Parameters
+        ----------
+        get_examples : callable, optional
+            Gives the examples, which are learned from if no source is named.
+        nlp : Language, optional
+            The pipeline.
+        model_path : str or path, optional
+            A model file to load, in place of learning.
+        corpus : callable, optional
+            A reader of documents to learn from.
+        raw : str or path, optional
+            A file or folder of text to learn from.
+        word_list : str or path, optional
+            A word list to learn from.
+        wordfreq : str, optional
+            A language whose wordfreq list to learn from.
+        annotations : str or path, optional
+            A file of labelled words to learn from.
+        encoding : str, default "utf-8"
+            The encoding of the text.
+        format : str, default "auto"
+            "text" also reads a file that looks like a list, a table or markup.
+        pkuseg_model : str, optional
+            For spaCy's Chinese tokenizer.
+        pkuseg_user_dict : str, default "default"
+            For spaCy's Chinese tokenizer.
+
+        Raises
+        ------
+        InputError
+            If there is nothing to learn from.
+        OptionError
+            If `model_path` is given beside something to learn from.
         """
+        from spacy_morphs.checks import given_options
+
+        from ._shared.learning import WordSources
+
+        sources = given_options(locals(), ["model_path", *WordSources._fields])
         if start := getattr(self.word_tokenizer, "initialize", None):
             offered = {"pkuseg_model": pkuseg_model, "pkuseg_user_dict": pkuseg_user_dict}
             taken = offered.keys() & inspect.signature(start).parameters
@@ -117,29 +203,63 @@ class MorphTokenizer:
         # Readers tokenize with the pipeline, and must get whole words while we learn from them.
         self._learning = True
         try:
-            self._segmenter.initialize(
-                get_examples,
-                nlp=nlp,
-                model_path=model_path,
-                corpus=corpus,
-                raw=raw,
-                word_list=word_list,
-                wordfreq=wordfreq,
-                annotations=annotations,
-                encoding=encoding,
-                format=format,
-            )
+            self._segmenter.initialize(get_examples, nlp=nlp, **sources)
         finally:
             self._learning = False
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        """Score the tokenization of examples, as spaCy does.
+
+        Parameters
+        ----------
+        examples : iterable of Example
+            The examples to score.
+        **settings
+            spaCy's own scoring settings, which are not used.
+
+        Returns
+        -------
+        dict
+            The scores by name.
+        """
         return dict(Scorer.score_tokenization(examples))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Serialise the word tokenizer and the model.
+
+        Parameters
+        ----------
+        exclude : iterable of str, optional
+            Names of the word tokenizer's parts to leave out.
+
+        Returns
+        -------
+        bytes
+            What `from_bytes` takes.
+        """
         parts = [self.word_tokenizer.to_bytes(exclude=exclude), self._segmenter.to_bytes()]
         return bytes(srsly.msgpack_dumps(parts))
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "MorphTokenizer":
+        """Take what `to_bytes` gave.
+
+        Parameters
+        ----------
+        data : bytes
+            The word tokenizer and the model.
+        exclude : iterable of str, optional
+            Names of the word tokenizer's parts to leave out.
+
+        Returns
+        -------
+        MorphTokenizer
+            The tokenizer.
+
+        Raises
+        ------
+        ModelFileError
+            If it is damaged.
+        """
         try:
             words, model = srsly.msgpack_loads(data)
         except (ValueError, TypeError):
@@ -149,7 +269,20 @@ class MorphTokenizer:
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """A file or a folder, as the word tokenizer is, so that either can replace the other."""
+        """Save a file or a folder, as the word tokenizer does, so that one can replace the other.
+
+        Parameters
+        ----------
+        path : str or path
+            Where to save.
+        exclude : iterable of str, optional
+            Names of the word tokenizer's parts to leave out.
+
+        Raises
+        ------
+        FileError
+            If it cannot be written.
+        """
         path = Path(path)
         if not isinstance(self.word_tokenizer, Tokenizer):
             if path.is_file():
@@ -164,6 +297,25 @@ class MorphTokenizer:
             file.write(data)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "MorphTokenizer":
+        """Load what `to_disk` saved.
+
+        Parameters
+        ----------
+        path : str or path
+            Where it is.
+        exclude : iterable of str, optional
+            Names of the word tokenizer's parts to leave out.
+
+        Returns
+        -------
+        MorphTokenizer
+            The tokenizer.
+
+        Raises
+        ------
+        ModelFileError
+            If it is damaged.
+        """
         if not Path(path).is_dir():
             return self.from_bytes(read_bytes(path), exclude=exclude)
         self._segmenter.from_disk(path)

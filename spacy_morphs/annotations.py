@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from .errors import InputError, excerpt
+from .exports import public
 
 AlternativesByWord = dict[str, list[list[str]]]
 # Each word has a list of alternative analyses, or one flat list of morphs.
@@ -12,13 +13,20 @@ AnalysesLike = Mapping[str, Sequence[Sequence[str]] | Sequence[str]]
 Labels = dict[str, list[list[tuple[str, str]]]]
 
 
+@public
 class Annotations(AlternativesByWord):
     """A mapping of each word to its alternative analyses, each a list of morphs.
 
-    `is_surface` says that the morphs spell their words, unlike base forms and labels.
-    `labels[word][i]` holds the (morph, label) pairs of `self[word][i]`, with "" for an empty
-    morph or label. It has no entry for a word without labels. Two alternatives of a labelled
-    word may have the same morphs.
+    Parameters
+    ----------
+    analyses : mapping, optional
+        The words with their alternatives.
+    labels : dict, optional
+        ``labels[word][i]`` holds the (morph, label) pairs of ``self[word][i]``, with "" for an
+        empty morph or label. It has no entry for a word without labels. Two alternatives of a
+        labelled word may have the same morphs.
+    is_surface : bool, default True
+        Whether the morphs spell their words, unlike base forms and labels.
     """
 
     def __init__(
@@ -56,7 +64,23 @@ def labels_of(annotations: AnalysesLike) -> Labels:
 
 
 def format_annotations(annotations: AnalysesLike) -> str:
-    """Write surface segmentations as the text of a Morfessor annotation file."""
+    """Write surface segmentations as the text of a Morfessor annotation file.
+
+    Parameters
+    ----------
+    annotations : mapping
+        Each word with its morphs, or with a list of alternatives.
+
+    Returns
+    -------
+    str
+        A line for each word.
+
+    Raises
+    ------
+    InputError
+        If morphs do not spell their word, or a word holds white space.
+    """
     lines = []
     for word, alternatives in surface_annotations(annotations).items():
         if word.split() != [word]:

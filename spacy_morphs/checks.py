@@ -1,12 +1,17 @@
 """Checking the values that callers give."""
 
 import difflib
+import functools
+import inspect
 import math
 import numbers
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, ParamSpec, TypeVar
 
 from .errors import InputError, OptionError
 
+P = ParamSpec("P")
+T = TypeVar("T")
 Sentences = Iterable[Iterable[str]]
 # The built-in types come first, as asking an abstract class takes longer than cutting a word.
 _WHOLE, _REAL = (int, numbers.Integral), (float, int, numbers.Real)
@@ -18,6 +23,23 @@ def check_names(given: Iterable[str], known: Collection[str], owner: str) -> Non
             near = difflib.get_close_matches(name, known, 1)
             hint = f"Did you mean {near[0]!r}?" if near else f"It has: {', '.join(sorted(known))}"
             raise OptionError(f"{owner} has no option {name!r}. {hint}")
+
+
+def checks_keywords(function: Callable[P, T]) -> Callable[P, T]:
+    """Makes an unknown keyword an `OptionError`, which names the nearest known one."""
+    known = inspect.signature(function).parameters
+
+    @functools.wraps(function)
+    def checked(*arguments: P.args, **keywords: P.kwargs) -> T:
+        check_names(keywords, known, function.__name__)
+        return function(*arguments, **keywords)
+
+    return checked
+
+
+def given_options(arguments: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
+    """Of these names, those that are set. The others keep their defaults."""
+    return {name: value for name, value in arguments.items() if name in names and value is not None}
 
 
 def whole_number(name: str, value: object, least: int, most: int = 2**63 - 1) -> int:

@@ -1,30 +1,39 @@
 """The faults that users can cause and cure."""
 
+from .exports import public
 
+
+@public
 class MorphsError(Exception):
     """Base class of every error that this package raises for bad input."""
 
 
+@public
 class InputError(MorphsError, ValueError):
     """Words, text or annotations cannot be used."""
 
 
+@public
 class OptionError(MorphsError, ValueError):
     """An option is unknown or has a value that it cannot take."""
 
 
+@public
 class FileError(MorphsError, OSError):
     """A file cannot be opened, read or written."""
 
 
+@public
 class ModelFileError(MorphsError, ValueError):
     """A model file is incomplete, damaged or not a model."""
 
 
+@public
 class NotTrainedError(MorphsError, ValueError):
     """A pipeline component was used before it had a model."""
 
 
+@public
 class MorphsWarning(UserWarning):
     """The job was done, but not quite as asked."""
 

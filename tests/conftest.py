@@ -83,7 +83,7 @@ def from_lexicon():
     def make(lexicon, n_words, text=None, **options):
         rules = TextRules(TextOptions(**({"protect": False} if text is None else text)))
         words = AnalysedWords.from_analyses([])
-        return BaselineSegmenter.from_lexicon(
+        return BaselineSegmenter._from_lexicon(
             lexicon, n_words, words, rules, BaselineOptions(**options)
         )
 

@@ -137,6 +137,8 @@ def test_the_command_line_page_names_every_command(cli):
 
 def test_the_manual_names_every_public_function_and_error():
     manual = "".join(map(read, PAGES))
-    names = [name for name in sm.__all__ if name.islower() or name.endswith(("Error", "Warning"))]
+    names = [
+        name for name in sm.__all__ if name.islower() or issubclass(getattr(sm, name), Exception)
+    ]
     assert names
     assert [name for name in names if not re.search(rf"(sm\.|`){name}\b", manual)] == []

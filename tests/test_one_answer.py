@@ -8,8 +8,7 @@ import json
 import numpy as np
 import pytest
 import spacy
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 from spacy.tokens import Doc
 
 import spacy_morphs as sm

@@ -15,9 +15,7 @@ from spacy_morphs.segmentation._word_list import WordList
 from spacy_morphs.segmentation.consensus import combiner
 from spacy_morphs.segmentation.consensus.evidence import Evidence
 from spacy_morphs.segmentation.labelled_words import LabelledWords
-from spacy_morphs.segmentation.rare_words import RareWords
 from spacy_morphs.segmentation.text_rules import TextRules
-from spacy_morphs.segmentation.training_words import TrainingJob
 from spacy_morphs.segmentation.word_arrays import FREE, WordArrays
 
 from .common_words import common_words
@@ -72,17 +70,7 @@ def _training_set(lang, weight, counts, gold):
     rules = TextRules(TextOptions(lang=lang))
     # Only listed words are ever classified, so the labelled ones join the list.
     words = WordList(rules.normalizer, counts.items(), 1, 0, gold)
-    labelled = LabelledWords.of(
-        TrainingJob(
-            words,
-            rules,
-            Annotations(gold),
-            Annotations(),
-            None,
-            None,
-            RareWords.none_of(WordArrays.of(words)),
-        )
-    )
+    labelled = LabelledWords.of(WordArrays.of(words), Annotations(gold), rules.normalizer)
     return TrainingSet(
         lang, weight, Evidence.gather(words, labelled.indices, 0), labelled.mean_cuts()
     )

@@ -70,7 +70,7 @@ def gather_training_sets(data):
 
 def _training_set(lang, weight, counts, lemmas):
     segmenter = sm.train_segmenter(counts, lang=lang)
-    normalizer = segmenter.rules.normalizer
+    normalizer = segmenter._rules.normalizer
     words = StudiedWords.choose(WordList(normalizer, counts.items(), 1, 0), segmenter)
     folded = {
         normalizer.fold(word): normalizer.fold(lemmas[word]) for word in counts if word in lemmas

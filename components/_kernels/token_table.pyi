@@ -21,7 +21,7 @@ def align(table: bytes, runs: list[tuple[int, Any]]) -> list[Any]:
 @final
 class WordCache:
     def __init__(self, limit: int = ...) -> None:
-        """It is emptied when it has `limit` words, and when it is pickled."""
+        """It is emptied when it has `limit` words, and when it is copied."""
     def __len__(self) -> int: ...
     def look_up(
         self,

@@ -58,7 +58,7 @@ class EmbeddingFeatures:
             morphs, categories, stem = analysis.morphs, analysis.categories, analysis.stem
         else:
             (morphs, categories), stem = model._tag(word), None
-        morphs = list(map(model.rules.normalizer.fold, morphs))
+        morphs = list(map(model._rules.normalizer.fold, morphs))
         shape = vocab[word].shape_ or word_shape(word)  # a bare `Vocab` has none
         return feature_rows(word, morphs, categories, stem, shape, self.rows)
 

@@ -64,7 +64,7 @@ class WordSources(NamedTuple):
         for doc in docs:
             tokens.update(map(doc.vocab.strings.__getitem__, doc.to_array(ORTH).tolist()))
         if tokens:
-            counts.add(WordCounts.of_text(tokens))
+            counts.add(WordCounts._of_text(tokens))
         if not self.annotations:
             return counts, None
         return counts, sm.read_annotations(self.annotations, encoding=self.encoding)

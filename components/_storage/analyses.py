@@ -3,6 +3,8 @@
 A record's fields are the morphs, their base forms, the stem, its parts, then each morph's labels.
 """
 
+from functools import partial
+
 from spacy.tokens import Doc, Token
 
 from .. import _kernels
@@ -30,10 +32,6 @@ def _compose(pieces: list[MorphPiece]) -> bytes:
 ANALYSES = RecordStore("analyses", _compose)
 
 
-def _base_forms(token: Token, prefix: str) -> list[str]:
-    return _kernels.records.field(ANALYSES.record(token, prefix), _BASE_FORMS)
-
-
 def _labels(token: Token, prefix: str) -> list[str]:
     fields = _kernels.records.unpack(ANALYSES.record(token, prefix))
     return [label for labels in fields[_FIRST_LABELS:] for label in labels]
@@ -41,26 +39,20 @@ def _labels(token: Token, prefix: str) -> list[str]:
 
 def _stem(token: Token, prefix: str) -> str:
     """Empty if the token was not analysed. Of a merged token, its words' stems."""
-    return _kernels.records.field(ANALYSES.record(token, prefix), _STEM)[0]
-
-
-def _parts(token: Token, prefix: str) -> list[str]:
-    return _kernels.records.field(ANALYSES.record(token, prefix), _PARTS)
+    return ANALYSES.field(_STEM, token, prefix)[0]
 
 
 def _all_stems(doc: Doc, prefix: str) -> list[str]:
     return _kernels.records.joined_column(ANALYSES.records(doc, prefix), _STEM)
 
 
-def _all_base_forms(doc: Doc, prefix: str) -> list[list[str]]:
-    return _kernels.records.column(ANALYSES.records(doc, prefix), _BASE_FORMS)
-
-
+_base_forms = partial(ANALYSES.field, _BASE_FORMS)
+_all_base_forms = partial(ANALYSES.column, _BASE_FORMS)
 stem = TokenAttribute(Token, "stem", _stem, need_string, _all_stems, "stems")
 
 ATTRIBUTES: list[Attribute] = [
     TokenAttribute(Token, "base_forms", _base_forms, need_strings, _all_base_forms, "base_forms"),
     TokenAttribute(Token, "morph_labels", _labels, need_strings),
     stem,
-    TokenAttribute(Token, "stem_parts", _parts, need_strings),
+    TokenAttribute(Token, "stem_parts", partial(ANALYSES.field, _PARTS), need_strings),
 ]

@@ -1,9 +1,10 @@
 """The getters of morphs. A record has two fields: the morphs, and their categories."""
 
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any
 
-from spacy.tokens import Doc, Token
+from spacy.tokens import Token
 
 from spacy_morphs.segmentation.compounds import compound_parts
 
@@ -22,24 +23,12 @@ def _compose(pieces: list[MorphPiece]) -> bytes:
 MORPHS = RecordStore("segments", _compose)
 
 
-def _found_morphs(token: Token, prefix: str) -> list[str]:
-    return _kernels.records.field(MORPHS.record(token, prefix), _MORPHS)
-
-
-def _all_morphs(doc: Doc, prefix: str) -> list[list[str]]:
-    return _kernels.records.column(MORPHS.records(doc, prefix), _MORPHS)
-
-
 def _found_categories(token: Token, prefix: str) -> list[str]:
     """Those of the segmenter's cuts say nothing of other ones."""
     is_assigned = is_assigned_to(token, prefix, morphs.name)
-    if is_assigned and morphs.get(token, prefix) != _found_morphs(token, prefix):
+    if is_assigned and morphs.get(token, prefix) != MORPHS.field(_MORPHS, token, prefix):
         return []
-    return _kernels.records.field(MORPHS.record(token, prefix), _CATEGORIES)
-
-
-def _all_categories(doc: Doc, prefix: str) -> list[list[str]]:
-    return _kernels.records.column(MORPHS.records(doc, prefix), _CATEGORIES)
+    return MORPHS.field(_CATEGORIES, token, prefix)
 
 
 def _offsets(token: Token, prefix: str) -> list[tuple[int, int]]:
@@ -58,13 +47,14 @@ def _need_spelling(token: Token, value: Any) -> str | None:
     return None if is_right else "a list of strings that spell it"
 
 
-morphs = TokenAttribute(Token, "morphs", _found_morphs, _need_spelling, _all_morphs, "morphs")
+_found, _all = partial(MORPHS.field, _MORPHS), partial(MORPHS.column, _MORPHS)
+morphs = TokenAttribute(Token, "morphs", _found, _need_spelling, _all, "morphs")
 categories = TokenAttribute(
     Token,
     "morph_categories",
     _found_categories,
     need_strings,
-    _all_categories,
+    partial(MORPHS.column, _CATEGORIES),
     "morph_categories",
     follows=["morphs"],
 )

@@ -35,6 +35,12 @@ class RecordStore(Store):
         found = self.seen(doc, prefix, token_table(doc))
         return [each or self.record(doc[i], prefix) for i, each in enumerate(found)]
 
+    def field(self, index: int, token: Token, prefix: str) -> list[str]:
+        return _kernels.records.field(self.record(token, prefix), index)
+
+    def column(self, index: int, doc: Doc, prefix: str) -> list[list[str]]:
+        return _kernels.records.column(self.records(doc, prefix), index)
+
     def seen(self, doc: Doc, prefix: str, table: bytes) -> list[bytes | None]:
         """The record of each token of `doc`, whose table this is, that a run saw as it is now."""
         runs = self.runs(doc, prefix)

@@ -25,6 +25,10 @@ cdef extern from *:
     const uint64_t HASH_BASE
     void prefetch "SPACY_MORPHS_PREFETCH"(const void* address) noexcept nogil
 
+cdef extern from "Python.h":
+    bint is_space "Py_UNICODE_ISSPACE"(atom_t character) noexcept nogil
+    bint is_letter_or_digit "Py_UNICODE_ISALNUM"(atom_t character) noexcept nogil
+
 
 cdef struct Slot:
     uint32_t tag

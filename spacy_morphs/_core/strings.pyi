@@ -1,14 +1,13 @@
 from collections.abc import Collection
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
+from .arrays import Int64s
 
 @final
 class StringTable:
     def __init__(self, strings: Collection[str] = ()) -> None: ...
     @staticmethod
-    def unpack(text: str, lengths: NDArray[np.int64]) -> StringTable:
+    def unpack(text: str, lengths: Int64s) -> StringTable:
         """From strings that lie end to end."""
     def __len__(self) -> int: ...
     def index(self, text: str) -> int:

@@ -1,17 +1,16 @@
 """What every analyzer can do, whichever method trained it."""
 
-import copy
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, TypeVar
 
 from ..annotations import AnalysesLike
-from ..checks import check_names, many_words, strings
+from ..checks import many_words, strings
 from ..errors import OptionError
 from ..io.model_file import ModelFile
 from ..models.base import Model
-from ..models.options import MethodOptions
+from ..models.options import TrainingOptions
 from ..segmentation._decoder import EdgeModel
 from ..segmentation.categories.tagger import CategoryModel
 from ..segmentation.segmenter import Segmenter
@@ -38,13 +37,20 @@ class AnalyzerState:
 
 
 class Analyzer(Model):
-    """Finds the base forms of a word's morphs, and its stem."""
+    """Finds the base forms of a word's morphs, and its stem.
+
+    It comes from `train_analyzer` or `load`.
+
+    Attributes
+    ----------
+    segmenter : Segmenter or None
+        The one whose cuts it uses, unless it makes its own.
+    """
 
     kind = "analyzer"
-    options_class: ClassVar[type[MethodOptions]]
-    uses_segmenter: ClassVar[bool] = False
+    _options_class: ClassVar[type[TrainingOptions]]
+    _uses_segmenter: ClassVar[bool] = False
     segmenter: Segmenter | None = None
-    """The one whose cuts it uses, unless it makes its own."""
 
     def __init__(
         self,
@@ -54,37 +60,138 @@ class Analyzer(Model):
         edges: EdgeModel,
         forms: FormModel,
     ) -> None:
-        self.options: MethodOptions = state.options
-        self.rules = rules
+        self._options: TrainingOptions = state.options
+        self._rules = rules
         self._categories, self._state = categories, state
         self._kernel = WordAnalyzer(
             rules.normalizer, edges, forms, state.spelling, state.overrides, categories
         )
 
     def analyze(self, word: str) -> Analysis:
+        """Analyze one token.
+
+        Parameters
+        ----------
+        word : str
+            One token, as it is written.
+
+        Returns
+        -------
+        Analysis
+            Its morphs, base forms, stem and the rest.
+
+        Raises
+        ------
+        InputError
+            If `word` is not a string.
+        """
         return self._kernel.analyze(word)
 
     def analyze_batch(self, words: Iterable[str]) -> Analyses:
+        """Analyze many tokens.
+
+        Parameters
+        ----------
+        words : iterable of str
+            Tokens, as they are written.
+
+        Returns
+        -------
+        Analyses
+            Their stems and base forms are found now, and the other fields when they are read.
+
+        Raises
+        ------
+        InputError
+            If `words` is one string, or holds anything but strings.
+        """
         words = many_words(words, "analyze_batch")
-        return Analyses(words, self._kernel.map(words, True), self._kernel.analyze)
+        return Analyses(words, self._kernel.map(words, True), self.analyze)
 
     def stem(self, word: str) -> str:
-        """The key for search, the same for all inflected forms of a word."""
+        """Find the key for search, which all inflected forms of a word share.
+
+        Parameters
+        ----------
+        word : str
+            One token, as it is written.
+
+        Returns
+        -------
+        str
+            In lower case, with derivation and compound parts kept.
+
+        Raises
+        ------
+        InputError
+            If `word` is not a string.
+        """
         return self._kernel.stem(word)
 
     def stem_batch(self, words: Iterable[str]) -> list[str]:
+        """Find the stems of many tokens, sooner than one by one.
+
+        Parameters
+        ----------
+        words : iterable of str
+            Tokens, as they are written.
+
+        Returns
+        -------
+        list of str
+            The stem of each.
+
+        Raises
+        ------
+        InputError
+            If `words` is one string, or holds anything but strings.
+        """
         return self._kernel.map(many_words(words, "stem_batch"), False)
 
     def lemma(self, word: str) -> str:
-        """The stem as a word: in real spelling, and with its usual capitals."""
+        """Find the stem as a word.
+
+        Parameters
+        ----------
+        word : str
+            One token, as it is written.
+
+        Returns
+        -------
+        str
+            In real spelling, and with its usual capitals.
+
+        Raises
+        ------
+        InputError
+            If `word` is not a string.
+        """
         return self._kernel.lemma(word)
 
     def fold(self, text: str) -> str:
-        return self.rules.normalizer.fold(text)
+        """Fold case and normal forms as the model does.
+
+        Parameters
+        ----------
+        text : str
+            Any string.
+
+        Returns
+        -------
+        str
+            The form that the model looks up, and that a `Mutation` applies to.
+        """
+        return self._rules.normalizer.fold(text)
 
     def morphemes(self) -> list[Morpheme]:
-        """Each morpheme of the commonest training words with its variants, commonest first."""
-        return list_morphemes((self.analyze(word), count) for word, count in self._words())
+        """List the morphemes of the commonest training words.
+
+        Returns
+        -------
+        list of Morpheme
+            Each with its variants, commonest first.
+        """
+        return list_morphemes((self.analyze(word), count) for word, count in self._counted_words())
 
     def with_overrides(
         self: AnalyzerT,
@@ -92,7 +199,29 @@ class Analyzer(Model):
         stems: Mapping[str, str] | None = None,
         protected: Iterable[str] = (),
     ) -> AnalyzerT:
-        """A copy that gives words these analyses or `stems`, and leaves `protected` ones whole."""
+        """Make a copy that analyzes some words as it is told to. Their relatives follow.
+
+        Parameters
+        ----------
+        annotations : mapping, optional
+            Words with their morphs, base forms or labels.
+        stems : mapping, optional
+            Words with the stems that they get.
+        protected : iterable of str, optional
+            Words that stay whole, and are their own stems.
+
+        Returns
+        -------
+        Analyzer
+            The copy. It keeps earlier overrides of other words.
+
+        Raises
+        ------
+        InputError
+            If an annotation is faulty, or a word is too long.
+        OptionError
+            If `stems` or `protected` holds anything but strings.
+        """
         protected = strings("protected", protected)
         if not isinstance(stems, Mapping | None):
             raise OptionError("stems must map each word to its stem")
@@ -102,7 +231,7 @@ class Analyzer(Model):
         pieces = (piece for each in aligned.values() for option in each for piece in option)
         base_forms = [piece.base_form for piece in pieces if piece.base_form]
         spelling = self._state.spelling.taught([*stems.values(), *protected], base_forms, self.fold)
-        normalizer = self.rules.normalizer
+        normalizer = self._rules.normalizer
         spell = WordAnalyzer(normalizer, EdgeModel(), FormModel(), spelling).spell
         overrides = self._state.overrides.extended(
             self._kernel, normalizer, spell, aligned, stems, protected
@@ -114,34 +243,33 @@ class Analyzer(Model):
 
     def _facts(self) -> dict[str, Any]:
         return {
-            **copy.deepcopy(self._state.summary),
+            **self._state.summary,
             "fixed_words": len(self._state.overrides.records),
-            "options": self.options.as_dict() | self.rules.options.as_dict(),
+            "options": self._options.as_dict() | self._rules.options.as_dict(),
         }
 
     def _fill(self, file: ModelFile) -> None:
-        file.header |= {"options": self.options.as_dict(), "summary": self._state.summary}
+        file.header |= {"options": self._options.as_dict(), "summary": self._state.summary}
         self._state.spelling.write(file)
         self._state.overrides.write(file)
         self._write(file)
 
     @classmethod
     def _read_state(cls, file: ModelFile, rules: TextRules) -> AnalyzerState:
-        given = file.value("options", dict)
-        check_names(given, cls.options_class.names(), f"method {cls.method!r}")
-        options, summary = cls.options_class.pick(given), file.value("summary", dict)
+        options = cls._options_class.checked(file.value("options", dict))
+        summary = file.value("summary", dict)
         return AnalyzerState(
             options, summary, Spelling.read(file), Overrides.read(file, rules.normalizer.fold)
         )
 
     @classmethod
     @abstractmethod
-    def train(
+    def _train(
         cls: type[AnalyzerT], job: TrainingJob, segmenter: Segmenter | None, state: AnalyzerState
     ) -> AnalyzerT: ...
 
     @abstractmethod
-    def _words(self) -> Iterator[tuple[str, int]]:
+    def _counted_words(self) -> Iterator[tuple[str, int]]:
         """Training words with their counts, commonest first."""
 
     @abstractmethod

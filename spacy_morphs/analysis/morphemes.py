@@ -4,26 +4,61 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..exports import public
 from .results import Analysis
 
 _CONTEXTS, _EXAMPLES, _CONTEXT_LETTERS = 5, 3, 2
 _RARE_SHARE = 0.2
 
 
+@public
 class Variant(NamedTuple):
+    """One spelling of a morpheme.
+
+    Attributes
+    ----------
+    text : str
+        The morph.
+    mutation : str
+        What turns the base form into it.
+    words : int
+        How many words have it.
+    count : int
+        The sum of those words' counts.
+    contexts : list of str
+        The commonest: the letters before a suffix (``lo_``), or the morph after any other
+        (``_ed``).
+    productivity : float
+        The share of the rarest fifth of the words that have it. New words are mostly rare.
+    examples : list of str
+        Its commonest words.
+    """
+
     text: str
     mutation: str
     words: int
     count: int  # type: ignore[assignment]
-    """The sum of those words' counts."""
     contexts: list[str]
-    """The commonest: the letters before a suffix (`lo_`), or the morph after any other (`_ed`)."""
     productivity: float
-    """The share of the rarest fifth of the words that have it. New words are mostly rare."""
     examples: list[str]
 
 
+@public
 class Morpheme(NamedTuple):
+    """A base form with its allomorphs.
+
+    Attributes
+    ----------
+    base_form : str
+        For an affix, its commonest variant.
+    category : str
+        "prefix", "stem" or "suffix".
+    words : int
+        How many words have it.
+    variants : list of Variant
+        The commonest comes first.
+    """
+
     base_form: str
     category: str
     words: int

@@ -6,12 +6,21 @@ from typing import NamedTuple
 
 from .._core.edits import edit_text, shortest_edits
 from ..errors import InputError, excerpt
+from ..exports import public
 
 
+@public
 class Edit(NamedTuple):
-    """Changes the `nth` `old` letter to the left of the previous edit, or of the end, to `new`.
+    """The change of one letter.
 
-    With no `new` letter it deletes. With no `old` one it inserts, after passing `nth - 1` letters.
+    Attributes
+    ----------
+    nth : int
+        Which `old` letter it changes, counting leftwards from the previous edit or the end.
+    old : str
+        If it is empty, the edit inserts, after passing ``nth - 1`` letters.
+    new : str
+        If it is empty, the edit deletes.
     """
 
     nth: int
@@ -25,22 +34,67 @@ class Edit(NamedTuple):
         return f"-{nth}{self.old}" if self.old else f"{nth}+{self.new}"
 
 
+@public
 @dataclass(frozen=True, slots=True)
 class Mutation:
-    """False if it changes nothing."""
+    """What turns a base form into a morph, such as (y|i) in tried.
+
+    It is false if it changes nothing.
+
+    Attributes
+    ----------
+    edits : tuple of Edit
+        From the end of the base form to its start.
+    """
 
     edits: tuple[Edit, ...] = ()
 
     @classmethod
     def between(cls, base_form: str, morph: str, may_insert: bool = True) -> "Mutation":
-        """The one with the fewest edits."""
+        """Find the mutation with the fewest edits.
+
+        Parameters
+        ----------
+        base_form : str
+            Folded.
+        morph : str
+            Folded.
+        may_insert : bool, default True
+            Whether it may add letters.
+
+        Returns
+        -------
+        Mutation
+            It turns the one into the other.
+
+        Raises
+        ------
+        InputError
+            If that needs a letter to be added, and none may be.
+        """
         edits = [] if base_form == morph else shortest_edits(base_form, morph, may_insert)
         if edits is None:
             raise InputError(f"{excerpt(morph)} is longer than {excerpt(base_form)}")
         return shared_mutation(tuple(edits))
 
     def apply(self, base_form: str) -> str:
-        """The base form must be folded, as by `Analyzer.fold`."""
+        """Change a base form.
+
+        Parameters
+        ----------
+        base_form : str
+            Folded, as by `Analyzer.fold`.
+
+        Returns
+        -------
+        str
+            The folded morph.
+
+        Raises
+        ------
+        InputError
+            If it lacks the letters to change.
+        """
         if (text := edit_text(self.edits, base_form)) is None:
             raise InputError(f"the mutation {self} does not fit {excerpt(base_form)}")
         return text

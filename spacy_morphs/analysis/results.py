@@ -6,33 +6,58 @@ from collections.abc import Callable, Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
-from ..results import Batch
+from ..batches import Batch
+from ..exports import public
 from .mutations import Mutation
 
 Record = tuple[str, tuple[int, ...], tuple[str, ...]]
 """The stem of a token, where its morphs end, and their base forms."""
 
 
+@public
 class Analysis(NamedTuple):
-    """A token's morphs, and what they stand for. `labels` may be longer or shorter than they."""
+    """A token's morphs, and what they stand for.
+
+    Attributes
+    ----------
+    word : str
+        The token.
+    morphs : list of str
+        They join to exactly the token.
+    base_forms, categories : list of str
+        One for each morph.
+    mutations : list of Mutation
+        Each turns its folded base form into its folded morph.
+    labels : list of str
+        Those that were taught, or else base forms. There may be more or fewer than morphs.
+    stem : str
+        The key for search: without inflection, and with all its compound parts.
+    parts : list of str
+        The stem's compound parts, each in its base form.
+    lemma : str
+        The stem as a word, with its usual capitals.
+    """
 
     word: str
     morphs: list[str]
     base_forms: list[str]
     mutations: list[Mutation]
-    """Each turns its folded base form into its folded morph."""
     categories: list[str]
     labels: list[str]
     stem: str
-    """The key for search: without inflection, and with all its compound parts."""
     parts: list[str]
-    """The stem's compound parts, each in its base form."""
     lemma: str
-    """The stem as a word, with its usual capitals."""
 
 
+@public
 class Analyses(Batch[Analysis]):
-    """The analyses of many words, made into objects only when they are read."""
+    """The analyses of many words: a sequence, made into objects only when they are read.
+
+    Attributes
+    ----------
+    words : list of str
+        As they were given.
+    """
 
     def __init__(
         self, words: list[str], records: list[Record], analyze: Callable[[str], Analysis]
@@ -41,10 +66,12 @@ class Analyses(Batch[Analysis]):
 
     @property
     def stems(self) -> list[str]:
+        """The stem of each word."""
         return list(map(itemgetter(0), self._records))
 
     @property
     def base_forms(self) -> list[list[str]]:
+        """The base forms of each word."""
         with _collection_paused():
             return list(map(list, map(itemgetter(2), self._records)))
 

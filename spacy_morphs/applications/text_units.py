@@ -8,11 +8,12 @@ import regex
 from ..analysis.analyzer import Analyzer
 from ..checks import require_choice, require_text, strings
 from ..errors import OptionError
-from ..models.options import TextOptions
+from ..exports import public
+from ..models.options import FoldingOptions
 from ..segmentation._decoder import cut
 from ..segmentation.segmenter import Segmenter
 from ..syntax.constructions.model import Constructions
-from ..text.characters import HYPHENS, Characters, find_addresses
+from ..text.characters import HYPHENS, find_addresses
 from ..text.sentences import token_splitter
 
 UNITS = ("words", "morphs", "stems", "parts", "constructions")
@@ -22,11 +23,28 @@ _JOINT = regex.compile(f"[{HYPHENS}'\u2019\u2018:]")
 _WORDLIKE = regex.compile(r"[\p{L}\p{N}\p{Extended_Pictographic}]")
 
 
+@public
 class TextUnits:
-    """Turns a text into its folded units. It pickles with its models.
+    """A function from a text to its folded index terms. It pickles with its models.
 
-    `units` is any of words, morphs, stems, parts and constructions, or several joined by `+`.
-    The default is the best that the models can give. docs/applications.md has the details.
+    Parameters
+    ----------
+    model : Analyzer or Segmenter, optional
+        An analyzer or a segmenter. Without one, the terms are words.
+    units : str or iterable of str, optional
+        Any of "words", "morphs", "stems", "parts" and "constructions", or several joined by "+".
+        The default is the best that the models can give.
+    constructions : Constructions, optional
+        The model whose matches become terms.
+    lang : str, optional
+        The language whose case rules fold the words, if there is no model.
+    split_joints : bool, default True
+        Split tokens at hyphens, apostrophes and colons.
+
+    Raises
+    ------
+    OptionError
+        If the models cannot give the units.
     """
 
     def __init__(
@@ -46,12 +64,12 @@ class TextUnits:
         if not isinstance(constructions, Constructions | None):
             raise OptionError("constructions must come from load or train_constructions")
         if model is None:
-            self._fold = Characters(lang=TextOptions(lang=lang).lang).fold
-        elif lang in (None, model.rules.options.lang):
-            self._fold = model.rules.normalizer.fold
+            self._fold = FoldingOptions(lang).normalizer.fold
+        elif lang in (None, model._rules.options.lang):
+            self._fold = model._rules.normalizer.fold
         else:
             raise OptionError(
-                f"lang is the model's, {model.rules.options.lang!r}, and cannot change"
+                f"lang is the model's, {model._rules.options.lang!r}, and cannot change"
             )
         self.model, self.constructions = model, constructions
         self.lang, self.split_joints = lang, split_joints

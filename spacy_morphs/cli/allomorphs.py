@@ -16,11 +16,13 @@ _CATEGORIES = ("prefix", "stem", "suffix")
 
 def allomorphs(
     model: common.ModelPath,
-    category: Annotated[str | None, option("Only this kind.", "|".join(_CATEGORIES))] = None,
-    top: Annotated[
-        int | None, typer.Option(min=1, help="Show this many morphemes. Default: all.")
+    category: Annotated[
+        str | None, option("List only this category of morpheme.", "|".join(_CATEGORIES))
     ] = None,
-    every: Annotated[bool, typer.Option("--all", help="Also those with one variant.")] = False,
+    top: Annotated[int | None, typer.Option(min=1, help="Show only this many morphemes.")] = None,
+    every: Annotated[
+        bool, typer.Option("--all", help="Also list morphemes with one variant.")
+    ] = False,
     format: TableFormat = "text",
 ) -> None:
     """List each morpheme's variants, with their counts, contexts and productivity."""

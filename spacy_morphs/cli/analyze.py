@@ -16,12 +16,10 @@ def analyze(
         str,
         typer.Option(
             metavar="tsv|jsonl|conllu|stems",
-            help="A row for each token, or with jsonl and stems a line for each line.",
+            help="Write a row for each token, or with jsonl and stems a line for each line.",
         ),
     ] = "tsv",
-    tokenized: Annotated[
-        bool, typer.Option("--tokenized", help="Only white space separates tokens.")
-    ] = False,
+    tokenized: common.Tokenized = False,
     stems: common.StemsFile = None,
     protected: common.ProtectedFile = None,
     encoding: common.Encoding = "utf-8",
@@ -44,5 +42,7 @@ def converter(
     require_choice("--to", to, WRITERS)
     analyzer = load(model, "analyzer")
     if stems or protected:
-        analyzer = analyzer.with_overrides(**common.read_stem_overrides(stems, protected, encoding))
+        analyzer = analyzer.with_overrides(
+            **common.read_overrides(encoding, protected, None, stems)
+        )
     return common.Converter(lambda blocks: WRITERS[to](analyzer, blocks, tokenized), f".{to}")

@@ -15,7 +15,7 @@ from ..io.files import read_blocks
 from ..io.outputs import check_writable, write_atomically
 from . import analyze, common, find, pipelines, score, segment
 from .common import option
-from .output_checks import check_not_inputs
+from .output_checks import Force, check_not_inputs
 from .standard_output import encode_blocks
 
 _CONVERTERS: dict[str, Callable[..., common.Converter]] = {
@@ -44,30 +44,32 @@ class _Request(NamedTuple):
 def apply(
     context: typer.Context,
     model: Annotated[
-        str, typer.Argument(metavar="MODEL", help="A model file, or a saved pipeline's folder.")
+        str, typer.Argument(metavar="MODEL", help="Name a model file or a saved pipeline.")
     ],
-    inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files or folders.")],
-    output: Annotated[str, option("Gets a file for each input file.", "FOLDER", "--output", "-o")],
+    inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help="Name files or folders.")],
+    output: Annotated[str, option("Write the results to this folder.", "FOLDER", "--output", "-o")],
     workers: common.Workers = None,
     scheduler: common.Scheduler = None,
     resume: Annotated[bool, option("Skip the files that have a result.", None, "--resume")] = False,
     overwrite: Annotated[bool, option("Replace earlier results.", None, "--overwrite")] = False,
-    force: Annotated[
-        bool, option("Replace even a file that is an input.", None, "--force")
-    ] = False,
+    force: Force = False,
     to: Annotated[
         str | None,
-        option("As in analyze and find. For a pipeline, jsonl or spacy.", "FORMAT", "--to"),
+        option(
+            "Write a format of `analyze` or `find`. A pipeline writes jsonl or spacy.",
+            "FORMAT",
+            "--to",
+        ),
     ] = None,
-    marker: Annotated[str | None, option("As in segment.", "STYLE")] = None,
-    details: Annotated[bool, option("As in segment.", None, "--details")] = False,
+    marker: Annotated[str | None, option("Mark cuts as `segment` does.", "STYLE")] = None,
+    details: Annotated[bool, option("Print JSON, as `segment` does.", None, "--details")] = False,
     fixed: common.FixedFile = None,
     protected: common.ProtectedFile = None,
     stems: common.StemsFile = None,
-    tokenized: Annotated[bool, option("As in analyze and find.", None, "--tokenized")] = False,
-    overlapping: Annotated[bool, option("As in find.", None, "--overlapping")] = False,
-    tokens: Annotated[bool, option("As in score.", None, "--tokens")] = False,
-    summary: Annotated[bool, option("As in score.", None, "--summary")] = False,
+    tokenized: common.Tokenized = False,
+    overlapping: find.Overlapping = False,
+    tokens: Annotated[bool, option("Score each token, as `score` does.", None, "--tokens")] = False,
+    summary: Annotated[bool, option("Score only each whole file.", None, "--summary")] = False,
     encoding: common.Encoding = "utf-8",
     quiet: common.Quiet = False,
 ) -> None:

@@ -2,32 +2,33 @@
 
 import contextlib
 import sys
-import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from ..errors import OptionError
 from ..io.files import PathLike, read_blocks
 from ..progress import Progress
 from ..text.markers import MARKERS
 from .output_checks import check_standard_output
 from .standard_output import write_blocks
 
-ModelPath = Annotated[str, typer.Argument(metavar="MODEL", help="A model file.")]
+ModelPath = Annotated[str, typer.Argument(metavar="MODEL", help="Name a model file.")]
 TextPath = Annotated[
     str,
-    typer.Argument(metavar="[FILE]", help="Text, which may be compressed. - is standard input."),
+    typer.Argument(metavar="[FILE]", help="Name a text file, or - for standard input."),
 ]
-Output = Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")]
-Encoding = Annotated[str, typer.Option(metavar="NAME", help="The encoding of the text files.")]
+Output = Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="Write this file.")]
+Encoding = Annotated[str, typer.Option(metavar="NAME", help="Read text in this encoding.")]
 InputFormat = Annotated[
     str,
     typer.Option(
         metavar="auto|text|counts",
-        help="Running text or word lists. auto: text unless it has counts.",
+        help="Read running text or word lists. With auto, a file is text unless it has counts.",
     ),
+]
+Tokenized = Annotated[
+    bool, typer.Option("--tokenized", help="Take only white space as separating tokens.")
 ]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]
 MarkerName = Annotated[
@@ -35,17 +36,18 @@ MarkerName = Annotated[
     typer.Option(
         "--marker",
         metavar="|".join(MARKERS),
-        help="walk@@ ed, walk @@ed, walk+ +ed or <w> walk ed <w>.",
+        help="Mark cuts as walk@@ ed, walk @@ed, walk+ +ed or <w> walk ed <w>.",
     ),
 ]
 FixedFile = Annotated[
     str | None,
     typer.Option(
-        "--fixed", metavar="FILE", help="Annotations: words that get exactly these morphs."
+        "--fixed", metavar="FILE", help="Give the words of this annotation file exactly its morphs."
     ),
 ]
 ProtectedFile = Annotated[
-    str | None, typer.Option("--protected", metavar="FILE", help="A list of words to leave whole.")
+    str | None,
+    typer.Option("--protected", metavar="FILE", help="Leave the words of this list whole."),
 ]
 
 
@@ -56,32 +58,18 @@ def option(help: str, metavar: str | None = None, *names: str) -> Any:
 
 Inputs = Annotated[
     list[str] | None,
-    typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input."),
+    typer.Argument(metavar="INPUT...", help="Name files or folders, or - for standard input."),
 ]
 RequiredInputs = Annotated[
-    list[str], typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
+    list[str],
+    typer.Argument(metavar="INPUT...", help="Name files or folders, or - for standard input."),
 ]
 Workers = Annotated[int | None, option("Share the files among this many Dask processes.", "N")]
 Scheduler = Annotated[str | None, option("Share the files among a Dask cluster.", "ADDRESS")]
 Wordfreq = Annotated[str | None, option("Learn from wordfreq's list.", "LANG")]
-Seed = Annotated[int | None, option("For everything random. Default 0.")]
-KeepPrivate = Annotated[
-    bool | None,
-    option("Also store rare addresses and codes, and words seen once.", None, "--keep-private"),
-]
-MinCount = Annotated[int | None, option("Leave out rarer words. Default 1.")]
-Lang = Annotated[str | None, option("Language code, for its case rules.", "LANG")]
-FoldCase = Annotated[bool | None, option("Treat A and a alike. Default: yes.")]
-Normalize = Annotated[bool | None, option("Treat NFC and NFD alike. Default: yes.")]
-ForceSplit = Annotated[
-    str | None, option("Characters that are morphs of their own. Default: hyphens.", "CHARS")
-]
-NoSplit = Annotated[str | None, option("No cut between two characters that match.", "REGEX")]
-Units = Annotated[
-    list[str] | None, option("Letters never cut apart. Repeat it for more.", "TEXT", "--unit")
-]
+Lang = Annotated[str | None, option("Follow the case rules of this language.", "LANG")]
 StemsFile = Annotated[
-    str | None, option("Lines of a word, a tab and the stem that it gets.", "FILE", "--stems")
+    str | None, option("Give the words of this table the stems that it lists.", "FILE", "--stems")
 ]
 
 
@@ -99,26 +87,13 @@ class Converter(NamedTuple):
         write_blocks(self.convert(read_blocks(file, encoding, self.whole_lines)), self.encoding)
 
 
-def given_options(params: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
-    """Those left out keep the library's defaults."""
-    return {
-        name: value
-        for name, value in params.items()
-        if name in names and value not in (None, (), [])
-    }
-
-
-def require_words(source: object) -> None:
-    if not source:
-        raise OptionError("name the text to learn from, or use --wordfreq LANG")
-
-
 def count_inputs(
     files: list[PathLike],
-    wordfreq: str | None,
+    progress: Progress | None,
+    *,
     format: str,
     encoding: str,
-    progress: Progress | None,
+    wordfreq: str | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> Mapping[str, int]:
@@ -133,34 +108,19 @@ def count_inputs(
     return counts
 
 
-def save_learned(model: Any, output: str, started: float, quiet: bool) -> None:
-    model.save(output)
-    if not quiet:
-        seconds, size = time.perf_counter() - started, model.info()["word_types"]
-        typer.echo(f"Learned from {size:,} words in {seconds:.1f} s and saved {output}", err=True)
-
-
-def read_stem_overrides(stems: str | None, protected: str | None, encoding: str) -> dict[str, Any]:
-    from ..io.tables.stems import read_stems
-
-    return {
-        "stems": read_stems(stems, encoding) if stems else {},
-        "protected": read_overrides(None, protected, encoding)["protected"],
-    }
-
-
-def read_overrides(fixed: str | None, protected: str | None, encoding: str) -> dict[str, Any]:
+def read_overrides(
+    encoding: str, protected: str | None, fixed: str | None = None, stems: str | None = None
+) -> dict[str, Any]:
     from ..annotations import surface_annotations
     from ..io.tables.annotations import read_annotations
+    from ..io.tables.stems import read_stems
     from ..io.tables.word_lists import read_counts
 
-    analyses = (
-        surface_annotations(read_annotations(fixed, encoding=encoding), fixed) if fixed else {}
-    )
-    return {
-        "fixed": {word: alternatives[0] for word, alternatives in analyses.items()},
-        "protected": list(read_counts(protected, encoding)) if protected else [],
-    }
+    found: dict[str, Any] = {"stems": read_stems(stems, encoding)} if stems else {}
+    if fixed:
+        analyses = surface_annotations(read_annotations(fixed, encoding=encoding), fixed)
+        found["fixed"] = {word: alternatives[0] for word, alternatives in analyses.items()}
+    return found | {"protected": list(read_counts(protected, encoding)) if protected else []}
 
 
 @contextlib.contextmanager

@@ -9,20 +9,21 @@ from ..checks import require_choice
 from ..formats.tables import TABLE_FORMATS, format_table, printable
 from ..io.files import STANDARD_STREAM, read_lines
 from . import common
-from .common import option
+from .common import Tokenized, option
 from .constructions import TableFormat
 from .find import Overlapping
 from .output_checks import check_standard_output
 from .standard_output import write_blocks
-from .train.sentence_training import Tokenized
 
 
 def concordance(
     model: common.ModelPath,
-    pattern: Annotated[str, typer.Argument(metavar="PATTERN", help="Such as 'as _ as'.")],
+    pattern: Annotated[
+        str, typer.Argument(metavar="PATTERN", help="Name a construction, as 'as _ as'.")
+    ],
     file: common.TextPath = STANDARD_STREAM,
-    width: Annotated[int, typer.Option(help="Characters of context on each side.")] = 40,
-    top: Annotated[int | None, option("Stop after this many.")] = None,
+    width: Annotated[int, typer.Option(help="Show this many characters on each side.")] = 40,
+    top: Annotated[int | None, option("Stop after this many uses.")] = None,
     overlapping: Overlapping = False,
     tokenized: Tokenized = False,
     format: TableFormat = "text",

@@ -10,7 +10,7 @@ from .standard_output import write_blocks
 
 
 def config(
-    name: Annotated[str | None, typer.Argument(help="Leave it out to list the names.")] = None,
+    name: Annotated[str | None, typer.Argument(help="Name a config, or none to list them.")] = None,
 ) -> None:
     """Print a config for `spacy train` or `spacy assemble`."""
     files = resources.files("spacy_morphs.configs").iterdir()

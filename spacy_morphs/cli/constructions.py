@@ -10,7 +10,12 @@ from . import common
 from .common import option
 from .standard_output import write_blocks
 
-TableFormat = Annotated[str, typer.Option(metavar="|".join(TABLE_FORMATS), help="Of the output.")]
+TableFormat = Annotated[
+    str,
+    typer.Option(
+        "--to", "--format", metavar="|".join(TABLE_FORMATS), help="Write the table in this format."
+    ),
+]
 
 _DIGITS = {"salience": 2, "npmi": 3, "pmi": 2, "llr": 1, "spread": 3}
 
@@ -19,16 +24,20 @@ def constructions(
     context: typer.Context,
     model: common.ModelPath,
     sort: Annotated[
-        str, typer.Option(metavar="KEY", help="salience, count, npmi, pmi, llr or spread.")
+        str, typer.Option(metavar="KEY", help="Sort by salience, count, npmi, pmi, llr or spread.")
     ] = "salience",
-    top: Annotated[int | None, option("Show this many. Default: all.")] = None,
-    fillers: Annotated[int, typer.Option(help="How many of the commonest to show.")] = 5,
-    slots: Annotated[bool | None, option("Only those with a slot, or only those without.")] = None,
-    min_count: Annotated[int | None, option("Leave out rarer ones.")] = None,
+    top: Annotated[int | None, option("Show only this many constructions.")] = None,
+    fillers: Annotated[int, typer.Option(help="Show this many of the commonest fillers.")] = 5,
+    slots: Annotated[bool | None, option("Show only those with a slot, or without one.")] = None,
+    min_count: Annotated[int | None, option("Leave out those with fewer uses.")] = None,
     min_npmi: Annotated[float | None, option("Leave out those with a lower NPMI.")] = None,
-    min_pmi: Annotated[float | None, option("Likewise for PMI, in bits.")] = None,
-    min_llr: Annotated[float | None, option("Likewise for Dunning's likelihood ratio.")] = None,
-    min_spread: Annotated[float | None, option("Likewise for the share of documents.")] = None,
+    min_pmi: Annotated[float | None, option("Leave out those with a lower PMI, in bits.")] = None,
+    min_llr: Annotated[
+        float | None, option("Leave out those with a lower likelihood ratio.")
+    ] = None,
+    min_spread: Annotated[
+        float | None, option("Leave out those in a lower share of documents.")
+    ] = None,
     format: TableFormat = "text",
 ) -> None:
     """List the constructions of a model, with counts, scores and fillers."""

@@ -12,7 +12,7 @@ from .standard_output import write_blocks
 def count(
     inputs: common.RequiredInputs,
     output: Annotated[
-        str | None, option("Default: standard output.", "FILE", "--output", "-o")
+        str | None, option("Write this file, not standard output.", "FILE", "--output", "-o")
     ] = None,
     format: common.InputFormat = "auto",
     encoding: common.Encoding = "utf-8",
@@ -30,7 +30,9 @@ def count(
     else:
         check_standard_output(inputs)
     with common.progress_bar(quiet) as progress:
-        counts = common.count_inputs(files, None, format, encoding, progress, workers, scheduler)
+        counts = common.count_inputs(
+            files, progress, format=format, encoding=encoding, workers=workers, scheduler=scheduler
+        )
     words = sorted(counts, key=counts.__getitem__, reverse=True)
     text = "".join([f"{counts[word]}\t{word}\n" for word in words])
     if output is None:

@@ -15,8 +15,8 @@ def export(
         str | None,
         typer.Option(
             metavar="FORMAT",
-            help="tokenizers, morfessor, morfessor-lexicon, brown or arpa. "
-            "Default: by the suffix .json, .segm, .lexicon, .paths or .arpa, before any .gz.",
+            help="Write tokenizers, morfessor, morfessor-lexicon, brown or arpa. "
+            "By default, the suffix decides: .json, .segm, .lexicon, .paths or .arpa.",
         ),
     ] = None,
     force: Force = False,

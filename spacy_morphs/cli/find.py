@@ -10,13 +10,13 @@ from ..checks import require_choice
 from ..formats.tables import format_table
 from ..io.files import STANDARD_STREAM, split_lines
 from . import common
-from .train.sentence_training import Tokenized
+from .common import Tokenized
 
 if TYPE_CHECKING:
     from ..syntax.constructions.model import Constructions
 
 Overlapping = Annotated[
-    bool, typer.Option("--overlapping", help="Every match, not only those of the best cover.")
+    bool, typer.Option("--overlapping", help="Give every match, not only the best cover.")
 ]
 
 _FORMATS = ("jsonl", "tsv", "csv")
@@ -31,7 +31,10 @@ def find(
     format: Annotated[
         str,
         typer.Option(
-            metavar="|".join(_FORMATS), help="A list for each line in, or a row for each match."
+            "--to",
+            "--format",
+            metavar="|".join(_FORMATS),
+            help="Write a JSON list for each line, or a row for each match.",
         ),
     ] = "jsonl",
     encoding: common.Encoding = "utf-8",
@@ -71,7 +74,7 @@ def _json_lines(
         matches = [
             f'{{"start": {start}, "end": {end}, {facts[i]}, "text": {quote(line[start:end])}, '
             f'"filler": {quote(line[at:stop]) if at >= 0 else "null"}}}'
-            for start, end, at, stop, i in model.finder.find_text(
+            for start, end, at, stop, i in model._finder.find_text(
                 line, tokenized, overlapping
             ).tolist()
         ]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..checks import require_choice
+from ..checks import given_options, require_choice
 from ..errors import OptionError
 from . import common
 from .output_checks import Force, check_output
@@ -18,26 +18,31 @@ _OPTIONS = {
 def import_(
     context: typer.Context,
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="An ARPA file, or a Morfessor model.")
+        str, typer.Argument(metavar="FILE", help="Name an ARPA file or a Morfessor model.")
     ],
     output: common.Output,
     format: Annotated[
-        str, typer.Option(metavar="auto|arpa|morfessor", help="auto: by the name or the start.")
+        str, typer.Option(metavar="auto|arpa|morfessor", help="With auto, the file itself decides.")
     ] = "auto",
     encoding: common.Encoding = "utf-8",
     marker: Annotated[
-        str | None, common.option("ARPA: how its units are marked, as in `train ngrams`.", "STYLE")
+        str | None, common.option("Take an ARPA file's units as marked in this style.", "STYLE")
     ] = None,
     corpus_weight: Annotated[
-        float | None, typer.Option(help="Morfessor's -w. Default: a binary model's own, or 1.")
+        float | None,
+        typer.Option(help="Set Morfessor's -w. The default is a binary model's own, or 1."),
     ] = None,
     no_split: Annotated[
         str | None,
-        typer.Option(metavar="REGEX", help="Its --nosplit-re. Default: a binary model's own."),
+        typer.Option(
+            metavar="REGEX", help="Set Morfessor's --nosplit-re. A binary model has its own."
+        ),
     ] = None,
-    smoothing: Annotated[float | None, common.option("Its --viterbi-smoothing. Default 0.")] = None,
+    smoothing: Annotated[
+        float | None, common.option("Set Morfessor's --viterbi-smoothing. The default is 0.")
+    ] = None,
     max_morph_length: Annotated[
-        int | None, common.option("Its --viterbi-maxlen. Default 30.")
+        int | None, common.option("Set Morfessor's --viterbi-maxlen. The default is 30.")
     ] = None,
     force: Force = False,
     quiet: common.Quiet = False,
@@ -51,7 +56,7 @@ def import_(
     if format == "auto":
         format = "arpa" if looks_like_arpa(file) else "morfessor"
     names = [name for names in _OPTIONS.values() for name in names]
-    options = common.given_options(context.params, names)
+    options = given_options(context.params, names)
     if foreign := sorted(options.keys() - _OPTIONS[format]):
         raise OptionError(f"--{foreign[0].replace('_', '-')} does not apply to the format {format}")
     if format == "arpa":
@@ -61,6 +66,6 @@ def import_(
     else:
         segmenter = import_morfessor(file, encoding=encoding, **options)
         segmenter.save(output)
-        size = f"{len(segmenter.lexicon):,} morphs and {len(segmenter.words):,} words"
+        size = f"{len(segmenter.lexicon):,} morphs and {len(segmenter._words):,} words"
     if not quiet:
         typer.echo(f"Imported {size} and saved {output}", err=True)

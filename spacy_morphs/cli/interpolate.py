@@ -10,12 +10,12 @@ from .output_checks import Force, check_output
 
 
 def interpolate(
-    models: Annotated[list[str], typer.Argument(metavar="MODEL...", help="N-gram models.")],
+    models: Annotated[list[str], typer.Argument(metavar="MODEL...", help="Name n-gram models.")],
     output: common.Output,
-    held_out: Annotated[str | None, option("Text to find the weights from.", "FILE")] = None,
+    held_out: Annotated[str | None, option("Find the weights from this text.", "FILE")] = None,
     weights: Annotated[
         list[float] | None,
-        option("In place of --held-out: one for each model, then the cache's.", "X", "--weight"),
+        option("Give one for each model and then the cache, or else --held-out.", "X", "--weight"),
     ] = None,
     cache: Annotated[int, typer.Option(help="Also predict from this many recent tokens.")] = 0,
     encoding: common.Encoding = "utf-8",
@@ -31,7 +31,7 @@ def interpolate(
     files = list_files([held_out] if held_out else [])
     check_output(output, [*models, *files], force)
     mixed = mixture.interpolate(
-        [load(path, "ngrams") for path in models],
+        [load(path, "ngrams") for path in models],  # type: ignore[misc]  # it refuses a mixture
         read_sentence_lines(files, encoding) if held_out else None,
         weights=weights or None,
         cache=cache,

@@ -16,10 +16,10 @@ _SAMPLE_CHARACTERS = 3000
 
 
 def report(
-    models: Annotated[list[str], typer.Argument(metavar="MODEL...", help="Model files.")],
+    models: Annotated[list[str], typer.Argument(metavar="MODEL...", help="Name model files.")],
     output: common.Output,
     text: Annotated[str | None, option("Draw the start of this text as a sample.", "FILE")] = None,
-    top: Annotated[int, typer.Option(min=1, metavar="N", help="The most rows in a table.")] = 1000,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="Limit tables to N rows.")] = 1000,
     encoding: common.Encoding = "utf-8",
     keep_private: Annotated[
         bool, option("Show the sample's rare addresses and codes.", None, "--keep-private")

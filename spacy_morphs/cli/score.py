@@ -49,7 +49,9 @@ def converter(
     def convert(text: Iterable[str]) -> Iterator[str]:
         total = Totals()
         blocks, again = tee(map(split_lines, text))
-        batches = language_model.score_batches(filter(str.strip, lines) for lines in again)
+        batches = language_model.score_batches(
+            [line for line in lines if line.strip()] for lines in again
+        )
         for lines, scores in zip(blocks, batches, strict=True):
             total += scores.total
             if not summary:

@@ -46,7 +46,7 @@ def converter(
     style = get_marker(marker)
     segmenter = load(model, "segmenter")
     if fixed or protected:
-        segmenter = segmenter.with_overrides(**common.read_overrides(fixed, protected, encoding))
+        segmenter = segmenter.with_overrides(**common.read_overrides(encoding, protected, fixed))
     if details:
         return common.Converter(partial(map, _describer(segmenter)), ".jsonl")
     mark = partial(segmenter.segment_text, marker=marker)

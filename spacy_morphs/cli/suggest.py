@@ -13,10 +13,10 @@ def suggest(
     inputs: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[INPUT]...", help="Text or word lists to choose from. Default: the model's."
+            metavar="[INPUT]...", help="Choose from these files, not from the model's words."
         ),
     ] = None,
-    number: Annotated[int, typer.Option("--number", "-n", min=1, help="How many words.")] = 100,
+    number: Annotated[int, typer.Option("--number", "-n", min=1, help="Print this many.")] = 100,
     format: common.InputFormat = "auto",
     encoding: common.Encoding = "utf-8",
 ) -> None:

@@ -1,9 +1,6 @@
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+from .._core.arrays import Int64s
 
 def nest_surface(analyses: dict[str, Any]) -> dict[str, list[list[str]]] | None: ...
-def measure(
-    by_word: list[list[list[str]]],
-) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]: ...
+def measure(by_word: list[list[list[str]]]) -> tuple[Int64s, Int64s, Int64s]: ...

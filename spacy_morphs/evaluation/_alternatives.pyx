@@ -3,7 +3,7 @@
 from cpython.unicode cimport PyUnicode_Tailmatch
 from libcpp.vector cimport vector
 
-import numpy as np
+from .._core.strings cimport to_array
 
 
 def nest_surface(dict analyses not None):
@@ -50,9 +50,4 @@ cdef bint _spells(list morphs, str word) except -1:
 
 
 cdef object _to_array(const vector[Py_ssize_t]& values):
-    array = np.empty(values.size(), np.intp)
-    cdef Py_ssize_t[::1] view = array
-    cdef size_t index
-    for index in range(values.size()):
-        view[index] = values[index]
-    return array
+    return to_array(values.const_data(), values.size(), "intp")

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from .._core.arrays import Float64s, Indices
+from .._core.arrays import Float64s, Int64s, ranges
 from ..annotations import AlternativesByWord
 from ._alternatives import measure
 from .scores import f_measure
@@ -48,7 +48,7 @@ class AlternativePairs:
         """Each word's highest value over its pairs."""
         return np.maximum.reduceat(values, self.starts)
 
-    def best(self, values: Float64s) -> Indices:
+    def best(self, values: Float64s) -> Int64s:
         """Each word's first pair with that value."""
         winners = np.flatnonzero(values == np.repeat(self.highest(values), self.counts))
         return winners[np.searchsorted(winners, self.starts)]
@@ -74,11 +74,10 @@ class AlternativePairs:
         return precision_sum / self.predicted.counts, recall_sum / self.gold.counts
 
 
-def starts_of(counts: Indices) -> Indices:
+def starts_of(counts: Int64s) -> Int64s:
     return np.cumsum(counts) - counts
 
 
-def expand(counts: Indices) -> tuple[Indices, Indices]:
+def expand(counts: Int64s) -> tuple[Int64s, Int64s]:
     """For groups of these sizes: each member's group, and its rank in the group."""
-    group = np.repeat(np.arange(len(counts)), counts)
-    return group, np.arange(len(group)) - starts_of(counts)[group]
+    return np.repeat(np.arange(len(counts)), counts), ranges(np.zeros_like(counts), counts)

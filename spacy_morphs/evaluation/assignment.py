@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core.arrays import Float64s, Indices
+from .._core.arrays import Float64s, Int64s
 from .alternatives import AlternativePairs, Side
 from .overlap import count_shared
 from .scores import Credit, mean_credit
@@ -106,7 +106,7 @@ def _matched_credit(
     return mean_credit(*pairs.match(precision, recall, beta))
 
 
-def _covered_share(counts: Any, other_counts: Any, assigned: Indices) -> Float64s:
+def _covered_share(counts: Any, other_counts: Any, assigned: Int64s) -> Float64s:
     sizes = counts @ np.ones(counts.shape[1])
     covered = other_counts @ np.bincount(assigned, minlength=other_counts.shape[1])
     share: Float64s = np.minimum(covered, sizes) / sizes
@@ -118,7 +118,7 @@ def _many_to_one(source: _Morphemes, target: _Morphemes, together: Any) -> dict[
     return {name: target.names[column] for name, column in zip(source.names, best, strict=True)}
 
 
-def _best_columns(table: Any) -> Indices:
+def _best_columns(table: Any) -> Int64s:
     """The first highest column of each row. SciPy's own argmax loops in Python."""
     table = table.tocsr()
     starts = table.indptr[:-1]
@@ -127,7 +127,7 @@ def _best_columns(table: Any) -> Indices:
     return np.minimum.reduceat(candidates, starts).astype(np.intp)
 
 
-def _sparse_rows(values: Float64s, columns: Indices, row_sizes: Indices) -> Any:
+def _sparse_rows(values: Float64s, columns: Int64s, row_sizes: Int64s) -> Any:
     from scipy.sparse import csr_matrix
 
     return csr_matrix((values, columns, np.concatenate([[0], np.cumsum(row_sizes)])))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._core.arrays import Float64s, Indices
+from .._core.arrays import Float64s, Int64s
 from .alternatives import AlternativePairs, Side, expand, starts_of
 from .scores import Credit, mean_credit, ratio
 
@@ -39,6 +39,6 @@ def _pair_scores(pairs: AlternativePairs) -> tuple[Float64s, Float64s]:
     return ratio(hits, n_predicted, 1.0), ratio(hits, n_gold, 1.0)
 
 
-def _morph_edges(side: Side) -> Indices:
+def _morph_edges(side: Side) -> Int64s:
     """Where each morph starts, and the last one ends, with all analyses written end to end."""
     return np.concatenate([[0], np.cumsum(side.morph_lengths)])

@@ -61,9 +61,31 @@ def evaluate(
 ) -> Score:
     """Score predictions, a segmenter or an analyzer on the words of a gold standard.
 
-    Both mappings give each word a list of alternative analyses or one flat list of morphs.
-    A `beta` above 1 favours recall. MC, EMMA and CoMMA compare labels where `Annotations`
-    or the segmenter have them, unless `use_labels` is false.
+    Parameters
+    ----------
+    gold : mapping
+        Each word with its morphs, or with a list of alternatives.
+    predicted : mapping, Segmenter or Analyzer
+        A mapping of the same shape, or a model.
+    metric : str, default "bpr"
+        bpr, bpr-s, mc, emma, emma-2, emma-2-thesis, comma-b0, comma-b1, comma-s0, comma-s1,
+        morpheme-f1 or b-cubed.
+    beta : float, default 1.0
+        Above 1, the F-score favours recall.
+    use_labels : bool, default True
+        Let MC, EMMA and CoMMA compare labels, where `Annotations` or the model have them.
+
+    Returns
+    -------
+    Score
+        Precision, recall and F-score, and what each word earned.
+
+    Raises
+    ------
+    InputError
+        If a gold word has no prediction, or the analyses do not suit the metric.
+    OptionError
+        If an option is unknown, or has a value that it cannot take.
     """
     require_choice("metric", metric, METRICS)
     if not isinstance(beta, int | float | np.number) or not 0 < beta <= _MAX_BETA:

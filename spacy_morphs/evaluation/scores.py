@@ -8,12 +8,19 @@ from numpy.typing import ArrayLike
 
 from .._core.arrays import Float64s
 from ..annotations import AlternativesByWord
+from ..exports import public
 
 
+@public
 class Credit(NamedTuple):
-    """Precision is the sum of what the words earned over the sum of what they could earn.
+    """What each word earned.
 
-    So is recall. A word that could earn nothing does not count.
+    A score is the sum of what was earned over the sum of what was possible.
+
+    Attributes
+    ----------
+    precision_earned, precision_possible, recall_earned, recall_possible : numpy.ndarray
+        By gold word. One that could earn nothing does not count.
     """
 
     precision_earned: Float64s
@@ -22,8 +29,19 @@ class Credit(NamedTuple):
     recall_possible: Float64s
 
 
+@public
 class WordError(NamedTuple):
-    """A word short of full marks. A score is None where the metric does not count the word."""
+    """A word that is short of full marks.
+
+    Attributes
+    ----------
+    word : str
+        The gold word.
+    gold, predicted : list of list of str
+        Its alternatives on each side.
+    precision, recall : float or None
+        None where the metric does not count the word.
+    """
 
     word: str
     gold: list[list[str]]
@@ -32,12 +50,25 @@ class WordError(NamedTuple):
     recall: float | None
 
 
+@public
 @dataclass(frozen=True)
 class Score:
-    """The result of `evaluate`. Scores run from 0 to 1.
+    """What `evaluate` returns.
 
-    `mapping` is EMMA's choice of a gold morpheme for each predicted one; other metrics have none.
-    `gold` and `predicted` are the analyses as they were compared.
+    Attributes
+    ----------
+    metric : str
+        As it was asked for.
+    beta : float
+        The weight of recall in the F-score.
+    precision, recall, f_score : float
+        From 0 to 1.
+    mapping : dict or None
+        EMMA's choice of a gold morpheme for each predicted one. Other metrics have none.
+    gold, predicted : dict
+        The analyses as they were compared.
+    credit : Credit
+        What each word earned.
     """
 
     metric: str
@@ -51,7 +82,13 @@ class Score:
     credit: Credit = field(repr=False, compare=False)
 
     def errors(self) -> list[WordError]:
-        """The words that lost precision or recall, worst first."""
+        """List the words that lost precision or recall.
+
+        Returns
+        -------
+        list of WordError
+            The worst come first.
+        """
         precision, recall, f_score = scores_of(np.array(self.credit), self.beta)
         words = list(self.gold)
         return [

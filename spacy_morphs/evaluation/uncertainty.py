@@ -10,34 +10,75 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core.arrays import Float64s, Indices
+from .._core.arrays import Float64s, Int64s
 from ..checks import whole_number
 from ..errors import InputError, OptionError
+from ..exports import public
 from .scores import ROUNDING, Score, scores_of
 
 _ITEMS_AT_ONCE = 1 << 20
 
 
+@public
 class Interval(NamedTuple):
+    """A confidence interval.
+
+    Attributes
+    ----------
+    low, high : float
+        Its ends.
+    """
+
     low: float
     high: float
 
 
+@public
 class Intervals(NamedTuple):
+    """What `bootstrap` returns.
+
+    Attributes
+    ----------
+    precision, recall, f_score : Interval
+        The interval of each.
+    """
+
     precision: Interval
     recall: Interval
     f_score: Interval
 
 
+@public
 class Comparison(NamedTuple):
-    """The second F-score minus the first, its interval, and a two-sided p-value."""
+    """What `compare` returns.
+
+    Attributes
+    ----------
+    difference : float
+        The second F-score minus the first.
+    interval : Interval
+        That of the difference.
+    p_value : float
+        Two-sided.
+    """
 
     difference: float
     interval: Interval
     p_value: float
 
 
+@public
 class Estimate(NamedTuple):
+    """A figure with its uncertainty.
+
+    Attributes
+    ----------
+    value : float
+        On all the items.
+    interval : Interval
+        From resampling them.
+    """
+
     value: float
     interval: Interval
 
@@ -58,10 +99,32 @@ def estimate(
 def bootstrap(
     score: Score, *, confidence: float = 0.95, samples: int = 1000, seed: int = 0
 ) -> Intervals:
-    """Percentile intervals for precision, recall and F-score."""
+    """Find percentile intervals for a score, by resampling its words.
+
+    Parameters
+    ----------
+    score : Score
+        From `evaluate`.
+    confidence : float, default 0.95
+        The coverage of an interval, between 0 and 1.
+    samples : int, default 1000
+        How many times to resample.
+    seed : int, default 0
+        Seeds the resampling.
+
+    Returns
+    -------
+    Intervals
+        For precision, recall and F-score.
+
+    Raises
+    ------
+    OptionError
+        If `confidence`, `samples` or `seed` is out of range.
+    """
     credit = np.array(score.credit)
 
-    def scores(rows: Indices) -> Float64s:
+    def scores(rows: Int64s) -> Float64s:
         return scores_of(credit @ np.bincount(rows, minlength=len(rows)), score.beta)
 
     return Intervals(*_intervals(scores, len(score.gold), confidence, samples, seed))
@@ -72,8 +135,33 @@ def compare(
 ) -> Comparison:
     """Compare two systems that were scored on the same words.
 
-    The interval comes from a paired bootstrap. The p-value comes from a permutation test that
-    swaps the two systems' credit on a random half of the words.
+    The interval comes from a paired bootstrap. The p-value comes from a permutation test that swaps
+    the two systems' credit on a random half of the words.
+
+    Parameters
+    ----------
+    first : Score
+        The score of one system.
+    second : Score
+        That of the other.
+    confidence : float, default 0.95
+        The coverage of an interval, between 0 and 1.
+    samples : int, default 1000
+        How many times to resample.
+    seed : int, default 0
+        Seeds the resampling.
+
+    Returns
+    -------
+    Comparison
+        The gain of the second over the first.
+
+    Raises
+    ------
+    InputError
+        If the gold standards differ.
+    OptionError
+        If the metrics differ, or an option is out of range.
     """
     from scipy.stats import permutation_test
 
@@ -83,7 +171,7 @@ def compare(
         raise InputError("scores can be compared only if they have the same gold standard")
     size, credit = len(first.gold), np.hstack([first.credit, second.credit])
 
-    def gain(old: Indices, new: Indices) -> float:
+    def gain(old: Int64s, new: Int64s) -> float:
         totals = (credit @ np.bincount(rows, minlength=2 * size) for rows in (old, new))
         old_f, new_f = (scores_of(total, first.beta)[2] for total in totals)
         return float(new_f - old_f)
@@ -113,7 +201,7 @@ def check_resampling(confidence: float, samples: int, seed: int) -> None:
 
 
 def _intervals(
-    statistics: Callable[[Indices], ArrayLike],
+    statistics: Callable[[Int64s], ArrayLike],
     size: int,
     confidence: float,
     samples: int,

@@ -33,9 +33,32 @@ _FORMATS = {
 
 
 def export(model: Model, path: PathLike, to: str | None = None) -> ExportReport:
-    """Write a model in one of the formats of docs/export.md.
+    """Write a model for another tool.
 
-    The suffix chooses the format unless `to` does. A further .gz, .bz2, .xz or .zst compresses it.
+    Parameters
+    ----------
+    model : Model
+        A segmenter, an analyzer for its segmenter, word classes or an n-gram model.
+    path : str or path
+        Its suffix chooses the format: .json, .segm, .lexicon, .paths or .arpa. A further .gz, .bz2,
+        .xz or .zst compresses it.
+    to : str, optional
+        The format, whatever the suffix: "tokenizers", "morfessor", "morfessor-lexicon", "brown" or
+        "arpa".
+
+    Returns
+    -------
+    ExportReport
+        What was written, and where it falls short of the model.
+
+    Raises
+    ------
+    FileError
+        If the file cannot be written.
+    InputError
+        If no format can hold the model.
+    OptionError
+        If the format is unknown, or is for another kind of model.
     """
     if not isinstance(model, Model):
         raise InputError(f"expected a model, not {type(model).__name__}. For a file, use load")

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..exports import public
+
 
 @dataclass(frozen=True)
 class MorfessorModel:
@@ -14,16 +16,26 @@ class MorfessorModel:
     no_split: str | None = None
 
 
+@public
 @dataclass(frozen=True)
 class ExportReport:
-    """What an exported file holds, and where it falls short of the model."""
+    """What an exported file holds, and where it falls short of the model.
+
+    Attributes
+    ----------
+    entries : int
+        How many words, morphs, tokens or n-grams were written.
+    skipped : tuple of str
+        The words or morphs that the format cannot spell.
+    notes : tuple of str
+        What else the format cannot hold.
+    compared_words, agreeing_words : int
+        How many training words a tokenizer was tried on, and cuts as the model does.
+    """
 
     entries: int
-    """The words, morphs, tokens or n-grams that were written."""
     skipped: tuple[str, ...] = ()
-    """The words or morphs that the format cannot spell."""
     notes: tuple[str, ...] = ()
-    """What else the format cannot hold."""
     compared_words: int = 0
     agreeing_words: int = 0
 

@@ -30,9 +30,9 @@ def format_tokenizer(model: Segmenter) -> tuple[str, ExportReport]:
     lowest = round(min(scores.values(), default=0) - _LETTER_PENALTY)
     for morph in skipped:
         del scores[morph]
-    letters = set(filter(is_encodable, {" ", *"".join(model.lexicon), *model.words.text}))
+    letters = set(filter(is_encodable, {" ", *"".join(model.lexicon), *model._words.text}))
     scores |= dict.fromkeys(sorted(letters - scores.keys()), float(lowest))
-    normalizer, splitter = _NormalizerSteps(model.rules, letters), _splitter(model.rules)
+    normalizer, splitter = _NormalizerSteps(model._rules, letters), _splitter(model._rules)
     vocabulary = [*((token, 0.0) for token in _RESERVED), *scores.items()]
     tokenizer: dict[str, Any] = {
         "version": "1.0",
@@ -50,7 +50,7 @@ def format_tokenizer(model: Segmenter) -> tuple[str, ExportReport]:
         "decoder": {"type": "Sequence", "decoders": [{"type": "ByteFallback"}, {"type": "Fuse"}]},
         "model": {"type": "Unigram", "unk_id": 0, "byte_fallback": True, "vocab": vocabulary},
     }
-    words = [word for word, _ in model.words.items()]
+    words = [word for word, _ in model._words.items()]
     split, unigram = regex.compile(f"({splitter})").split, _Unigram(scores)
     agreeing = sum(
         unigram.tokenize(split(normalizer.apply(word))) == morphs
@@ -63,8 +63,8 @@ def format_tokenizer(model: Segmenter) -> tuple[str, ExportReport]:
 def _morph_scores(model: Segmenter) -> dict[str, float]:
     total, smoothing, longest = float(sum(model.lexicon.values())), 0.0, math.inf
     if isinstance(model, BaselineSegmenter):
-        smoothing, longest = model.options.smoothing, model.options.max_morph_length
-        total += model.n_words + smoothing
+        smoothing, longest = model._options.smoothing, model._options.max_morph_length
+        total += model._n_words + smoothing
     return {
         morph: round(math.log((count + smoothing) / total), _DECIMALS)
         for morph, count in model.lexicon.items()
@@ -92,12 +92,12 @@ def _escape(characters: Iterable[str]) -> str:
 
 
 def _notes(model: Segmenter) -> tuple[str, ...]:
-    text = model.rules.options
+    text = model._rules.options
     lacks = {
-        "unseen morphs": not isinstance(model, BaselineSegmenter) or model.options.smoothing,
+        "unseen morphs": not isinstance(model, BaselineSegmenter) or model._options.smoothing,
         "context between morphs": not isinstance(model, BaselineSegmenter),
         "protected tokens": text.protect,
-        "fixed or labelled words": model.rules.fixed,
+        "fixed or labelled words": model._rules.fixed,
         "units or no-split rules": text.units or text.no_split,
     }
     lost = [name for name, is_used in lacks.items() if is_used]

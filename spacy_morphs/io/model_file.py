@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import Int64s, UInt8s
 from .._core.strings import StringTable
 from ..errors import FileError, ModelFileError
 from .file_kinds import MODEL_MAGIC, starts_like_model
@@ -143,6 +144,11 @@ class ModelFile:
         }
         return ModelFile(header, arrays, self.source)
 
+    def needed_part(self, name: str) -> "ModelFile":
+        if (part := self.part(name)) is None:
+            raise self.damaged(f"it has no {name!r}")
+        return part
+
     def put_integers(self, name: str, values: NDArray[np.integer[Any]] | Sequence[int]) -> None:
         """Store numbers from 0 up, in as few bytes each as the largest needs."""
         array = np.asarray(values)
@@ -150,7 +156,7 @@ class ModelFile:
 
     def integers(
         self, name: str, *, size: int | None = None, least: int = 0, most: int = 2**62
-    ) -> NDArray[np.int64]:
+    ) -> Int64s:
         array = self._array(name, "u", size)
         self.require(
             not array.size or least <= int(array.min()) <= int(array.max()) <= most,
@@ -163,18 +169,18 @@ class ModelFile:
         self.require(float(np.abs(array).max(initial=0)) < _LARGEST_REAL, f"{name!r} is not finite")
         return array
 
-    def put_flags(self, name: str, flags: NDArray[np.uint8]) -> None:
+    def put_flags(self, name: str, flags: UInt8s) -> None:
         self.arrays[name] = np.packbits(flags)
 
-    def flags(self, name: str, size: int) -> NDArray[np.uint8]:
+    def flags(self, name: str, size: int) -> UInt8s:
         packed = self._array(name, "u", (size + 7) // 8)
         return np.unpackbits(packed.astype(np.uint8, copy=False), count=size)
 
-    def put_packed_strings(self, name: str, text: str, lengths: NDArray[np.int64]) -> None:
+    def put_packed_strings(self, name: str, text: str, lengths: Int64s) -> None:
         self.arrays[f"{name}.text"] = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
         self.put_integers(f"{name}.lengths", lengths)
 
-    def packed_strings(self, name: str) -> tuple[str, NDArray[np.int64]]:
+    def packed_strings(self, name: str) -> tuple[str, Int64s]:
         """Strings that are not empty: end to end, and the length of each."""
         try:
             text = self._array(f"{name}.text", "u").tobytes().decode("utf-8", "surrogatepass")
@@ -205,7 +211,7 @@ class ModelFile:
         return array
 
 
-def unpack_strings(text: str, lengths: NDArray[np.int64]) -> list[str]:
+def unpack_strings(text: str, lengths: Int64s) -> list[str]:
     return [text[start:end] for start, end in pairwise([0, *np.cumsum(lengths).tolist()])]
 
 

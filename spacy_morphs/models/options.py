@@ -1,20 +1,36 @@
-"""Options as checked, frozen records that go to and from a model file's header."""
+"""Options as checked, frozen records that go to and from a model file's header.
+
+A field declares an option's default and the values that it may take. The training function that
+takes it says what it means, and the command line is made from that function.
+"""
 
 import dataclasses
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
-from ..checks import strings, whole_number
+from ..checks import check_names, real_number, require_choice, strings, whole_number
 from ..errors import OptionError
-from ..text.characters import HYPHENS
+from ..text._normalizer import Normalizer
+from ..text.characters import HYPHENS, Characters
 
 OptionsT = TypeVar("OptionsT", bound="Options")
 
 
+class Range(NamedTuple):
+    least: float
+    most: float = 2**63 - 1
+
+
 @dataclass(frozen=True)
 class Options:
+    def __post_init__(self) -> None:
+        for field in dataclasses.fields(self):
+            value = _checked(field.name, getattr(self, field.name), field.type)
+            object.__setattr__(self, field.name, value)
+
     @classmethod
     def names(cls) -> list[str]:
         return [field.name for field in dataclasses.fields(cls)]
@@ -24,53 +40,64 @@ class Options:
         """Take the options that are this class's, and leave the others."""
         return cls(**{name: given[name] for name in cls.names() if name in given})
 
+    @classmethod
+    def checked(cls: type[OptionsT], given: Mapping[str, Any], owner: str = "it") -> OptionsT:
+        check_names(given, cls.names(), owner)
+        return cls(**given)
+
     def as_dict(self) -> dict[str, Any]:
         return dataclasses.asdict(self)
 
-    def _check(self, name: str, check: Any, *bounds: float, optional: bool = False) -> None:
-        value = getattr(self, name)
-        if value is not None or not optional:
-            object.__setattr__(self, name, check(name, value, *bounds))
 
-    def _check_type(self, kind: type, *names: str, optional: bool = False) -> None:
-        for name in names:
-            value = getattr(self, name)
-            if not isinstance(value, kind) and not (optional and value is None):
-                raise OptionError(f"{name} must be a {kind.__name__}, not {value!r}")
+@dataclass(frozen=True)
+class TrainingOptions(Options):
+    """What every kind of model takes."""
+
+    seed: Annotated[int, Range(0)] = 0
+    min_count: Annotated[int, Range(1)] = 1
+    keep_private: bool = False
 
 
 @dataclass(frozen=True)
-class TextOptions(Options):
-    """How tokens are folded, and where they may be cut. See docs/text.md."""
+class FoldingOptions(Options):
+    """How tokens are folded. See docs/text.md."""
 
     lang: str | None = None
     fold_case: bool = True
     normalize: bool = True
+
+    @cached_property
+    def normalizer(self) -> Normalizer:
+        return Normalizer(Characters(**FoldingOptions.pick(vars(self)).as_dict()))
+
+
+@dataclass(frozen=True)
+class TextOptions(FoldingOptions):
+    """And where they may be cut."""
+
     protect: bool = True
     force_split: str = HYPHENS
     no_split: str | None = None
     units: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        self._check_type(bool, "fold_case", "normalize", "protect")
-        self._check_type(str, "force_split")
-        self._check_type(str, "lang", "no_split", optional=True)
-        object.__setattr__(self, "units", tuple(sorted(set(strings("units", self.units)))))
+        super().__post_init__()
         try:
             re.compile(self.no_split or "")
         except (re.error, OverflowError, RecursionError) as error:
             raise OptionError(f"no_split is not a regular expression: {error}") from None
 
 
-@dataclass(frozen=True)
-class MethodOptions(Options):
-    """What every method of segmentation takes."""
-
-    seed: int = 0
-    min_count: int = 1
-    keep_private: bool = False
-
-    def __post_init__(self) -> None:
-        self._check_type(bool, "keep_private")
-        self._check("seed", whole_number, 0)
-        self._check("min_count", whole_number, 1)
+def _checked(name: str, value: Any, hint: Any) -> Any:
+    hint, *ranges = get_args(hint) if get_origin(hint) is Annotated else [hint]
+    if get_origin(hint) is Literal:
+        require_choice(name, value, get_args(hint))
+        return value
+    if get_origin(hint) is tuple:
+        return tuple(sorted(set(strings(name, value))))
+    kind, *or_none = get_args(hint) or [hint]
+    if ranges and not (value is None and or_none):
+        return (whole_number if kind is int else real_number)(name, value, *ranges[0])
+    if not isinstance(value, hint):
+        raise OptionError(f"{name} must be a {kind.__name__}, not {value!r}")
+    return value

@@ -1,22 +1,21 @@
-import numpy as np
-from numpy.typing import NDArray
+from .._core.arrays import Float64s, Int32s, Int64s
 
 def assign_clusters(
-    visits: NDArray[np.int64],
-    first: NDArray[np.int64],
-    totals: NDArray[np.float64],
-    units: NDArray[np.int32],
-    counts: NDArray[np.float64],
-    lowers: NDArray[np.float64],
-    own_shares: NDArray[np.float64],
-    own_gains: NDArray[np.float64],
-    share_clusters: NDArray[np.int64],
-    share_units: NDArray[np.int64],
-    shares: NDArray[np.float64],
-    rests: NDArray[np.float64],
+    visits: Int64s,
+    first: Int64s,
+    totals: Float64s,
+    units: Int32s,
+    counts: Float64s,
+    lowers: Float64s,
+    own_shares: Float64s,
+    own_gains: Float64s,
+    share_clusters: Int64s,
+    share_units: Int64s,
+    shares: Float64s,
+    rests: Float64s,
     n_units: int,
     price: float,
-) -> NDArray[np.int64]:
+) -> Int64s:
     """Put each visited history in the cluster that gains most: a given one, or a new one.
 
     History h has the n-grams `first[h]` to `first[h + 1]`. A new cluster has its `own_shares`, and

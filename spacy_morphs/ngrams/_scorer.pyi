@@ -1,9 +1,9 @@
 from collections.abc import Iterable
 from typing import Any, final
 
-import numpy as np
 from numpy.typing import NDArray
 
+from .._core.arrays import Float32s, Int32s
 from .._core.token_index import TokenIndex
 from ._token_reader import CharacterModel
 
@@ -14,14 +14,14 @@ class NgramScorer:
     def __init__(
         self,
         n_units: int,
-        parents: NDArray[np.int32],
-        units: NDArray[np.int32],
-        log_probs: NDArray[np.float32],
-        backoffs: NDArray[np.float32],
+        parents: Int32s,
+        units: Int32s,
+        log_probs: Float32s,
+        backoffs: Float32s,
         clusters: tuple[NDArray[Any], ...] | None = None,
     ) -> None:
         """From the nodes of a checked `NgramTable`. Raises ValueError if one is there twice."""
-    def log_probs(self, text: NDArray[np.int32]) -> NDArray[np.float32]:
+    def log_probs(self, text: Int32s) -> Float32s:
         """Of each unit: 0 for the start of a sentence, and that of <unk> for a new unit."""
 
 @final

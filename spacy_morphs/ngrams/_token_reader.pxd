@@ -56,7 +56,7 @@ cdef class TokenReader:
 cdef inline int push(
     TokenReader reader, const character_t* text, Py_ssize_t length, bint as_stored
 ) except -1:
-    """Queue a token. It is `as_stored` if its width is the narrowest, and it follows a header."""
+    """Queue a token. It is `as_stored` if its width is the narrowest."""
     cdef Token* token = &reader.queue[reader.n_queued]
     if as_stored:
         describe(token, text, sizeof(character_t) * length, sizeof(character_t))
@@ -72,5 +72,5 @@ cdef inline int push(
 
 
 cdef inline bint is_as_stored(const character_t* text) noexcept:
-    """For a token within a compact string. Its first character nearly always tells."""
+    """For a token within a string. Its first character nearly always tells."""
     return sizeof(character_t) == 1 or text[0] >> 4 * sizeof(character_t) != 0

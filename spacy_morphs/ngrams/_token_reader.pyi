@@ -1,9 +1,7 @@
 from collections.abc import Iterable
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from .._core.arrays import Float64s, Int32s, Int64s
 from .._core.strings import StringTable
 from .._core.token_index import TokenIndex
 
@@ -16,7 +14,7 @@ class TokenReader:
         character_model: CharacterModel | None = None,
     ) -> None:
         """The first vocabulary that it has starts with <unk>, <s> and </s>."""
-    def read(self, sentences: Iterable[Iterable[str]]) -> NDArray[np.int32]:
+    def read(self, sentences: Iterable[Iterable[str]]) -> Int32s:
         """A string is split at white space. Empty tokens are left out."""
 
 @final
@@ -25,12 +23,7 @@ class CharacterModel:
 
     def __init__(self, vocabulary: StringTable, skipped: int) -> None: ...
     def log_prob(self, text: str) -> float: ...
-    def log_probs(self, strings: StringTable) -> NDArray[np.float64]: ...
+    def log_probs(self, strings: StringTable) -> Float64s: ...
 
-def expand(
-    text: NDArray[np.int32],
-    starts: NDArray[np.int64],
-    stops: NDArray[np.int64],
-    units: NDArray[np.int32],
-) -> NDArray[np.int32]:
+def expand(text: Int32s, starts: Int64s, stops: Int64s, units: Int32s) -> Int32s:
     """Replace each token t by `units[starts[t]:stops[t]]`."""

@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
 from .._core.token_index cimport widen
-from .._core.strings cimport StringTable, append_text, plain_text, prefetch, to_array
+from .._core.strings cimport StringTable, append_text, is_space, plain_text, prefetch, to_array
 
 from collections.abc import Iterable, Mapping, Set
 
@@ -15,10 +15,6 @@ import numpy as np
 
 from ..errors import InputError
 
-
-cdef extern from "Python.h":
-    bint is_space "Py_UNICODE_ISSPACE"(atom_t character) noexcept nogil
-    bint is_compact "PyUnicode_IS_COMPACT"(object text) noexcept
 
 cdef enum:
     CODE_POINTS = 0x110000
@@ -33,9 +29,7 @@ for _character in range(LAST_SPACE + 1):
     SPACES[_character] = is_space(_character)
 
 
-cdef int _add_line(
-    TokenReader reader, const character_t* text, Py_ssize_t size, bint padded
-) except -1:
+cdef int _add_line(TokenReader reader, const character_t* text, Py_ssize_t size) except -1:
     cdef Py_ssize_t[STRETCH + 1] spaces
     cdef Py_ssize_t at = 0, start = 0, i, n
     while at < size:
@@ -47,7 +41,7 @@ cdef int _add_line(
         spaces[n] = size
         for i in range(n + (at >= size)):
             if spaces[i] > start:
-                push(reader, text + start, spaces[i] - start, padded and is_as_stored(text + start))
+                push(reader, text + start, spaces[i] - start, is_as_stored(text + start))
             start = spaces[i] + 1
         if at & POLL == 0:
             PyErr_CheckSignals()
@@ -55,23 +49,22 @@ cdef int _add_line(
 
 
 cdef inline int _add_characters(
-    TokenReader reader, const character_t* text, Py_ssize_t size, bint padded, bint split
+    TokenReader reader, const character_t* text, Py_ssize_t size, bint split
 ) except -1:
     if split:
-        return _add_line(reader, text, size, padded)
-    return push(reader, text, size, padded) if size else 0
+        return _add_line(reader, text, size)
+    return push(reader, text, size, True) if size else 0
 
 
 cdef inline int _add_text(TokenReader reader, object text, bint split) except -1:
     cdef Py_ssize_t size = PyUnicode_GET_LENGTH(text)
     cdef unsigned int width = PyUnicode_KIND(text)
     cdef void* data = PyUnicode_DATA(text)
-    cdef bint padded = is_compact(text)  # its characters follow its header
     if width == 1:
-        return _add_characters(reader, <const uint8_t*>data, size, padded, split)
+        return _add_characters(reader, <const uint8_t*>data, size, split)
     if width == 2:
-        return _add_characters(reader, <const uint16_t*>data, size, padded, split)
-    return _add_characters(reader, <const uint32_t*>data, size, padded, split)
+        return _add_characters(reader, <const uint16_t*>data, size, split)
+    return _add_characters(reader, <const uint32_t*>data, size, split)
 
 
 cdef inline void _fetch(list tokens, Py_ssize_t i) noexcept:

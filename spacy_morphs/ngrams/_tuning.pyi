@@ -1,12 +1,11 @@
-import numpy as np
-from numpy.typing import NDArray
+from .._core.arrays import Float64s, Int32s
 
 def held_out_cost(
-    discounts: NDArray[np.float64],
-    tallies: NDArray[np.float64],
-    lengths: NDArray[np.int32],
-    rows: NDArray[np.int32],
-    continuations: NDArray[np.int32],
+    discounts: Float64s,
+    tallies: Float64s,
+    lengths: Int32s,
+    rows: Int32s,
+    continuations: Int32s,
     uniform: float,
-) -> tuple[float, NDArray[np.float64]]:
+) -> tuple[float, Float64s]:
     """In nats, for a `Trace` whose tallies are divided by their total. The last is 1 / total."""

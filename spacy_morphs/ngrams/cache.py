@@ -1,10 +1,11 @@
 """A cache model: a token is as likely as it was frequent among the last few (review, 2.4)."""
 
 import numpy as np
-from numpy.typing import NDArray
+
+from .._core.arrays import Float64s, Int32s
 
 
-def cache_log_probs(tokens: NDArray[np.int32], size: int) -> NDArray[np.float64]:
+def cache_log_probs(tokens: Int32s, size: int) -> Float64s:
     """The log of each token's share of the `size` tokens before it. The first has no share."""
     n = len(tokens)
     places = np.arange(n)

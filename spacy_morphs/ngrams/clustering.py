@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import Float64s, Indices
+from .._core.arrays import Flags, Float64s, Int32s, Int64s
 from ._clusters import assign_clusters
 from .discounts import Trace
 from .search import NgramSearch
@@ -27,8 +27,8 @@ class _Order(NamedTuple):
     """The n-grams of one order, with `lowers` their probabilities one order down."""
 
     totals: Float64s  # by history
-    histories: Indices
-    units: NDArray[np.int32]
+    histories: Int64s
+    units: Int32s
     continuations: Float64s
     lowers: Float64s
     discounts: Float64s
@@ -38,7 +38,7 @@ class _Order(NamedTuple):
 class _Fit(NamedTuple):
     """The shares that clusters keep. A key is cluster * n_units + unit."""
 
-    keys: Indices
+    keys: Int64s
     shares: Float64s
     worths: Float64s
     rests: Float64s  # by cluster
@@ -47,8 +47,8 @@ class _Fit(NamedTuple):
 
 
 class _Sweep(NamedTuple):
-    members: Indices  # by node
-    keys: Indices
+    members: Int64s  # by node
+    keys: Int64s
     worths: Float64s
 
     @property
@@ -56,11 +56,11 @@ class _Sweep(NamedTuple):
         return int(np.count_nonzero(self.members)) + len(self.keys)
 
 
-def _sums(groups: Indices, values: NDArray[Any], n_groups: int = 0) -> Float64s:
+def _sums(groups: Int64s, values: NDArray[Any], n_groups: int = 0) -> Float64s:
     return np.asarray(np.bincount(groups, values, n_groups), np.float64)
 
 
-def _find_sorted(keys: Indices, wanted: Indices) -> Indices:
+def _find_sorted(keys: Int64s, wanted: Int64s) -> Int64s:
     """The place of each among the sorted keys, or their number if it is not there."""
     places = np.searchsorted(keys, wanted)
     return np.where(np.append(keys, -1)[places] == wanted, places, len(keys))
@@ -71,7 +71,7 @@ def _discounted(counts: Float64s, discounts: Float64s) -> Float64s:
     return np.maximum(counts - cuts, 0)
 
 
-def _fit(order: _Order, members: Indices, price: float) -> _Fit:
+def _fit(order: _Order, members: Int64s, price: float) -> _Fit:
     clusters = members[order.histories]
     keys, entries = np.unique(clusters * order.n_units + order.units, return_inverse=True)
     owners = keys // order.n_units
@@ -93,7 +93,7 @@ def _fit(order: _Order, members: Indices, price: float) -> _Fit:
     return _Fit(keys[kept], shares[kept], worths[kept], rests, own, probabilities)
 
 
-def _cluster_order(order: _Order, allowed: NDArray[np.bool_], price: float) -> tuple[Indices, _Fit]:
+def _cluster_order(order: _Order, allowed: Flags, price: float) -> tuple[Int64s, _Fit]:
     n = len(order.totals)
     alone = _fit(order, np.arange(1, n + 1), price)
     weights = _discounted(order.continuations, order.discounts)
@@ -168,7 +168,7 @@ class _Clustering:
         self.continuations, self.totals = self._pass_down(included)
         return _Sweep(members, np.concatenate(keys), np.concatenate(worths))
 
-    def table(self, members: Indices, keys: Indices) -> NgramTable:
+    def table(self, members: Int64s, keys: Int64s) -> NgramTable:
         """Count the chosen shares afresh, tune the discounts, and lay out the result."""
         entries = _find_sorted(keys, members[self.parents] * self.n_units + self.units)
         self.continuations, self.totals = self._pass_down(entries < len(keys))
@@ -204,12 +204,7 @@ class _Clustering:
         )
 
     def _tune(
-        self,
-        text: NDArray[np.int32],
-        members: Indices,
-        keys: Indices,
-        counts: Float64s,
-        totals: Float64s,
+        self, text: Int32s, members: Int64s, keys: Int64s, counts: Float64s, totals: Float64s
     ) -> None:
         # The unigrams take part as one more cluster.
         root, unigrams = len(totals), self.continuations[self._nodes(1)]
@@ -234,7 +229,7 @@ class _Clustering:
         shares[UNKNOWN] *= self.search.unknown_weight
         return shares
 
-    def _pass_down(self, included: NDArray[np.bool_]) -> tuple[Float64s, Float64s]:
+    def _pass_down(self, included: Flags) -> tuple[Float64s, Float64s]:
         """Equations 4.60 and 4.61: an n-gram with a share passes on 1, and others all they got."""
         continuations, totals = self.counts.copy(), self.counts.copy()
         continuations[1 + START] = 0

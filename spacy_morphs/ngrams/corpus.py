@@ -8,9 +8,8 @@ from itertools import islice, repeat
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._core.arrays import count_numbers, renumber
+from .._core.arrays import Int64s, count_numbers, renumber
 from ..checks import require_many
 from ..errors import InputError, MorphsWarning
 from ..progress import Progress, chunks
@@ -109,7 +108,7 @@ def choose_vocabulary(corpus: TrainingText, options: NgramOptions) -> TrainingTe
             f"a size of {options.size:,} has no room for {len(kept):,} units and their n-grams, "
             f"so only the {options.size // 2:,} commonest are kept",
             MorphsWarning,
-            stacklevel=3,
+            stacklevel=4,
         )
         kept = kept[: options.size // 2]
     kept = np.append([UNKNOWN, START, END], kept)
@@ -121,7 +120,7 @@ def choose_vocabulary(corpus: TrainingText, options: NgramOptions) -> TrainingTe
     return corpus._replace(names=np.array(corpus.names, object)[kept].tolist())
 
 
-def _rank(names: list[str], counts: NDArray[np.int64], seed: int) -> NDArray[np.intp]:
+def _rank(names: list[str], counts: Int64s, seed: int) -> Int64s:
     """<w> and then the commonest, with ties by a seeded hash and last by name."""
     encoded = map(str.encode, names, repeat("utf-8"), repeat("surrogatepass"))
     salted = map(zlib.crc32, repeat(seed.to_bytes(8, "little")), map(zlib.crc32, encoded))

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._core.arrays import Float64s, Int32s
 from ._tuning import held_out_cost
 
-Discounts = NDArray[np.float64]
+Discounts = Float64s
 """A row for each order, with what is taken from a count of one, of two, and of more."""
 
 FALLBACK = (0.5, 1.0, 1.5)
@@ -37,10 +37,10 @@ class Trace(NamedTuple):
     more, then the count that was pruned, and then the total.
     """
 
-    tallies: NDArray[np.float64]
-    lengths: NDArray[np.int32]
-    rows: NDArray[np.int32]
-    continuations: NDArray[np.int32]
+    tallies: Float64s
+    lengths: Int32s
+    rows: Int32s
+    continuations: Int32s
 
 
 def tune(
@@ -59,10 +59,10 @@ def tune(
     uses = np.bincount(trace.lengths, minlength=len(start) + 1)[:0:-1].cumsum()[::-1]
     stretch = np.sqrt(0.05 * uses + 2 * _PULL)[:, None]
 
-    def discounts_at(point: NDArray[np.float64]) -> Discounts:
+    def discounts_at(point: Float64s) -> Discounts:
         return np.repeat(point.reshape(-1, width) / stretch, 3 // width, axis=1)
 
-    def objective(point: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+    def objective(point: Float64s) -> tuple[float, Float64s]:
         discounts = discounts_at(point)
         cost, gradient = held_out_cost(discounts, *arguments)
         gradient += 2 * _PULL * (discounts - prior)

@@ -1,11 +1,11 @@
 """A clustered model as plain n-grams with the same probabilities."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._core.arrays import Int32s, Int64s, ranges
 from .table import Clusters, NgramTable, last_log_probs
 
-Rows = NDArray[np.int32]
+Rows = Int32s
 
 
 def write_out_clusters(table: NgramTable) -> NgramTable:
@@ -42,13 +42,13 @@ def _list_ngrams(table: NgramTable, clusters: Clusters) -> tuple[list[Rows], lis
         rows = np.column_stack([rows[table.parents[start:stop] - before], table.units[start:stop]])
         first = np.searchsorted(owners, clusters.of_nodes[start:stop])
         sizes = np.searchsorted(owners, clusters.of_nodes[start:stop], "right") - first
-        shares = np.repeat(first - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
+        shares = ranges(first, sizes)
         histories.append(rows)
         wanted.append(np.column_stack([np.repeat(rows, sizes, axis=0), units[shares]]))
     return [*histories, wanted[-1][:0]], wanted
 
 
-def _distinct(rows: Rows) -> tuple[Rows, NDArray[np.int64]]:
+def _distinct(rows: Rows) -> tuple[Rows, Int64s]:
     """The different rows in order, and the place of each row among them."""
     places = np.zeros(len(rows), np.int64)
     for column in rows.T:

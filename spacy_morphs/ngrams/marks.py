@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._core.arrays import Flags, Int32s
 from .tokens import BOUNDARY, END, RESERVED, START
 
 # How a token says that its word goes on: (a start that joins left, an end that joins right).
@@ -22,7 +22,7 @@ def guess_marker(vocabulary: Sequence[str]) -> str:
     return best if marked[best] > _LEAST_MARKED * (len(vocabulary) - len(RESERVED)) else "none"
 
 
-def join_flags(tokens: Sequence[str], marker: str) -> NDArray[np.bool_]:
+def join_flags(tokens: Sequence[str], marker: str) -> Flags:
     """For each token: whether it joins the one before, and the one after."""
     if marker == "boundary":
         flags = [(token != BOUNDARY,) * 2 for token in tokens]
@@ -46,11 +46,9 @@ def unmarked(token: str, marker: str) -> str:
     return token.removeprefix(start).removesuffix(end) or token
 
 
-def word_starts(
-    text: NDArray[np.int32], marker: str, flags: Callable[[], NDArray[np.bool_]]
-) -> NDArray[np.bool_]:
+def word_starts(text: Int32s, marker: str, flags: Callable[[], Flags]) -> Flags:
     """Where in a text a word starts. `flags` gives the `join_flags` of all its tokens."""
-    starts: NDArray[np.bool_] = (text != START) & (text != END)
+    starts: Flags = (text != START) & (text != END)
     if marker == "none":
         return starts
     left, right = (column.take(text) for column in flags().T)

@@ -4,14 +4,12 @@ Models are mixed at the tokens that they are given. Each pays for what it does n
 ones too, so they can differ in units and vocabulary.
 """
 
-import copy
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._core.arrays import Float64s
+from .._core.arrays import Flags, Float32s, Float64s
 from ..about import __version__
 from ..checks import real_number, whole_number
 from ..errors import InputError, OptionError
@@ -26,7 +24,17 @@ MAX_CACHE = 1_000_000
 
 
 class Mixture(LanguageModel):
-    """Models with `weights`. If there is a `cache`, the last weight is its."""
+    """A linear interpolation of n-gram models, from `interpolate` or `load`.
+
+    Attributes
+    ----------
+    models : tuple of NgramModel
+        What it mixes.
+    weights : tuple of float
+        One for each model, and then the cache's if there is one.
+    cache : int
+        How many recent tokens it also predicts from.
+    """
 
     method = "mixture"
 
@@ -42,7 +50,6 @@ class Mixture(LanguageModel):
         self.marker, self._summary = self.models[0].marker, summary
 
     def score(self, sentences: Iterable[Sentence]) -> Scores:
-        """Score a text. The cache starts empty, and lasts from one sentence to the next."""
         return next(self.score_batches([sentences]))
 
     def score_batches(self, batches: Iterable[Iterable[Sentence]]) -> Iterator[Scores]:
@@ -71,7 +78,7 @@ class Mixture(LanguageModel):
         cache = f" and a cache of {self.cache:,} tokens" if self.cache else ""
         return f"<mixture of {len(self.models)} n-gram model(s){cache}>"
 
-    def _isolated_log_probs(self, text: TokenNumbers, names: list[str]) -> NDArray[np.float32]:
+    def _isolated_log_probs(self, text: TokenNumbers, names: list[str]) -> Float32s:
         rows, _ = _model_rows(self.models, text, names, isolated=True)
         return _mix(rows, self.weights[: len(self.models)]).astype(np.float32)
 
@@ -80,20 +87,20 @@ class Mixture(LanguageModel):
             "ngrams": len(self),
             "by_model": list(map(len, self.models)),
             "weights": list(self.weights),
-            **copy.deepcopy(self._summary),
+            **self._summary,
             "options": {"cache": self.cache},
         }
 
     def _fill(self, file: ModelFile) -> None:
         file.header |= {"weights": self.weights, "cache": self.cache, "summary": self._summary}
         for number, model in enumerate(self.models):
-            file.put_part(f"model{number}", model.to_file())
+            file.put_part(f"model{number}", model._pack())
 
     @classmethod
-    def from_file(cls, file: ModelFile) -> "Mixture":
+    def _unpack(cls, file: ModelFile) -> "Mixture":
         models: list[NgramModel] = []
         while (part := file.part(f"model{len(models)}")) is not None:
-            models.append(NgramModel.from_file(part))
+            models.append(NgramModel._unpack(part))
         weights, cache = file.value("weights", list), file.value("cache", int)
         return cls(models, weights, cache, file.value("summary", dict))
 
@@ -105,9 +112,30 @@ def interpolate(
     weights: Sequence[float] | None = None,
     cache: int = 0,
 ) -> Mixture:
-    """Mix models, and a cache of the last `cache` tokens, by weights that suit `held_out` best.
+    """Mix n-gram models, and a cache of recent tokens.
 
-    Or give the `weights`, with the cache's last.
+    Parameters
+    ----------
+    models : iterable of NgramModel
+        They may differ in units and vocabulary.
+    held_out : iterable, optional
+        Sentences to find the weights from.
+    weights : sequence of float, optional
+        In place of `held_out`: one for each model, and then the cache's. They add up to 1.
+    cache : int, default 0
+        How many recent tokens to predict from as well.
+
+    Returns
+    -------
+    Mixture
+        The mixture.
+
+    Raises
+    ------
+    InputError
+        If the models are not n-gram models, or take differently marked text.
+    OptionError
+        Unless just one of `held_out` and `weights` is given.
     """
     from .corpus import read_corpus
     from .mixture_weights import fit_weights
@@ -131,9 +159,9 @@ def interpolate(
 
 def _model_rows(
     models: Sequence[NgramModel], text: TokenNumbers, names: list[str], isolated: bool = False
-) -> tuple[Float64s, NDArray[np.bool_]]:
+) -> tuple[Float64s, Flags]:
     """A row of log probabilities for each model, and the tokens that none of them knows."""
-    found = [model.token_log_probs(text, names, True, isolated) for model in models]
+    found = [model._token_log_probs(text, names, True, isolated) for model in models]
     log_probs, unknown = zip(*found, strict=True)
     return np.array(log_probs, np.float64), np.logical_and.reduce(unknown)
 

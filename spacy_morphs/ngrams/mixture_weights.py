@@ -3,14 +3,15 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
+
+from .._core.arrays import Float64s
 
 _MOST_STEPS = 200
 _LEAST_GAIN = 1e-7  # nats a token
 _LEAST_WEIGHT = 1e-6  # so that a cache never takes all, which would make new tokens impossible
 
 
-def fit_weights(log_probs: NDArray[np.float64]) -> tuple[list[float], list[float]]:
+def fit_weights(log_probs: Float64s) -> tuple[list[float], list[float]]:
     """The weights of the rows, and the bits per token before each step."""
     tops = log_probs.max(axis=0)
     scaled, offset = np.exp(log_probs - tops), float(tops.mean())

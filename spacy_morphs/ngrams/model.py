@@ -1,13 +1,12 @@
 """One n-gram model, trained here or imported."""
 
-import copy
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._core.arrays import Flags, Float32s
 from .._core.strings import StringTable
 from .._core.token_index import TokenIndex
 from ..checks import require_many, strings
@@ -27,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class NgramModel(LanguageModel):
-    """A model over words, letters or morphs. See docs/ngrams.md."""
+    """A Kneser-Ney model over words, letters or morphs, trained here or imported."""
 
     method = "kneser-ney"
 
@@ -38,25 +37,27 @@ class NgramModel(LanguageModel):
         table: NgramTable,
         summary: dict[str, Any],
     ) -> None:
-        self.table = table
+        self._table = table
         self.marker = units.options.marker
         self._units, self._vocabulary, self._summary = units, vocabulary, summary
         self._scorer = table.scorer()
         # An imported model scores as it does in other tools, where <unk> is the whole price.
         self._unknown_is_dear = summary.get("unknown_weight") is not None
-        self.spells_unknown = not (self._unknown_is_dear or summary.get("imported"))
+        self._spells_unknown = not (self._unknown_is_dear or summary.get("imported"))
         if units.are_tokens:
             self._known = TokenIndex(vocabulary)
-            character_model = self._character_model if self.spells_unknown else None
+            character_model = self._character_model if self._spells_unknown else None
             # On a short sentence, a call through Python would take a quarter of the time.
             self.log_prob = SentenceScorer(self._scorer, self._known, character_model).log_prob  # type: ignore[method-assign]
 
     @property
     def segmenter(self) -> "Segmenter | None":
+        """The one that cuts words into its units, if they are morphs."""
         return self._units.segmenter
 
     @property
     def order(self) -> int:
+        """The length of its longest n-grams."""
         return len(self._sizes)
 
     @cached_property
@@ -65,7 +66,23 @@ class NgramModel(LanguageModel):
         return tuple(self._vocabulary.texts())
 
     def units(self, tokens: Sentence) -> list[str]:
-        """A sentence as the model sees it, and as other tools must give it to an exported file."""
+        """Show a sentence as the model sees it.
+
+        Parameters
+        ----------
+        tokens : iterable of str
+            A list of tokens, or a string with white space between them.
+
+        Returns
+        -------
+        list of str
+            Its units, as other tools must give them to an exported file.
+
+        Raises
+        ------
+        InputError
+            If a sentence is not a list of strings.
+        """
         text, names = number_tokens([tokens])
         units = list(opening := self._units.opening)
         for token in text[1:-1].tolist():
@@ -73,29 +90,44 @@ class NgramModel(LanguageModel):
         return units
 
     def score(self, sentences: Iterable[Sentence]) -> Scores:
-        """Score many sentences at once."""
         if not self._units.are_tokens:
             text, names = number_tokens(sentences)
-            found = self.token_log_probs(text, names, self.spells_unknown)
+            found = self._token_log_probs(text, names, self._spells_unknown)
             return self._scores(text, names, *found)
         require_many("sentences", sentences, "sentences")
         new, known = StringTable(), len(self._vocabulary)
-        needs_new = self.spells_unknown or self.marker != "none"
+        needs_new = self._spells_unknown or self.marker != "none"
         text = TokenReader(self._known, TokenIndex(new) if needs_new else None).read(sentences)
         log_probs, unknown = self._scorer.log_probs(text), text == UNKNOWN
         if len(new):
             is_new = text >= known
             unknown |= is_new
-            if self.spells_unknown:
+            if self._spells_unknown:
                 log_probs[is_new] += self._character_model.log_probs(new)[text[is_new] - known]
 
-        def flags() -> NDArray[np.bool_]:
+        def flags() -> Flags:
             return np.concatenate([self._join_flags, join_flags(new.texts(), self.marker)])
 
         return Scores(text, log_probs, unknown, lambda: word_starts(text, self.marker, flags))
 
     def distribution(self, history: Iterable[str] = ()) -> dict[str, float]:
-        """The probability of each unit after these units. A sentence's history starts with <s>."""
+        """Predict the next unit.
+
+        Parameters
+        ----------
+        history : iterable of str, optional
+            The units before it. That of a sentence starts with ``<s>``.
+
+        Returns
+        -------
+        dict
+            The probability of each unit.
+
+        Raises
+        ------
+        OptionError
+            If `history` is not a list of strings.
+        """
         numbers = [self._vocabulary.index(unit) for unit in strings("history", history)]
         recent = [max(number, UNKNOWN) for number in numbers[-self.order :]]
         ngrams = np.tile(np.array([*recent, 0], np.int32), (len(self._vocabulary), 1))
@@ -103,9 +135,9 @@ class NgramModel(LanguageModel):
         found = np.exp(last_log_probs(self._scorer, ngrams), dtype=np.float64).tolist()
         return {unit: p for unit, p in zip(self.vocabulary, found, strict=True) if unit != "<s>"}
 
-    def token_log_probs(
+    def _token_log_probs(
         self, text: TokenNumbers, names: list[str], spell: bool, isolated: bool = False
-    ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+    ) -> tuple[Float32s, Flags]:
         """For what `number_tokens` returns: each token's log probability, and if it is unknown.
 
         `spell` adds the spelling of unknown units, unless <unk> already has that in its price.
@@ -120,8 +152,8 @@ class NgramModel(LanguageModel):
         units = self._units.options.units
         return f"<model of {len(self):,} n-grams of {units}, up to order {self.order}>"
 
-    def _isolated_log_probs(self, text: TokenNumbers, names: list[str]) -> NDArray[np.float32]:
-        return self.token_log_probs(text, names, self.spells_unknown, isolated=True)[0]
+    def _isolated_log_probs(self, text: TokenNumbers, names: list[str]) -> Float32s:
+        return self._token_log_probs(text, names, self._spells_unknown, isolated=True)[0]
 
     @cached_property
     def _character_model(self) -> CharacterModel:
@@ -132,15 +164,15 @@ class NgramModel(LanguageModel):
         return TokenScorer(self._units, self._vocabulary, self._scorer, self._character_model)
 
     @cached_property
-    def _join_flags(self) -> NDArray[np.bool_]:
+    def _join_flags(self) -> Flags:
         return join_flags(self.vocabulary, self.marker)
 
     @cached_property
     def _sizes(self) -> list[int]:
-        return self.table.sizes()
+        return self._table.sizes()
 
     def _facts(self) -> dict[str, Any]:
-        summary = copy.deepcopy(self._summary)
+        summary = dict(self._summary)
         options = summary.pop("options", {}) | self._units.options.as_dict()
         return {"ngrams": len(self), "by_order": list(self._sizes), **summary, "options": options}
 
@@ -148,10 +180,10 @@ class NgramModel(LanguageModel):
         file.header["summary"] = self._summary
         file.put_strings("vocabulary", self.vocabulary)
         self._units.write(file)
-        self.table.write(file)
+        self._table.write(file)
 
     @classmethod
-    def from_file(cls, file: ModelFile) -> "NgramModel":
+    def _unpack(cls, file: ModelFile) -> "NgramModel":
         units, summary = UnitSplitter.read(file), file.value("summary", dict)
         vocabulary = file.string_table("vocabulary", 2**31 - 1)
         reserved = [vocabulary.index(unit) for unit in RESERVED]
@@ -159,7 +191,4 @@ class NgramModel(LanguageModel):
         file.require(units.options.marker != "auto", "its marker is not settled")
         file.require(isinstance(summary.get("options", {}), dict), "it has no valid options")
         table = NgramTable.read(file, len(vocabulary))
-        try:
-            return cls(units, vocabulary, table, summary)
-        except ValueError as error:
-            raise file.damaged(str(error)) from None
+        return cls(units, vocabulary, table, summary)

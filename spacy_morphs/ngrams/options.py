@@ -1,44 +1,33 @@
 """The options of `train_ngrams`."""
 
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
-from ..checks import real_number, require_choice, whole_number
 from ..errors import OptionError
-from ..models.options import Options
+from ..models.options import Range, TrainingOptions
 
 MAX_ORDER = 64
-UNITS = ("words", "letters", "morphs")
-SMOOTHINGS = ("modified", "interpolated")
+Unit = Literal["words", "letters", "morphs"]
+Smoothing = Literal["modified", "interpolated"]
 
 _GROWN_ORDER = 20
 
 
 @dataclass(frozen=True)
-class NgramOptions(Options):
+class NgramOptions(TrainingOptions):
     """Which n-grams a model gets, and how they are smoothed. See docs/ngrams.md."""
 
-    order: int | None = None
-    size: int | None = None
+    order: Annotated[int | None, Range(1, MAX_ORDER)] = None
+    size: Annotated[int | None, Range(8)] = None
     grow: bool | None = None
-    grow_threshold: float | None = None
-    prune_threshold: float | None = None
+    grow_threshold: Annotated[float | None, Range(0, 1e6)] = None
+    prune_threshold: Annotated[float | None, Range(0, 1e9)] = None
     cluster: bool = False
-    smoothing: str = "modified"
-    min_count: int = 1
+    smoothing: Smoothing = "modified"
     spell_unknown: bool | None = None
-    keep_private: bool = False
-    seed: int = 0
 
     def __post_init__(self) -> None:
-        self._check("order", whole_number, 1, MAX_ORDER, optional=True)
-        self._check("size", whole_number, 8, optional=True)
-        self._check("grow_threshold", real_number, 0, 1e6, optional=True)
-        self._check("prune_threshold", real_number, 0, 1e9, optional=True)
-        self._check("min_count", whole_number, 1)
-        self._check("seed", whole_number, 0)
-        self._check_type(bool, "grow", "spell_unknown", optional=True)
-        self._check_type(bool, "cluster", "keep_private")
-        require_choice("smoothing", self.smoothing, SMOOTHINGS)
+        super().__post_init__()
         if self.size is not None and self.prune_threshold is not None:
             raise OptionError("give size or prune_threshold, not both")
         if self.cluster and self.size is None:

@@ -8,9 +8,8 @@ import re
 from collections import Counter
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._core.arrays import count_numbers
+from .._core.arrays import Int64s, count_numbers
 from ..errors import InputError
 from ..text.privacy import private_tokens
 from .corpus import TrainingText, without_empty_sentences
@@ -31,14 +30,14 @@ def without_private(corpus: TrainingText, marker: str) -> TrainingText:
     return corpus._replace(text=text)
 
 
-def _private_places(corpus: TrainingText) -> NDArray[np.intp]:
+def _private_places(corpus: TrainingText) -> Int64s:
     counts = count_numbers(corpus.text, len(corpus.names)).tolist()
     if not (hidden := private_tokens(dict(zip(corpus.names, counts, strict=True)))):
         return np.zeros(0, np.intp)
     return np.flatnonzero(np.array([name in hidden for name in corpus.names])[corpus.text])
 
 
-def _private_runs(corpus: TrainingText, marker: str) -> NDArray[np.intp]:
+def _private_runs(corpus: TrainingText, marker: str) -> Int64s:
     """Only the words with a telling piece are put together, as that is slow."""
     text, pieces = corpus.text, [unmarked(name, marker) for name in corpus.names]
     starts = word_starts(text, marker, lambda: join_flags(corpus.names, marker))

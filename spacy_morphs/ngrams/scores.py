@@ -2,18 +2,29 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
+from operator import add
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._core.arrays import Flags, Float32s, Float64s, Int32s, Int64s
+from ..exports import public
 from .tokens import END, START
 
 
+@public
 @dataclass(frozen=True)
 class Totals:
-    """The figures of a text, which add up over its parts."""
+    """The figures of a text, which add up over its parts with ``+``.
+
+    Attributes
+    ----------
+    log_prob : float
+        The natural logarithm of its probability.
+    sentences, words, unknown_words : int
+        How many it has.
+    """
 
     log_prob: float = 0.0
     sentences: int = 0
@@ -27,26 +38,22 @@ class Totals:
 
     @property
     def perplexity(self) -> float:
+        """Two to the power of the cross-entropy."""
         return math.inf if self.cross_entropy >= 1024 else float(2**self.cross_entropy)
 
     def __add__(self, other: "Totals") -> "Totals":
-        return Totals(
-            self.log_prob + other.log_prob,
-            self.sentences + other.sentences,
-            self.words + other.words,
-            self.unknown_words + other.unknown_words,
-        )
+        return Totals(*map(add, astuple(self), astuple(other)))
 
 
 class Scores:
-    """Arrays by sentence and by token, each worked out when it is first read."""
+    """What a language model says about sentences. Each array is made when it is first read."""
 
     def __init__(
         self,
-        text: NDArray[np.int32],
-        log_probs: NDArray[np.float32],
-        unknown: NDArray[np.bool_],
-        find_word_starts: Callable[[], NDArray[np.bool_]],
+        text: Int32s,
+        log_probs: Float32s,
+        unknown: Flags,
+        find_word_starts: Callable[[], Flags],
     ) -> None:
         # All by place in the text, where each sentence has its <s> and </s>.
         self._text, self._log_probs, self._unknown = text, log_probs, unknown
@@ -54,17 +61,17 @@ class Scores:
         self._starts = np.flatnonzero(text == START)
 
     @cached_property
-    def log_probs(self) -> NDArray[np.float64]:
+    def log_probs(self) -> Float64s:
         """The natural log probability of each sentence, with its end."""
         return np.add.reduceat(self._log_probs, self._starts, dtype=np.float64)
 
     @cached_property
-    def words(self) -> NDArray[np.int64]:
+    def words(self) -> Int64s:
         """How many each sentence has."""
         return np.add.reduceat(self._word_starts, self._starts, dtype=np.int64)
 
     @cached_property
-    def unknown_words(self) -> NDArray[np.int64]:
+    def unknown_words(self) -> Int64s:
         """How many words of each sentence have a unit that the model does not know."""
         starts = np.flatnonzero(self._word_starts)
         words = np.searchsorted(starts, np.flatnonzero(self._unknown), "right") - 1
@@ -73,18 +80,19 @@ class Scores:
         return np.bincount(sentences, minlength=len(self))
 
     @cached_property
-    def surprisals(self) -> NDArray[np.float32]:
+    def surprisals(self) -> Float32s:
         """Bits for each token, sentence after sentence, without their ends."""
         of_tokens = self._log_probs[(self._text != START) & (self._text != END)]
         return np.asarray(of_tokens / -math.log(2))
 
     @cached_property
-    def offsets(self) -> NDArray[np.int64]:
+    def offsets(self) -> Int64s:
         """Sentence i has `surprisals[offsets[i]:offsets[i + 1]]`."""
         return np.asarray(np.append(self._starts, len(self._text)) - 2 * np.arange(len(self) + 1))
 
     @cached_property
     def total(self) -> Totals:
+        """The figures of the whole text."""
         words, unknown = int(self.words.sum()), int(self.unknown_words.sum())
         return Totals(float(self.log_probs.sum()), len(self), words, unknown)
 
@@ -95,6 +103,7 @@ class Scores:
 
     @property
     def perplexity(self) -> float:
+        """Two to the power of the cross-entropy."""
         return self.total.perplexity
 
     def __len__(self) -> int:
@@ -107,5 +116,5 @@ class Scores:
         )
 
     @cached_property
-    def _word_starts(self) -> NDArray[np.bool_]:
+    def _word_starts(self) -> Flags:
         return self._find_word_starts()

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._core.arrays import Int32s
 from ..progress import Progress
 from . import discounts
 from ._tree import NgramTree
@@ -29,8 +29,8 @@ class NgramSearch:
 
     def __init__(
         self,
-        text: NDArray[np.int32],
-        held_out: NDArray[np.int32] | None,
+        text: Int32s,
+        held_out: Int32s | None,
         n_units: int,
         unknown_weight: float,
         options: NgramOptions,

@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._core.arrays import Float32s, Int32s
 from ..io.model_file import ModelFile
 from ._scorer import NgramScorer
 from .options import MAX_ORDER
@@ -24,10 +24,10 @@ LARGEST_LOG = 1e6
 class Clusters(NamedTuple):
     """Each node's cluster, or 0, and the share of probability that clusters give to units."""
 
-    of_nodes: NDArray[np.int32]
-    of_shares: NDArray[np.int32]
-    units: NDArray[np.int32]
-    shares: NDArray[np.float32]
+    of_nodes: Int32s
+    of_shares: Int32s
+    units: Int32s
+    shares: Float32s
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,10 @@ class NgramTable:
 
     starts: list[int]
     """The first node of each order from 0, and then the number of nodes."""
-    parents: NDArray[np.int32]
-    units: NDArray[np.int32]
-    log_probs: NDArray[np.float32]
-    backoffs: NDArray[np.float32]
+    parents: Int32s
+    units: Int32s
+    log_probs: Float32s
+    backoffs: Float32s
     clusters: Clusters | None = None
 
     @classmethod
@@ -85,10 +85,10 @@ class NgramTable:
 
     @classmethod
     def read(cls, file: ModelFile, n_units: int) -> "NgramTable":
-        def integers(name: str, size: int | None, most: int, least: int = 0) -> NDArray[np.int32]:
+        def integers(name: str, size: int | None, most: int, least: int = 0) -> Int32s:
             return file.integers(name, size=size, least=least, most=most).astype(np.int32)
 
-        def reals(name: str, size: int, least: float, most: float) -> NDArray[np.float32]:
+        def reals(name: str, size: int, least: float, most: float) -> Float32s:
             values = file.reals(name, size=size).astype(np.float32, copy=False)
             inside = least <= values.min(initial=0) and values.max(initial=0) <= most
             file.require(inside, f"{name!r} is out of range")
@@ -122,14 +122,14 @@ class NgramTable:
         return cls(starts, parents, units, log_probs, backoffs, clusters)
 
 
-def parents_of(first: NDArray[np.int32]) -> NDArray[np.int32]:
+def parents_of(first: Int32s) -> Int32s:
     """From each node's first child. The root counts as its own parent."""
     children = np.diff(first)
     children[0] += 1
     return np.repeat(np.arange(len(children), dtype=np.int32), children)
 
 
-def last_log_probs(scorer: NgramScorer, ngrams: NDArray[np.int32]) -> NDArray[np.float32]:
+def last_log_probs(scorer: NgramScorer, ngrams: Int32s) -> Float32s:
     """For each row, the probability of its last unit after the others."""
     text = np.column_stack([np.full(len(ngrams), FORGET, np.int32), ngrams])
     found = scorer.log_probs(text.ravel()).reshape(text.shape)[:, -1]

@@ -5,8 +5,8 @@ import struct
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .._core.arrays import Flags, Float32s
 from .._core.strings import StringTable
 from ._scorer import NgramScorer
 from ._token_reader import CharacterModel, expand
@@ -49,7 +49,7 @@ class TokenScorer:
 
     def log_probs(
         self, text: TokenNumbers, names: list[str], spell: bool, isolated: bool
-    ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+    ) -> tuple[Float32s, Flags]:
         entries = self._reserved[isolated] + [
             (self._cached if len(token) <= _LONGEST_CACHED else self._look_up)(token)
             for token in names[len(RESERVED) :]

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-from numpy.typing import NDArray
-
+from .._core.arrays import Int32s
 from .._core.strings import StringTable
 from .._core.token_index import TokenIndex
 from ..checks import require_many
@@ -16,7 +14,7 @@ BOUNDARY = "<w>"
 
 Sentence = Iterable[str]
 """Tokens, or a string with white space between them."""
-TokenNumbers = NDArray[np.int32]
+TokenNumbers = Int32s
 
 
 def new_vocabulary() -> TokenIndex:

@@ -11,9 +11,10 @@ import numpy as np
 from .._core.arrays import count_numbers
 from .._core.strings import StringTable
 from ..about import __version__
-from ..checks import check_names
+from ..checks import check_names, checks_keywords, given_options
 from ..errors import MorphsWarning, OptionError
 from ..models.base import Model, segmenter_of
+from ..models.options import FoldingOptions
 from ..progress import Progress
 from ..text.sentences import token_splitter
 from ..text.word_counts import WordCounts
@@ -22,7 +23,7 @@ from . import clustering
 from ._token_reader import CharacterModel
 from .corpus import TrainingText, choose_vocabulary, read_corpus, set_aside, split_tokens
 from .model import NgramModel
-from .options import NgramOptions
+from .options import NgramOptions, Smoothing, Unit
 from .private_words import without_private
 from .search import NgramSearch
 from .table import NgramTable
@@ -40,7 +41,6 @@ _BORROWED_UNITS = 100_000
 _LEAST_TO_SET_ASIDE = 1000  # sentences
 _SET_ASIDE_EVERY = 40
 _LEAST_UNKNOWN_WEIGHT, _MOST_UNKNOWN_WEIGHT = 1e-20, 1e-7
-_FOLDING = ("lang", "fold_case", "normalize")
 
 
 def resolve_options(
@@ -48,10 +48,10 @@ def resolve_options(
 ) -> tuple[NgramOptions, UnitOptions]:
     """Check the options, and fill in those that follow from others."""
     check_names(options, OPTION_NAMES, "train_ngrams")
-    given = {name: value for name, value in options.items() if value is not None}
+    given = given_options(options, OPTION_NAMES)
     units = given.setdefault("units", "words" if segmenter is None else "morphs")
     if segmenter is None:
-        given = dict.fromkeys(_FOLDING[1:], units != "words") | given
+        given = dict.fromkeys(["fold_case", "normalize"], units != "words") | given
     elif not isinstance(segmenter, Model) or segmenter.kind != "segmenter":
         raise OptionError(
             f"segmenter must come from load or train_segmenter, not {type(segmenter).__name__}"
@@ -59,26 +59,102 @@ def resolve_options(
     elif units != "morphs":
         raise OptionError(f"a segmenter gives morphs, so units cannot be {units!r}")
     else:
-        for name in _FOLDING:
-            own = getattr(segmenter.rules.options, name)
+        for name in FoldingOptions.names():
+            own = getattr(segmenter._rules.options, name)
             if given.setdefault(name, own) != own:
                 raise OptionError(f"{name} is the segmenter's, {own!r}, and cannot change")
     return NgramOptions.pick(given), UnitOptions.pick(given)
 
 
+@checks_keywords
 def train_ngrams(
     sentences: Iterable[Sentence],
     *,
     held_out: Iterable[Sentence] | None = None,
     segmenter: "Segmenter | None" = None,
     progress: Progress | None = None,
-    **options: Any,
+    size: int | None = None,
+    order: int | None = None,
+    units: Unit | None = None,
+    marker: str | None = None,
+    grow: bool | None = None,
+    grow_threshold: float | None = None,
+    prune_threshold: float | None = None,
+    cluster: bool | None = None,
+    smoothing: Smoothing | None = None,
+    spell_unknown: bool | None = None,
+    seed: int | None = None,
+    min_count: int | None = None,
+    keep_private: bool | None = None,
+    lang: str | None = None,
+    fold_case: bool | None = None,
+    normalize: bool | None = None,
 ) -> NgramModel:
-    """Learn a Kneser-Ney model from token lists or lines of text, which are read once.
+    """Learn a Kneser-Ney language model over words, letters or morphs.
 
-    The discounts are tuned on `held_out`. The main options are `size`, `order` and `units`. All are
-    listed in docs/ngrams.md.
+    An option that is None takes its default, which can depend on the others.
+
+    Parameters
+    ----------
+    sentences : iterable
+        Lists of tokens, or lines with white space between their tokens. They are read once.
+    held_out : iterable, optional
+        Sentences to tune the discounts on.
+    segmenter : Segmenter, optional
+        Cuts words into morphs. With morphs as units, the default is to learn one.
+    progress : callable, optional
+        Called with the name of a stage, its steps done, and all its steps (0 if unknown).
+    size : int, optional
+        Keep this many n-grams.
+    order : int, optional
+        Allow n-grams of this length. On its own, it asks for all n-grams up to it.
+    units : {"words", "letters", "morphs"}, optional
+        Predict these units. They are morphs if there is a segmenter, and else words.
+    marker : str, optional
+        Take the text as already cut into morphs and marked as suffix, prefix, both or boundary, or
+        as none of these. The default is auto.
+    grow : bool, optional
+        Select histories order by order, and do not start from all n-grams. This is done unless
+        `order` is given on its own.
+    grow_threshold : float, optional
+        Ask a history to gain this much, so that more grows a smaller model in less memory. By
+        default it follows from `size`.
+    prune_threshold : float, optional
+        In place of `size`, keep the n-grams that are worth this many bits.
+    cluster : bool, optional
+        Let histories share distributions, which suits a very small `size`. The default is no.
+    smoothing : {"modified", "interpolated"}, optional
+        Give each order three discounts (modified Kneser-Ney), or one (interpolated). Both
+        interpolate the orders. The default is modified.
+    spell_unknown : bool, optional
+        Price an unknown unit by its letters. By default this is done for letters and morphs.
+    seed : int, optional
+        Seed everything random with this number. The default is 0.
+    min_count : int, optional
+        Take units that are seen fewer times than this as unknown. The default is 1.
+    keep_private : bool, optional
+        Also store rare addresses and codes. The default is no.
+    lang : str, optional
+        Follow the case rules of this language, given as a code such as tr.
+    fold_case : bool, optional
+        Treat capital and small letters alike. By default this is done for letters and morphs.
+    normalize : bool, optional
+        Treat the Unicode normal forms of a word alike. By default this is done for letters and
+        morphs.
+
+    Returns
+    -------
+    NgramModel
+        The trained model.
+
+    Raises
+    ------
+    InputError
+        If the text has no tokens, or too many.
+    OptionError
+        If an option is unknown, or has a value that it cannot take.
     """
+    options = given_options(locals(), OPTION_NAMES)
     segmenter = segmenter_of(segmenter)
     settings, unit_options = resolve_options(options, segmenter)
     corpus = read_corpus(sentences, held_out, progress)
@@ -91,12 +167,12 @@ def train_ngrams(
     summary["tokens"] = len(corpus.text) - 2 * summary["sentences"]
     if unit_options.units == "morphs":
         segmenter = _settle_segmenter(corpus, settings, unit_options, segmenter, progress)
-    units = UnitSplitter(unit_options, segmenter)
-    corpus = choose_vocabulary(split_tokens(corpus, units, progress), settings)
+    splitter = UnitSplitter(unit_options, segmenter)
+    corpus = choose_vocabulary(split_tokens(corpus, splitter, progress), settings)
     vocabulary = StringTable(corpus.names)
 
     text, held = corpus.text, corpus.held_out
-    unknown_weight = _flat_unknown_weight(corpus, vocabulary, units, settings)
+    unknown_weight = _flat_unknown_weight(corpus, vocabulary, splitter, settings)
     del corpus
     selects = settings.grows or settings.size is not None or settings.prune_threshold is not None
     # Counts of counts mislead once n-grams are selected, so a little of the text is used to tune.
@@ -120,10 +196,10 @@ def train_ngrams(
         "options": settings.as_dict(),
     }
     del search
-    model = NgramModel(units, vocabulary, table, summary)
+    model = NgramModel(splitter, vocabulary, table, summary)
     if settings.size is not None and len(model) < 0.99 * settings.size:
         cause = f"the text gives only {len(model):,} n-grams, not the {settings.size:,} asked for"
-        warnings.warn(cause, MorphsWarning, stacklevel=2)
+        warnings.warn(cause, MorphsWarning, stacklevel=3)
     return model
 
 
@@ -144,11 +220,11 @@ def _settle_segmenter(
     if given is not None:
         return hold_to_min_count(given, _words_of(tokens), options.min_count)
     return train_segmenter(
-        WordCounts.of_tokens(tokens),
+        WordCounts._of_tokens(tokens),
         progress=progress,
         min_count=options.min_count,
         keep_private=options.keep_private,
-        **{name: getattr(unit_options, name) for name in _FOLDING},
+        **{name: getattr(unit_options, name) for name in FoldingOptions.names()},
     )
 
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from ..checks import check_names, require_choice
+from ..checks import require_choice
 from ..errors import OptionError
 from ..io.model_file import ModelFile
-from ..models.loading import from_file
-from ..models.options import Options, TextOptions
+from ..models.loading import unpack_model
+from ..models.options import FoldingOptions
 from ..text.markers import MARKERS
 from .marks import guess_marker
-from .options import UNITS
+from .options import Unit
 from .tokens import BOUNDARY
 
 if TYPE_CHECKING:
@@ -23,18 +23,15 @@ _CACHED_PIECES = 1 << 16
 
 
 @dataclass(frozen=True)
-class UnitOptions(Options):
-    units: str = "words"
+class UnitOptions(FoldingOptions):
+    units: Unit = "words"
     marker: str = "auto"
-    lang: str | None = None
     fold_case: bool = False
     normalize: bool = False
 
     def __post_init__(self) -> None:
-        require_choice("units", self.units, UNITS)
+        super().__post_init__()
         require_choice("marker", self.marker, ["auto", "none", *MARKERS])
-        self._check_type(str, "lang", optional=True)
-        self._check_type(bool, "fold_case", "normalize")
         if self.units != "words" and self.marker not in ("auto", "none"):
             raise OptionError("marker is for text that is already cut, whose units are 'words'")
 
@@ -78,26 +75,19 @@ class UnitSplitter:
     def write(self, file: ModelFile) -> None:
         file.header["units"] = self.options.as_dict()
         if self.segmenter is not None:
-            file.put_part("segmenter", self.segmenter.to_file())
+            file.put_part("segmenter", self.segmenter._pack())
 
     @classmethod
     def read(cls, file: ModelFile) -> "UnitSplitter":
-        given, part = file.value("units", dict), file.part("segmenter")
-        check_names(given, UnitOptions.names(), "this version's n-gram units")
-        options = UnitOptions.pick(given)
+        options, part = UnitOptions.checked(file.value("units", dict)), file.part("segmenter")
         file.require((part is not None) == (options.units == "morphs"), "its units do not fit")
-        return cls(options, None if part is None else from_file(part, "segmenter"))
+        return cls(options, None if part is None else unpack_model(part, "segmenter"))
 
     @cached_property
     def _fold(self) -> Callable[[str], str]:
-        from ..segmentation.text_rules import TextRules
-
         if self.segmenter is not None:
-            return lru_cache(_CACHED_PIECES)(self.segmenter.rules.normalizer.fold)
-        options = self.options
-        return TextRules(
-            TextOptions(options.lang, options.fold_case, options.normalize)
-        ).normalizer.fold
+            return lru_cache(_CACHED_PIECES)(self.segmenter._rules.normalizer.fold)
+        return self.options.normalizer.fold
 
 
 def _is_punctuation(piece: str) -> bool:

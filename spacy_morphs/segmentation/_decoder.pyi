@@ -1,9 +1,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar, final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from .._core.arrays import Int32s, Int64s
 from ..text._normalizer import Normalizer
 
 _T = TypeVar("_T")
@@ -18,7 +16,7 @@ class Decoder:
 
     def __init__(self, normalizer: Normalizer, model: EdgeModel) -> None: ...
     def segment(self, word: str) -> list[str]: ...
-    def segment_batch(self, words: list[str]) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    def segment_batch(self, words: list[str]) -> tuple[Int64s, Int32s]:
         """Offsets and ends: the morphs of word i end at `ends[offsets[i]:offsets[i + 1]]`."""
     def tag(self, word: str, tagger: EdgeModel) -> tuple[list[str], tuple[str, ...]]:
         """The morphs and their categories. The tagger's states are `CATEGORIES`."""
@@ -29,6 +27,4 @@ class Decoder:
     def cut_probabilities(self, word: str) -> list[float]: ...
 
 def cut(word: str, ends: Iterable[int]) -> list[str]: ...
-def slice_words(
-    words: list[str], offsets: NDArray[np.int64], ends: NDArray[np.int32]
-) -> Iterator[list[str]]: ...
+def slice_words(words: list[str], offsets: Int64s, ends: Int32s) -> Iterator[list[str]]: ...

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._core.arrays import Indices
+from .._core.arrays import Int32s, Int64s
 from .._core.strings import StringTable
 from ..progress import Progress
 from ._batch import number_pairs
@@ -15,11 +14,11 @@ from .word_arrays import WordArrays
 class AffixIndex(NamedTuple):
     """Affix 0 is the empty one. The others go by length, and then by the first word with each."""
 
-    by_atom: NDArray[np.int32]
+    by_atom: Int32s
     """The affix that reaches up to and including each atom."""
-    parents: NDArray[np.int32]
+    parents: Int32s
     """Each affix, shorter by an atom."""
-    first_words: Indices
+    first_words: Int64s
 
     @classmethod
     def of(cls, words: WordArrays, suffixes: bool, check: Progress | None = None) -> "AffixIndex":

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._core.arrays import Indices, offsets_of
+from .._core.arrays import Float32s, Int64s, offsets_of
 from .._core.strings import StringTable
-from .training_words import TrainingJob
+from ..annotations import Annotations
+from ..text._normalizer import Normalizer
 from .word_arrays import Cuts, WordArrays
 
 
@@ -15,15 +15,16 @@ from .word_arrays import Cuts, WordArrays
 class LabelledWords:
     """Positions are those of `words.take(indices)`."""
 
-    indices: Indices
-    offsets: Indices
+    indices: Int64s
+    offsets: Int64s
     alternatives: list[list[list[int]]]
 
     @classmethod
-    def of(cls, job: TrainingJob) -> "LabelledWords":
-        normalizer, words = job.rules.normalizer, WordArrays.of(job.words)
+    def of(
+        cls, words: WordArrays, annotations: Annotations, normalizer: Normalizer
+    ) -> "LabelledWords":
         by_key: dict[str, list[list[int]]] = {}
-        for word, analyses in sorted(job.annotations.items()):
+        for word, analyses in sorted(annotations.items()):
             known = by_key.setdefault(normalizer.fold(word), [])
             known += (cuts for cuts in map(normalizer.atom_cuts, analyses) if cuts not in known)
         found = np.zeros(0, np.int32)
@@ -34,7 +35,7 @@ class LabelledWords:
             indices, offsets_of(words.lengths[indices]), [alternatives[i] for i in found[indices]]
         )
 
-    def mean_cuts(self) -> NDArray[np.float32]:
+    def mean_cuts(self) -> Float32s:
         """At each position, the share of the word's analyses that cut there."""
         shares = np.zeros(self.offsets[-1] + 1, np.float32)
         shares[self.offsets] = 1

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from .._core.arrays import Flags, Indices
+from .._core.arrays import Flags, Int64s
 from .._core.strings import StringTable
 from .._core.trie import Trie
 from ..progress import chunks
@@ -18,14 +18,10 @@ from .word_arrays import WordArrays
 class RareWords:
     words: WordArrays
     """All the folded words that were learned from."""
-    counts: Indices
+    counts: Int64s
     is_rare: Flags
     least: int
     """A piece of a rare word may be stored if the text has it this often, in whatever words."""
-
-    @classmethod
-    def none_of(cls, words: WordArrays) -> "RareWords":
-        return cls(words, np.ones(len(words), np.int64), np.zeros(len(words), bool), 1)
 
     def __bool__(self) -> bool:
         return bool(self.is_rare.any())

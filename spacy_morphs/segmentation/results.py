@@ -3,22 +3,43 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ..results import Batch
+from .._core.arrays import Int32s, Int64s
+from ..batches import Batch
+from ..exports import public
 from ._decoder import slice_words
 
 
+@public
 class Candidate(NamedTuple):
-    """One way to cut a word, and its cost in nats."""
+    """One way to cut a word.
+
+    Attributes
+    ----------
+    morphs : list of str
+        They join to the word.
+    cost : float
+        In nats.
+    """
 
     morphs: list[str]
     cost: float
 
 
+@public
 class Morph(NamedTuple):
-    """A morph in its token. `confidence` is the probability of the cut at its end."""
+    """A morph in its token.
+
+    Attributes
+    ----------
+    text : str
+        As it is written.
+    start, end : int
+        Offsets into the token.
+    category : str
+        "prefix", "stem", "suffix" or "other".
+    confidence : float
+        The probability of the cut at its end.
+    """
 
     text: str
     start: int
@@ -27,13 +48,19 @@ class Morph(NamedTuple):
     confidence: float
 
 
+@public
 class Segmentations(Batch[list[str]]):
-    """The morphs of many words, made into strings only when they are read.
+    """The morphs of many words: a sequence of lists, made into strings only when they are read.
 
-    The morphs of `words[i]` end at the character offsets `ends[offsets[i]:offsets[i + 1]]`.
+    Attributes
+    ----------
+    words : list of str
+        As they were given.
+    offsets, ends : numpy.ndarray
+        The morphs of ``words[i]`` end at the characters ``ends[offsets[i]:offsets[i + 1]]``.
     """
 
-    def __init__(self, words: list[str], offsets: NDArray[np.int64], ends: NDArray[np.int32]):
+    def __init__(self, words: list[str], offsets: Int64s, ends: Int32s):
         self.words, self.offsets, self.ends = words, offsets, ends
 
     def __len__(self) -> int:

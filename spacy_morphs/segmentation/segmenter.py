@@ -14,11 +14,11 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from ..checks import check_names, many_words, real_number, require_text, whole_number
+from ..checks import many_words, real_number, require_text, whole_number
 from ..errors import NotTrainedError
 from ..io.model_file import ModelFile, unpack_strings
 from ..models.base import Model
-from ..models.options import MethodOptions
+from ..models.options import TrainingOptions
 from ..text.markers import DEFAULT_MARKER, get_marker
 from ._decoder import Decoder, EdgeModel
 from ._marking import mark_cuts
@@ -47,20 +47,26 @@ class SegmenterState:
 
 
 class Segmenter(Model):
-    """Cuts words into morphs."""
+    """Cuts words into morphs. It comes from `train_segmenter` or `load`.
+
+    Attributes
+    ----------
+    labeller : Labeller or None
+        Its ``pairs(morphs)`` gives each morph with its label, if the model learned from labels.
+    """
 
     kind = "segmenter"
-    options_class: ClassVar[type[MethodOptions]]
+    _options_class: ClassVar[type[TrainingOptions]]
     labeller: Labeller | None = None
-    spellings: tuple[str, ...] = ()
+    _spellings: tuple[str, ...] = ()
     """Of those of `words` that folding misspells, such as straße."""
 
     def __init__(self, state: SegmenterState, edges: EdgeModel) -> None:
-        self.options: MethodOptions = state.options
-        self.words = state.words
+        self._options: TrainingOptions = state.options
+        self._words = state.words
         self._summary = state.summary
-        self.category_model = state.categories
-        self.edges = edges
+        self._categories = state.categories
+        self._edges = edges
         self._use_rules(state.rules)
 
     @cached_property
@@ -70,15 +76,69 @@ class Segmenter(Model):
         return MappingProxyType(dict(pairs))
 
     def segment(self, word: str) -> list[str]:
-        """The morphs of one token. They join to exactly that token."""
+        """Cut one token.
+
+        Parameters
+        ----------
+        word : str
+            One token, as it is written.
+
+        Returns
+        -------
+        list of str
+            Its morphs, which join to exactly the token.
+
+        Raises
+        ------
+        InputError
+            If `word` is not a string.
+        """
         return self._decoder.segment(word)
 
     def segment_batch(self, words: Iterable[str]) -> Segmentations:
+        """Cut many tokens, sooner than one by one.
+
+        Parameters
+        ----------
+        words : iterable of str
+            Tokens, as they are written.
+
+        Returns
+        -------
+        Segmentations
+            The morphs of each.
+
+        Raises
+        ------
+        InputError
+            If `words` is one string, or holds anything but strings.
+        """
         words = many_words(words, "segment_batch")
         return Segmentations(words, *self._decoder.segment_batch(words))
 
     def segment_text(self, text: str, marker: str = DEFAULT_MARKER) -> str:
-        """Mark the cuts in running text, in a way that `join_text` undoes."""
+        """Mark the cuts in running text.
+
+        Parameters
+        ----------
+        text : str
+            Running text.
+        marker : str, default "suffix"
+            "suffix" (``walk@@ ed``), "prefix" (``walk @@ed``), "both" (``walk+ +ed``) or "boundary"
+            (``<w> walk ed <w>``).
+
+        Returns
+        -------
+        str
+            The text with marks, which `join_text` undoes.
+
+        Raises
+        ------
+        InputError
+            If `text` is not a string.
+        OptionError
+            If the marker is unknown.
+        """
         style = get_marker(marker)
         require_text(text)
         return style.tidy(
@@ -86,36 +146,154 @@ class Segmenter(Model):
         )
 
     def label(self, word: str) -> list[str]:
-        """The labels of a token's morphs, such as `talo_N` and `+INE`."""
+        """Label the morphs of a token.
+
+        Parameters
+        ----------
+        word : str
+            One token, as it is written.
+
+        Returns
+        -------
+        list of str
+            Labels such as ``talo_N`` and ``+INE``.
+
+        Raises
+        ------
+        NotTrainedError
+            If the model learned from no labels.
+        """
         if self.labeller is None:
             raise NotTrainedError("this model has no labels. Train it on morph:label annotations")
         return self.labeller.label(self.segment(word))
 
     def nbest(self, word: str, n: int) -> list[Candidate]:
-        """Up to `n` ways to cut a token, the best first."""
+        """List the best ways to cut a token.
+
+        Parameters
+        ----------
+        word : str
+            One token, as it is written.
+        n : int
+            How many at most, up to 1,000.
+
+        Returns
+        -------
+        list of Candidate
+            The best comes first.
+
+        Raises
+        ------
+        OptionError
+            If `n` is out of range.
+        """
         found = self._decoder.nbest(word, whole_number("n", n, 1, MAX_NBEST), Candidate)
         return found or [Candidate(self.segment(word), math.inf)]
 
     def sample(self, word: str, seed: int | None = None, temperature: float = 1.0) -> list[str]:
-        """Draw a way to cut a token. A higher temperature gives more variety."""
+        """Draw a way to cut a token.
+
+        Parameters
+        ----------
+        word : str
+            One token, as it is written.
+        seed : int, optional
+            The same word and seed give the same draw. By default each draw is new.
+        temperature : float, default 1.0
+            A higher one gives more variety.
+
+        Returns
+        -------
+        list of str
+            The morphs.
+
+        Raises
+        ------
+        OptionError
+            If `seed` or `temperature` is out of range.
+        """
         sharpness = 1 / real_number("temperature", temperature, 1e-3, 1e6)
         seed = _fresh_seed() if seed is None else whole_number("seed", seed, 0)
         return self._decoder.sample(word, sharpness, seed) or self.segment(word)
 
     def cut_probabilities(self, word: str) -> list[float]:
-        """Item i is the probability of a cut between `word[i]` and `word[i + 1]`."""
+        """Find how likely a cut is between every two characters.
+
+        Parameters
+        ----------
+        word : str
+            One token, as it is written.
+
+        Returns
+        -------
+        list of float
+            Item i is for a cut between ``word[i]`` and ``word[i + 1]``.
+
+        Raises
+        ------
+        InputError
+            If `word` is not a string.
+        """
         return self._decoder.cut_probabilities(word)
 
     def categories(self, word: str) -> list[str]:
-        """For each morph: "prefix", "stem", "suffix", or "other" for punctuation and symbols."""
+        """Find the category of each morph of a token.
+
+        Parameters
+        ----------
+        word : str
+            One token, as it is written.
+
+        Returns
+        -------
+        list of str
+            "prefix", "stem", "suffix", or "other" for punctuation and symbols.
+
+        Raises
+        ------
+        InputError
+            If `word` is not a string.
+        """
         return list(self._tag(word)[1])
 
     def compound_parts(self, word: str) -> list[str]:
-        """Each stem with its affixes. Punctuation between two parts is left out."""
+        """Split a compound.
+
+        Parameters
+        ----------
+        word : str
+            One token, as it is written.
+
+        Returns
+        -------
+        list of str
+            Each stem with its affixes. Punctuation between two parts is left out.
+
+        Raises
+        ------
+        InputError
+            If `word` is not a string.
+        """
         return compound_parts(*self._tag(word))
 
     def morphs(self, word: str) -> list[Morph]:
-        """The morphs of a token with their offsets, categories and confidences."""
+        """Cut a token, and describe each morph.
+
+        Parameters
+        ----------
+        word : str
+            One token, as it is written.
+
+        Returns
+        -------
+        list of Morph
+            With their offsets, categories and confidences.
+
+        Raises
+        ------
+        InputError
+            If `word` is not a string.
+        """
         morphs, categories = self._tag(word)
         ends, probabilities = accumulate(map(len, morphs)), [*self.cut_probabilities(word), 1.0]
         return [
@@ -126,78 +304,94 @@ class Segmenter(Model):
     def with_overrides(
         self: SegmenterT, fixed: FixedAnalyses | None = None, protected: Iterable[str] = ()
     ) -> SegmenterT:
-        """A copy that gives `fixed` words these morphs, and leaves `protected` ones whole."""
+        """Make a copy that cuts some words as it is told to.
+
+        Parameters
+        ----------
+        fixed : mapping, optional
+            Words with the morphs that they get.
+        protected : iterable of str, optional
+            Words to leave whole.
+
+        Returns
+        -------
+        Segmenter
+            The copy. It keeps earlier overrides of other words.
+
+        Raises
+        ------
+        InputError
+            If morphs do not spell their word.
+        """
         changed = copy.copy(self)
-        changed._use_rules(self.rules.with_fixed(fixed, protected))
+        changed._use_rules(self._rules.with_fixed(fixed, protected))
         return changed
 
-    def without(self: SegmenterT, rare: RareWords) -> SegmenterT:
+    def _without(self: SegmenterT, rare: RareWords) -> SegmenterT:
         """A copy that does not store these words, nor the morphs that only they have."""
         if not rare:
             return self
-        words, categories = self.words.without(rare), self.category_model.without(rare)
-        model = self._without(
-            rare, SegmenterState(self.rules, self.options, self._summary, words, categories)
+        words, categories = self._words.without(rare), self._categories.without(rare)
+        model = self._drop_own(
+            rare, SegmenterState(self._rules, self._options, self._summary, words, categories)
         )
-        model.spellings = tuple(
-            w for w in self.spellings if self.rules.normalizer.fold(w) not in rare
+        model._spellings = tuple(
+            w for w in self._spellings if self._rules.normalizer.fold(w) not in rare
         )
         model.labeller = self.labeller
         return model
 
     def _facts(self) -> dict[str, Any]:
         return {
-            **copy.deepcopy(self._summary),
-            "fixed_words": len(self.rules.fixed),
-            "scripts": list(self.rules.scripts or ()),
-            "options": self.options.as_dict() | self.rules.options.as_dict(),
+            **self._summary,
+            "fixed_words": len(self._rules.fixed),
+            "scripts": list(self._rules.scripts or ()),
+            "options": self._options.as_dict() | self._rules.options.as_dict(),
         }
 
     def _fill(self, file: ModelFile) -> None:
-        file.header |= {"options": self.options.as_dict(), "summary": self._summary}
-        self.rules.write(file)
-        self.words.write(file)
-        file.put_strings("spellings", self.spellings)
-        self.category_model.write(file)
+        file.header |= {"options": self._options.as_dict(), "summary": self._summary}
+        self._rules.write(file)
+        self._words.write(file)
+        file.put_strings("spellings", self._spellings)
+        self._categories.write(file)
         self._write(file)
         if self.labeller:
             self.labeller.write(file)
 
     @classmethod
-    def from_file(cls: type[SegmenterT], file: ModelFile) -> SegmenterT:
-        given = file.value("options", dict)
-        check_names(given, cls.options_class.names(), f"method {cls.method!r}")
+    def _unpack(cls: type[SegmenterT], file: ModelFile) -> SegmenterT:
         state = SegmenterState(
             TextRules.read(file),
-            cls.options_class.pick(given),
+            cls._options_class.checked(file.value("options", dict)),
             file.value("summary", dict),
             AnalysedWords.read(file),
             CategoryModel.read(file),
         )
         model = cls._read(file, state)
-        model.spellings = tuple(file.strings("spellings"))
-        model.labeller = Labeller.read(file, model.rules.normalizer.fold)
+        model._spellings = tuple(file.strings("spellings"))
+        model.labeller = Labeller.read(file, model._rules.normalizer.fold)
         return model
 
     def __repr__(self) -> str:
         return f"<{self.method} segmenter, trained on {self._summary.get('word_types')} words>"
 
     def _tag(self, word: str) -> tuple[list[str], tuple[str, ...]]:
-        return self._decoder.tag(word, self.category_model.edges)
+        return self._decoder.tag(word, self._categories.edges)
 
     def _count_morphs(self) -> Mapping[str, int]:
-        return Counter(unpack_strings(self.words.text, np.diff(np.flatnonzero(self.words.cuts))))
+        return Counter(unpack_strings(self._words.text, np.diff(np.flatnonzero(self._words.cuts))))
 
     def _use_rules(self, rules: TextRules) -> None:
-        self.rules = rules
-        self._decoder = Decoder(rules.normalizer, self.edges)
+        self._rules = rules
+        self._decoder = Decoder(rules.normalizer, self._edges)
 
     @classmethod
     @abstractmethod
-    def train(cls: type[SegmenterT], job: TrainingJob, options: Any) -> SegmenterT: ...
+    def _train(cls: type[SegmenterT], job: TrainingJob, options: Any) -> SegmenterT: ...
 
     @abstractmethod
-    def _without(self: SegmenterT, rare: RareWords, state: SegmenterState) -> SegmenterT:
+    def _drop_own(self: SegmenterT, rare: RareWords, state: SegmenterState) -> SegmenterT:
         """`state` has already lost them."""
 
     @abstractmethod

@@ -20,20 +20,39 @@ _Context = tuple[str, str]
 
 
 def suggest(model: Model, n: int = 100, words: Iterable[str] | None = None) -> dict[str, list[str]]:
-    """The `n` words most worth labelling next, the best first, each with the model's guess.
+    """Choose the words that are most worth labelling next.
 
-    They are chosen from `words`, or else from the training words. Together they cover the letter
-    contexts in which the model is most often in doubt. Labelled and fixed words are left out.
+    Together they cover the letter contexts in which the model is most often in doubt. Labelled and
+    fixed words are left out.
+
+    Parameters
+    ----------
+    model : Model
+        A segmenter, or a model that carries one.
+    n : int, default 100
+        How many words.
+    words : iterable of str, optional
+        The words to choose from. By default, the training words.
+
+    Returns
+    -------
+    dict
+        Each word with the model's guess, the best first.
+
+    Raises
+    ------
+    InputError
+        If there is no segmenter.
     """
     model = segmenter_of(model)
     if not isinstance(model, Segmenter):
         raise InputError(f"expected a segmenter, not {type(model).__name__}. For a file, use load")
-    n, fold = whole_number("n", n, 1), model.rules.normalizer.fold
-    known = [word for word, _ in model.words.items()]
+    n, fold = whole_number("n", n, 1), model._rules.normalizer.fold
+    known = [word for word, _ in model._words.items()]
     survey = known[:: max(len(known) // max(_SURVEYED_WORDS, 2 * n), 1)]
-    real = {fold(word): word for word in model.spellings}
+    real = {fold(word): word for word in model._spellings}
     candidates = [real.get(w, w) for w in survey] if words is None else strings("words", words)
-    taken = set(map(fold, model.rules.fixed))
+    taken = set(map(fold, model._rules.fixed))
     spellings = {
         key: word
         for word in reversed(candidates)

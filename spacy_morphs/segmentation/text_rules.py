@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
-from ..checks import check_names, strings
+from ..checks import strings
 from ..errors import InputError, OptionError, excerpt
 from ..io.model_file import ModelFile
 from ..models.options import TextOptions
@@ -65,10 +65,8 @@ class TextRules:
         file.require(sizes.sum() == len(morphs), "its fixed analyses do not add up")
         remaining = iter(morphs)
         analyses = [tuple(islice(remaining, size)) for size in sizes.tolist()]
-        options = file.value("text", dict)
-        check_names(options, TextOptions.names(), "this version's text handling")
         return cls(
-            TextOptions.pick(options),
+            TextOptions.checked(file.value("text", dict)),
             {"".join(analysis): analysis for analysis in analyses},
             tuple(strings("scripts", file.value("scripts", list))),
         )

@@ -4,21 +4,22 @@ import contextlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from .._core.strings import StringTable
 from ..annotations import AnalysesLike, Annotations, surface_annotations
-from ..checks import check_names, require_choice, strings
+from ..checks import check_names, checks_keywords, given_options, require_choice, strings
 from ..errors import InputError, OptionError
 from ..models.loading import methods, model_class
-from ..models.options import MethodOptions, TextOptions
+from ..models.options import FoldingOptions, TextOptions, TrainingOptions
 from ..progress import Progress
 from ..text.privacy import can_spare, private_tokens
 from ..text.word_counts import WordCounts, warn_too_long
 from ._word_list import WordList
 from .baseline.model import BaselineSegmenter
+from .baseline.options import Algorithm, Weighting
 from .labeller import Labeller
 from .rare_words import RareWords
 from .segmenter import Segmenter
@@ -31,13 +32,13 @@ SEGMENTERS: dict[str, type[Segmenter]] = {
     method: model_class("segmenter", method) for method in methods("segmenter")
 }
 OPTION_NAMES = set(TextOptions.names()).union(
-    *(cls.options_class.names() for cls in SEGMENTERS.values())
+    *(cls._options_class.names() for cls in SEGMENTERS.values())
 )
 
 
 def resolve_options(
     method: str | None, options: dict[str, Any], continue_from: Segmenter | None = None
-) -> tuple[type[Segmenter], TextOptions, MethodOptions]:
+) -> tuple[type[Segmenter], TextOptions, TrainingOptions]:
     """Check a choice of method and options, which is quick, before any data is read."""
     if continue_from is not None:
         options = _inherit(continue_from, method, options)
@@ -45,34 +46,136 @@ def resolve_options(
     method = DEFAULT_METHOD if method is None else method
     require_choice("method", method, SEGMENTERS)
     cls = SEGMENTERS[method]
-    check_names(options, TextOptions.names() + cls.options_class.names(), f"method {method!r}")
-    return cls, TextOptions.pick(options), cls.options_class.pick(options)
+    check_names(options, TextOptions.names() + cls._options_class.names(), f"method {method!r}")
+    return cls, TextOptions.pick(options), cls._options_class.pick(options)
 
 
+@checks_keywords
 def train_segmenter(
     words: Words,
     *,
-    method: str | None = None,
+    method: Literal["consensus", "categories", "baseline"] | None = None,
     annotations: AnalysesLike | None = None,
     dev: AnalysesLike | None = None,
     fixed: FixedAnalyses | None = None,
     protected: Iterable[str] = (),
     continue_from: Segmenter | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    seed: int | None = None,
+    min_count: int | None = None,
+    keep_private: bool | None = None,
+    lang: str | None = None,
+    fold_case: bool | None = None,
+    normalize: bool | None = None,
+    protect: bool | None = None,
+    force_split: str | None = None,
+    no_split: str | None = None,
+    units: Iterable[str] | None = None,
+    granularity: float | None = None,
+    perplexity_threshold: float | None = None,
+    corpus_weight: float | None = None,
+    annotation_weight: float | None = None,
+    target_morphs: int | None = None,
+    target_morph_length: float | None = None,
+    weighting: Weighting | None = None,
+    algorithm: Algorithm | None = None,
+    max_epochs: int | None = None,
+    tolerance: float | None = None,
+    smoothing: float | None = None,
+    max_morph_length: int | None = None,
 ) -> Segmenter:
-    """Learn morphs from a mapping of words to counts, or from an iterable of words.
+    """Learn the morphs of a language.
 
-    `annotations` are labelled words to learn from, and `dev` ones only to tune on. `fixed` and
-    `protected` words are given their analyses, but teach little about other words.
-    docs/python.md lists the methods and their options.
+    An option that is None takes its default, or that of `continue_from`. One whose description
+    names a method belongs to that method alone.
+
+    Parameters
+    ----------
+    words : mapping or iterable of str
+        Words with their counts, or an iterable of words.
+    method : {"consensus", "categories", "baseline"}, optional
+        Train by this method. The default is consensus.
+    annotations : mapping, optional
+        Labelled words to learn from.
+    dev : mapping, optional
+        Labelled words only to tune on.
+    fixed : mapping, optional
+        Words with the morphs that they get. They teach little about other words.
+    protected : iterable of str, optional
+        Words to leave whole.
+    continue_from : Segmenter, optional
+        A Baseline model to add the words to.
+    progress : callable, optional
+        Called with the name of a stage, its steps done, and all its steps (0 if unknown).
+    seed : int, optional
+        Seed everything random with this number. The default is 0.
+    min_count : int, optional
+        Leave out words that are seen fewer times than this. The default is 1.
+    keep_private : bool, optional
+        Also store rare addresses and codes, and words seen once. The default is no.
+    lang : str, optional
+        Follow the case rules of this language, given as a code such as tr.
+    fold_case : bool, optional
+        Treat capital and small letters alike. The default is yes.
+    normalize : bool, optional
+        Treat the Unicode normal forms of a word alike. The default is yes.
+    protect : bool, optional
+        Keep numbers, addresses and grapheme clusters whole. The default is yes.
+    force_split : str, optional
+        Make each of these characters a morph of its own. The default is the hyphens.
+    no_split : str, optional
+        Never cut between two characters that match this regular expression.
+    units : iterable of str, optional
+        Never cut inside these strings, such as the Hungarian sz.
+    granularity : float, optional
+        With consensus, cut finer above 0 and coarser below it. Try 1 or -1.
+    perplexity_threshold : float, optional
+        With categories, ask an affix for neighbours this varied, so that more gives fewer affixes.
+        The default grows with the list.
+    corpus_weight : float, optional
+        With baseline or categories, weigh the words by this, so that more gives fewer cuts. It is 1
+        unless it is tuned on labelled words.
+    annotation_weight : float, optional
+        With baseline, weigh the labelled words by this. By default it is tuned.
+    target_morphs : int, optional
+        With baseline, aim at a lexicon of this size.
+    target_morph_length : float, optional
+        With baseline, aim at morphs of this mean length.
+    weighting : {"types", "log", "tokens"}, optional
+        With baseline, count a word once, by the logarithm of its count, or in full. The default is
+        types.
+    algorithm : {"recursive", "viterbi"}, optional
+        With baseline, search in this way. Viterbi suits refining a model. The default is recursive.
+    max_epochs : int, optional
+        With baseline, stop after this many epochs.
+    tolerance : float, optional
+        With baseline, stop once an epoch gains no more nats per word than this. The default is
+        0.005.
+    smoothing : float, optional
+        With baseline, add this to morph counts in decoding, where 0 admits no unseen morph. The
+        default is 1.
+    max_morph_length : int, optional
+        With baseline, give no longer morph than this. The default is 30.
+
+    Returns
+    -------
+    Segmenter
+        The trained model.
+
+    Raises
+    ------
+    InputError
+        If there are no words to learn from, or morphs do not spell their word.
+    OptionError
+        If an option is unknown, or has a value that it cannot take.
     """
+    options = given_options(locals(), OPTION_NAMES)
     cls, text_options, method_options = resolve_options(method, options, continue_from)
     labelled = _checked(annotations, "annotations")
     counts = as_counts(words)
     rules, earlier, held = TextRules(text_options), None, {}
     if isinstance(continue_from, BaselineSegmenter):
-        rules, earlier = TextRules(text_options, continue_from.rules.fixed), continue_from.words
+        rules, earlier = TextRules(text_options, continue_from._rules.fixed), continue_from._words
         counts, new, held = WordCounts(), counts, dict(earlier.items())
         counts.add(held)
         counts.add(new)
@@ -87,21 +190,21 @@ def train_segmenter(
     job = TrainingJob(word_list, rules, labelled, _checked(dev, "dev"), earlier, progress, rare)
     inherited = continue_from.labeller if continue_from else None
     labeller = Labeller.learn(labelled.labels, rules.normalizer.fold, inherited)
-    model = cls.train(job, method_options)
+    model = cls._train(job, method_options)
     model.labeller = labeller
-    spellings = [*(continue_from.spellings if continue_from else ()), *word_list.spellings]
-    if spellings and len(model.words) < len(word_list):
-        kept = dict(model.words.items())
+    spellings = [*(continue_from._spellings if continue_from else ()), *word_list.spellings]
+    if spellings and len(model._words) < len(word_list):
+        kept = dict(model._words.items())
         spellings = [word for word in spellings if rules.normalizer.fold(word) in kept]
-    model.spellings = tuple(sorted(set(spellings)))
-    model = model.without(rare)
+    model._spellings = tuple(sorted(set(spellings)))
+    model = model._without(rare)
     return model.with_overrides(_closest_analyses(model, labelled) | dict(fixed or {}), protected)
 
 
 def list_words(
     rules: TextRules,
     counts: Mapping[str, int],
-    options: MethodOptions,
+    options: TrainingOptions,
     required: Iterable[str],
     warn: bool = True,
     held: Collection[str] = (),
@@ -126,15 +229,15 @@ def seen_once(
     words: WordList,
     counts: Mapping[str, int],
     rules: TextRules,
-    options: MethodOptions,
+    options: TrainingOptions,
     required: Iterable[str],
 ) -> RareWords:
     """The words that running text has once, and that no list or label has."""
     arrays, totals = WordArrays.of(words), np.asarray(words.counts)
     is_rare = np.zeros(len(words), bool)
-    if isinstance(counts, WordCounts) and counts.has_text and not options.keep_private:
+    if isinstance(counts, WordCounts) and counts._has_text and not options.keep_private:
         given = StringTable(
-            list(map(rules.normalizer.fold, [*counts.listed_once, *required, *rules.fixed]))
+            list(map(rules.normalizer.fold, [*counts._listed_once, *required, *rules.fixed]))
         )
         is_rare = (totals == 1) & ~arrays.found_in(given)
         is_rare &= can_spare(int(is_rare.sum()), int(totals.sum()))
@@ -150,11 +253,11 @@ def hold_to_min_count(segmenter: Segmenter, counts: Mapping[str, int], min_count
         return segmenter
     totals: Counter[str] = Counter()
     for word, count in counts.items():
-        totals[segmenter.rules.normalizer.fold(word)] += count
+        totals[segmenter._rules.normalizer.fold(word)] += count
     scarce = StringTable([word for word, count in totals.items() if 0 < count < min_count])
-    words, own_counts = segmenter.words.arrays, segmenter.words.counts
+    words, own_counts = segmenter._words.arrays, segmenter._words.counts
     is_rare = (own_counts < min_count) & words.found_in(scarce)
-    return segmenter.without(RareWords(words, own_counts, is_rare, min_count))
+    return segmenter._without(RareWords(words, own_counts, is_rare, min_count))
 
 
 def _closest_analyses(model: Segmenter, labelled: Annotations) -> dict[str, Sequence[str]]:
@@ -177,10 +280,10 @@ def _checked(analyses: AnalysesLike | None, name: str) -> Annotations:
 def _inherit(model: Segmenter, method: str | None, options: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(model, BaselineSegmenter) or method not in (None, model.method):
         raise OptionError("continue_from needs a loaded model of method 'baseline'")
-    if not len(model.words):
+    if not len(model._words):
         raise OptionError("this model does not hold its training words, so it cannot continue")
-    inherited = model.options.as_dict() | model.rules.options.as_dict()
-    for name in ("lang", "fold_case", "normalize"):
+    inherited = model._options.as_dict() | model._rules.options.as_dict()
+    for name in FoldingOptions.names():
         if options.get(name, inherited[name]) != inherited[name]:
             raise OptionError(f"{name} cannot change: the model holds its words already folded")
     # The weight that was tuned stays. A word that passed min_count once is not dropped now.

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import count_numbers, to_text
+from .._core.arrays import Int64s, UInt8s, count_numbers, to_text
 from ..about import __version__
 from ..annotations import Annotations
 from ..errors import InputError, excerpt
@@ -43,11 +43,11 @@ class TrainingJob:
     """Among `words`, those to learn from but not to store."""
 
     @cached_property
-    def counts(self) -> NDArray[np.int64]:
+    def counts(self) -> Int64s:
         return np.asarray(self.words.counts)
 
     @cached_property
-    def lengths(self) -> NDArray[np.int64]:
+    def lengths(self) -> Int64s:
         return np.diff(self.words.offsets)
 
     def final_rules(self) -> TextRules:
@@ -84,7 +84,7 @@ def as_counts(words: Words) -> Mapping[str, int]:
             f"{excerpt(lines[0])} looks like a line rather than a word. "
             "Use count_words for running text and read_counts for a word list"
         )
-    return WordCounts.of_tokens(counts)
+    return WordCounts._of_tokens(counts)
 
 
 @dataclass(frozen=True)
@@ -92,14 +92,12 @@ class AnalysedWords:
     """Folded words end to end. `cuts` is 1 where a morph starts, and at the very end."""
 
     text: str
-    lengths: NDArray[np.int64]
-    counts: NDArray[np.int64]
-    cuts: NDArray[np.uint8]
+    lengths: Int64s
+    counts: Int64s
+    cuts: UInt8s
 
     @classmethod
-    def from_arrays(
-        cls, words: WordArrays, counts: NDArray[np.int64], cuts: NDArray[Any]
-    ) -> "AnalysedWords":
+    def from_arrays(cls, words: WordArrays, counts: Int64s, cuts: NDArray[Any]) -> "AnalysedWords":
         """`counts` may go on past the words."""
         own_counts = counts[: len(words)].copy()
         return cls(to_text(words.atoms), words.lengths, own_counts, cuts.view(np.uint8))

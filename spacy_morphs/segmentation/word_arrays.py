@@ -8,7 +8,18 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import Indices, offsets_of, ranges, to_atoms, to_text
+from .._core.arrays import (
+    Flags,
+    Float32s,
+    Int32s,
+    Int64s,
+    UInt8s,
+    UInt32s,
+    offsets_of,
+    ranges,
+    to_atoms,
+    to_text,
+)
 from .._core.strings import StringTable
 from ..io.model_file import unpack_strings
 from ..progress import chunks
@@ -19,7 +30,7 @@ from .consensus._semi_crf import WORD_MARKS
 
 FREE, FORBIDDEN, FORCED = 0, 1, 2  # the constraints of lattice.pxd
 
-Cuts = NDArray[np.bool_]
+Cuts = Flags
 """Beside `constraints`: true where a morph starts, and after the last word."""
 
 ScalarT = TypeVar("ScalarT", bound=np.generic)
@@ -31,7 +42,7 @@ LETTERS_PER_WORD = 16
 _SLICES_AT_ONCE = 1 << 19
 
 
-def number_rows(*columns: NDArray[np.integer]) -> NDArray[np.int32]:
+def number_rows(*columns: NDArray[np.integer]) -> Int32s:
     """Number the distinct rows densely, in order of arrival. Values must fit in 32 bits."""
     numbers = columns[0].astype(np.int32)
     for column in columns[1:]:
@@ -39,13 +50,13 @@ def number_rows(*columns: NDArray[np.integer]) -> NDArray[np.int32]:
     return numbers
 
 
-def log_inverse_ranks(counts: Indices) -> NDArray[np.float32]:
+def log_inverse_ranks(counts: Int64s) -> Float32s:
     """The log of how many times more words there are than rank as high. Ties share a rank."""
     ranks = np.searchsorted(-counts, -counts, "left") + np.searchsorted(-counts, -counts, "right")
     return np.log(4 * len(counts) / (ranks + 1)).astype(np.float32)
 
 
-def with_few_giants(lengths: Indices) -> Indices:
+def with_few_giants(lengths: Int64s) -> Int64s:
     """The places of all ordinary words, and of the first few that no language has.
 
     Every stretch of such a word could be a morph, so its letters take the longest to learn from.
@@ -54,7 +65,7 @@ def with_few_giants(lengths: Indices) -> Indices:
     return np.flatnonzero(~is_giant | (np.cumsum(lengths * is_giant) <= _MOST_GIANT_LETTERS))
 
 
-def affordable(lengths: Indices, n: int) -> int:
+def affordable(lengths: Int64s, n: int) -> int:
     """How many of these words fit a budget for `n`. Runs of unspaced text can be very long."""
     return int(np.searchsorted(np.cumsum(lengths[:n]), n * LETTERS_PER_WORD, "right"))
 
@@ -63,9 +74,9 @@ def affordable(lengths: Indices, n: int) -> int:
 class WordArrays:
     """Laid out as _word_list.pxd says. A position is the gap before the atom of that index."""
 
-    atoms: NDArray[np.uint32]
-    constraints: NDArray[np.uint8]
-    offsets: Indices
+    atoms: UInt32s
+    constraints: UInt8s
+    offsets: Int64s
 
     @classmethod
     def of(cls, words: WordList) -> "WordArrays":
@@ -79,7 +90,7 @@ class WordArrays:
         return cls.of_packed("".join(texts), np.fromiter(map(len, texts), np.int64))
 
     @classmethod
-    def of_packed(cls, text: str, lengths: Indices) -> "WordArrays":
+    def of_packed(cls, text: str, lengths: Int64s) -> "WordArrays":
         offsets = offsets_of(lengths)
         constraints = np.full(offsets[-1] + 1, FREE, np.uint8)
         constraints[offsets] = FORCED
@@ -89,7 +100,7 @@ class WordArrays:
         return len(self.offsets) - 1
 
     @cached_property
-    def lengths(self) -> Indices:
+    def lengths(self) -> Int64s:
         return np.diff(self.offsets)
 
     def texts(self) -> list[str]:
@@ -100,11 +111,11 @@ class WordArrays:
         offsets = self.offsets[: affordable(self.lengths, n) + 1]
         return WordArrays(self.atoms[: offsets[-1]], self.constraints[: offsets[-1] + 1], offsets)
 
-    def positions(self, words: Indices) -> Indices:
+    def positions(self, words: Int64s) -> Int64s:
         """The positions of these words, and one at the end."""
         return np.append(ranges(self.offsets[words], self.lengths[words]), len(self.atoms))
 
-    def take(self, words: Indices) -> "WordArrays":
+    def take(self, words: Int64s) -> "WordArrays":
         at = self.positions(words)
         return WordArrays(
             self.atoms[at[:-1]], self.constraints[at], offsets_of(self.lengths[words])
@@ -128,9 +139,7 @@ class WordArrays:
     def by_atom(self, by_word: NDArray[ScalarT]) -> NDArray[ScalarT]:
         return np.repeat(by_word, self.lengths)
 
-    def number(
-        self, table: StringTable, starts: Indices, stops: Indices, add: bool = True
-    ) -> NDArray[np.int32]:
+    def number(self, table: StringTable, starts: Int64s, stops: Int64s, add: bool = True) -> Int32s:
         """Each slice's number in the table. Without `add`, it is -1 for a new one."""
         numbers = np.empty(len(starts), np.int32)
         for at in range(0, len(starts), _SLICES_AT_ONCE):
@@ -138,7 +147,7 @@ class WordArrays:
             numbers[part] = batch.number_slices(table, self.atoms, starts[part], stops[part], add)
         return numbers
 
-    def found_in(self, table: StringTable) -> NDArray[np.bool_]:
+    def found_in(self, table: StringTable) -> Flags:
         return self.number(table, self.offsets[:-1], self.offsets[1:], add=False) >= 0
 
     def cut_by(self, model: EdgeModel) -> Cuts:
@@ -148,11 +157,11 @@ class WordArrays:
             batch.best_cuts(model, self.atoms, self.constraints, offsets, cuts)
         return cuts.view(bool)
 
-    def cut_probabilities(self, model: EdgeModel) -> NDArray[np.float32]:
+    def cut_probabilities(self, model: EdgeModel) -> Float32s:
         found = np.zeros(len(self.constraints), np.float32)
         for offsets in self._chunks():
             batch.cut_probabilities(model, self.atoms, self.constraints, offsets, found)
         return found
 
-    def _chunks(self) -> Iterator[Indices]:
+    def _chunks(self) -> Iterator[Int64s]:
         return (self.offsets[start : stop + 1] for start, stop in chunks(len(self), "", None))

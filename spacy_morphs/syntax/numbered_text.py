@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.arrays import count_numbers, renumber
+from .._core.arrays import Flags, Int64s, UInt32s, count_numbers, renumber
 from ..about import __version__
 from ..checks import Sentences, require_sentences
 from ..errors import InputError
@@ -32,17 +32,17 @@ class NumberedText:
     So are private ones, unless they were asked for.
     """
 
-    text: NDArray[np.uint32]
+    text: UInt32s
     """Starts and ends with 0."""
     words: list[str]
     """As they are shown, from 0 up to `unknown`."""
-    counts: NDArray[np.int64]
-    is_punctuation: NDArray[np.bool_]
+    counts: Int64s
+    is_punctuation: Flags
     """These two include `unknown`."""
-    rare_places: NDArray[np.intp]
+    rare_places: Int64s
     rare_spellings: NDArray[np.object_]
     """Where the text holds `unknown`, and what was written there."""
-    document_ends: NDArray[np.int64]
+    document_ends: Int64s
 
     @property
     def unknown(self) -> int:
@@ -114,7 +114,7 @@ def _read(
     """Number it all, and return where each document ends."""
     ends = []
     if isinstance(source, TextFiles):
-        for blocks in source.blocks(progress):
+        for blocks in source._blocks(progress):
             for block in blocks:
                 if source.documents == "line":
                     for line in split_lines(block):

@@ -6,7 +6,7 @@ import numpy as np
 from ..errors import InputError, excerpt
 
 from .._core.lattice cimport FORBIDDEN, FORCED, FREE
-from .._core.strings cimport append_text, plain_text, to_text
+from .._core.strings cimport append_text, is_letter_or_digit, plain_text, to_text
 
 MAX_WORD_LENGTH = MAX_LENGTH
 SHORTEST_CODE = LEAST_CODE_LENGTH
@@ -14,7 +14,6 @@ SHORTEST_CODE = LEAST_CODE_LENGTH
 
 cdef extern from "Python.h":
     bint is_digit "Py_UNICODE_ISDECIMAL"(atom_t character) noexcept nogil
-    bint is_letter_or_digit "Py_UNICODE_ISALNUM"(atom_t character) noexcept nogil
 
 cdef enum:
     LONGEST_CLITIC = 2  # letters after an opening apostrophe that is not a quotation mark

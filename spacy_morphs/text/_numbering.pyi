@@ -2,9 +2,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from .._core.arrays import Flags, Int64s, UInt32s
 from .._core.strings import StringTable
 from ._normalizer import Normalizer
 
@@ -30,10 +28,10 @@ class Numberer:
     def add_tokens(self, tokens: Iterable[str]) -> int:
         """One sentence."""
     def add_text(self, text: str, tokenized: bool) -> int: ...
-    def take_text(self) -> NDArray[np.uint32]: ...
-    def describe_words(self) -> tuple[NDArray[np.int64], NDArray[np.bool_], list[str]]:
+    def take_text(self) -> UInt32s: ...
+    def describe_words(self) -> tuple[Int64s, Flags, list[str]]:
         """After learning: the count of each, whether it is punctuation, its commonest spelling."""
     def tokens(self, text: str) -> list[str]:
         """Given `words`: those that `split` finds in text that is not tokenized."""
-    def split(self, text: str, tokenized: bool) -> NDArray[np.int64]:
+    def split(self, text: str, tokenized: bool) -> Int64s:
         """Given `words`: the start and end of each token. A line ends in an empty one."""

@@ -11,6 +11,7 @@ from libc.string cimport memcpy
 
 from ._normalizer cimport MAX_LENGTH, Trait, join_code
 from .._core.strings cimport HASH_BASE, append_text, hash_atoms, plain_text, to_array, to_text
+from .._core.strings cimport is_space, is_letter_or_digit
 
 from collections.abc import Iterable, Mapping, Set
 
@@ -20,9 +21,7 @@ MAX_PATTERN_LENGTH = MAX_WORDS
 
 
 cdef extern from "Python.h":
-    bint is_space "Py_UNICODE_ISSPACE"(atom_t character) noexcept nogil
     bint is_line_break "Py_UNICODE_ISLINEBREAK"(atom_t character) noexcept nogil
-    bint is_letter_or_digit "Py_UNICODE_ISALNUM"(atom_t character) noexcept nogil
 
 cdef enum:
     CACHED_STRINGS = 1 << 18

@@ -4,12 +4,9 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint32_t, uint64_t
 
-from .._core.strings cimport StringTable, append_text, hash_atoms, prefetch
+from .._core.strings cimport StringTable, append_text, hash_atoms, is_space, prefetch
 from ._normalizer cimport MAX_LENGTH, Kind, Trait, Word, join_code
 
-
-cdef extern from "Python.h":
-    bint is_space "Py_UNICODE_ISSPACE"(atom_t character) noexcept nogil
 
 cdef enum:
     BLOCK = 2048  # tokens between two looks at Ctrl-C

@@ -70,6 +70,27 @@ def get_marker(name: str) -> Marker:
 
 
 def join_text(marked: str, marker: str = DEFAULT_MARKER) -> str:
-    """Undo `Segmenter.segment_text`."""
+    """Undo `Segmenter.segment_text`.
+
+    Parameters
+    ----------
+    marked : str
+        Text with its cuts marked.
+    marker : str, default "suffix"
+        "suffix" (``walk@@ ed``), "prefix" (``walk @@ed``), "both" (``walk+ +ed``) or "boundary"
+        (``<w> walk ed <w>``).
+
+    Returns
+    -------
+    str
+        Exactly the text that was segmented.
+
+    Raises
+    ------
+    InputError
+        If `marked` is not a string.
+    OptionError
+        If the marker is unknown.
+    """
     require_text(marked)
     return get_marker(marker).join(marked)

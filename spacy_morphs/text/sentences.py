@@ -19,7 +19,25 @@ def ends_sentence(token: str) -> bool:
 
 
 def split_sentences(text: str | Iterable[str], *, tokenized: bool = False) -> Iterator[list[str]]:
-    """Punctuation makes tokens of its own, unless the text is `tokenized` by white space."""
+    """Split running text into sentences of tokens.
+
+    Parameters
+    ----------
+    text : str or iterable of str
+        A text, or its lines. A line break ends a sentence.
+    tokenized : bool, default False
+        Take only white space as separating tokens.
+
+    Returns
+    -------
+    iterator of list of str
+        The tokens of each sentence. Punctuation makes tokens of its own.
+
+    Raises
+    ------
+    InputError
+        If a line is not a string.
+    """
     splitter = token_splitter(joins_codes=True)
     for block in [text] if isinstance(text, str) else text:
         if not isinstance(block, str):

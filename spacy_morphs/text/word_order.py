@@ -7,6 +7,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from .._core.arrays import Flags, Int64s
 from ..errors import InputError, excerpt
 
 _SAMPLED_TOKENS = 100_000
@@ -18,10 +19,7 @@ _UNSPACED_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{7}|\p{Line_Bre
 
 
 def check_word_order(
-    text: NDArray[np.integer[Any]],
-    counts: NDArray[np.int64],
-    is_punctuation: NDArray[np.bool_],
-    words: Sequence[str],
+    text: NDArray[np.integer[Any]], counts: Int64s, is_punctuation: Flags, words: Sequence[str]
 ) -> None:
     """`text` numbers the `words`. The end of a sentence counts as punctuation."""
     check_spaced(words, counts)
@@ -39,7 +37,7 @@ def check_word_order(
         )
 
 
-def check_spaced(words: Sequence[str], counts: NDArray[np.int64]) -> None:
+def check_spaced(words: Sequence[str], counts: Int64s) -> None:
     step = len(words) // _SAMPLED_TOKENS + 1
     sample = words[::step]
     letters = np.fromiter(map(len, sample), np.int64) * counts[::step]

@@ -27,7 +27,7 @@ def pipeline(model=None, lang="en", **config):
 
 
 def learned_words(nlp):
-    return dict(nlp.get_pipe(NAME).model.words.items())
+    return dict(nlp.get_pipe(NAME).model._words.items())
 
 
 def examples(nlp, *texts):
@@ -86,7 +86,7 @@ def test_initialize_learns_from_examples_in_the_pipelines_language():
     nlp = pipeline(lang="tr", options={"protected": ["evler"], "seed": 3})
     nlp.initialize(examples(nlp, "IŞIK evler.", "ışık 12"))
     assert learned_words(nlp) == {"ışık": 2, "evler": 1}
-    assert nlp.get_pipe(NAME).model.options.seed == 3
+    assert nlp.get_pipe(NAME).model._options.seed == 3
     nlp.initialize(examples(nlp, "yeni"))
     assert learned_words(nlp) == {"yeni": 1}
 

@@ -5,8 +5,7 @@ from zlib import crc32
 import numpy as np
 import pytest
 import spacy
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from spacy.tokens import Doc
 
 from spacy_morphs.components._kernels.word_features import feature_rows

@@ -5,8 +5,7 @@ from contextlib import suppress
 from struct import pack
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import spacy_morphs as sm
 from spacy_morphs.components._kernels import records, token_table

@@ -13,7 +13,8 @@ from morphoeval.__main__ import main as morphoeval_main
 
 from spacy_morphs import MorphsError
 from spacy_morphs.annotations import Annotations, format_annotations
-from spacy_morphs.evaluation import METRICS, bootstrap, compare, evaluate
+from spacy_morphs.evaluation.metrics import METRICS, evaluate
+from spacy_morphs.evaluation.uncertainty import bootstrap, compare
 
 MORPHOEVAL_METRICS = ["bpr", "bpr-s", "emma-2", "comma-b0", "comma-b1", "comma-s0", "comma-s1"]
 
@@ -264,7 +265,7 @@ def test_unlike_scores_are_not_compared():
 
 def test_scipy_is_imported_only_when_needed():
     program = """
-import sys, spacy_morphs.cli.evaluate.analyses, spacy_morphs.evaluation as e
+import sys, spacy_morphs.cli.evaluate.analyses, spacy_morphs as e
 e.evaluate({"ab": ["a", "b"]}, {"ab": ["ab"]})
 sys.exit("scipy" in sys.modules)
 """

@@ -32,7 +32,7 @@ def tokens(tokenizer, text):
 
 
 def count_agreeing(model, tokenizer):
-    return sum(tokens(tokenizer, word) == model.segment(word) for word, _ in model.words.items())
+    return sum(tokens(tokenizer, word) == model.segment(word) for word, _ in model._words.items())
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def count_agreeing(model, tokenizer):
 )
 def test_the_report_is_true(exported, options):
     model, tokenizer, report = exported(**options)
-    assert report.compared_words == len(model.words)
+    assert report.compared_words == len(model._words)
     assert report.agreeing_words == count_agreeing(model, tokenizer)
     assert report.entries == tokenizer.get_vocab_size()
 
@@ -78,7 +78,7 @@ def test_new_words_are_cut_as_by_a_model_without_smoothing(exported):
 def test_text_is_folded_as_by_the_model(exported, lang):
     model, tokenizer, _ = exported(lang=lang)
     text = "ILIK İL Straße STRAẞE ΛΌΓΟΣ λόγος isn’t cafe\u0301 CAFÉ ba\u00adde ﬆ"
-    assert tokenizer.decode(tokenizer.encode(text).ids) == model.rules.normalizer.fold(text)
+    assert tokenizer.decode(tokenizer.encode(text).ids) == model._rules.normalizer.fold(text)
 
 
 @pytest.mark.parametrize("protect", [True, False])
@@ -98,7 +98,7 @@ def test_a_segmenter_of_another_method():
     baseline = sm.train_segmenter(COUNTS, method="baseline")
 
     class Other:
-        rules, words, lexicon = baseline.rules, baseline.words, baseline.lexicon
+        _rules, _words, lexicon = baseline._rules, baseline._words, baseline.lexicon
         segment, segment_batch = baseline.segment, baseline.segment_batch
 
     text, report = format_tokenizer(Other)

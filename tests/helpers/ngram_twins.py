@@ -34,7 +34,7 @@ def count_ngrams(sentences, order):
 
 def nodes_of(model):
     nodes = [()]
-    for parent, unit in zip(model.table.parents[1:], model.table.units[1:], strict=True):
+    for parent, unit in zip(model._table.parents[1:], model._table.units[1:], strict=True):
         nodes.append((*nodes[parent], model.vocabulary[unit]))
     return nodes
 
@@ -48,7 +48,7 @@ class KneserNeyTwin:
     def __init__(self, model, sentences):
         self.discounts, self.n_units = model.info()["discounts"], len(model.vocabulary)
         self.unknown = model.info()["unknown_weight"] or 1
-        nodes, clusters = nodes_of(model), model.table.clusters
+        nodes, clusters = nodes_of(model), model._table.clusters
         if clusters is None:
             self.cluster = {node[:-1]: node[:-1] for node in nodes[1:]}
             kept = {(node[:-1], node[-1]) for node in nodes[1:]}

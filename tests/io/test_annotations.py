@@ -2,8 +2,7 @@ import gzip
 import pickle
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from spacy_morphs import MorphsError
 from spacy_morphs.annotations import Annotations, format_annotations, surface_annotations

@@ -107,7 +107,7 @@ def test_min_count_holds_for_everything_in_a_file(name, text, tmp_path):
     model = write_everything(name, text, tmp_path, "--min-count", 5, sample=False)
     if name == "morphs":  # its letters are common units, and long n-grams can spell anything
         (tmp_path / "export.arpa").unlink()
-        assert min(model.segmenter.words.counts) >= 5
+        assert min(model.segmenter._words.counts) >= 5
     assert leaks(tmp_path, [*ONCE, THRICE]) == set()
 
 
@@ -121,7 +121,7 @@ def test_a_common_code_is_kept(text):
     sentences = sm.read_sentences(text)
     assert sm.train_classes(sentences).class_of(PUBLIC) is not None
     assert PUBLIC in sm.train_ngrams(sentences, order=2).vocabulary
-    assert PUBLIC in dict(sm.train_segmenter(sm.count_words(planted_lines())).words.items())
+    assert PUBLIC in dict(sm.train_segmenter(sm.count_words(planted_lines()))._words.items())
 
 
 def test_a_common_code_is_found_as_it_was_learned(tmp_path):
@@ -155,7 +155,7 @@ def test_a_word_list_keeps_its_words_beside_text(listed, text, tmp_path):
     words = ["aardvark", "abacus", "abalone", ONCE[0].lower()]
     (tmp_path / "list").write_text("".join(map(listed.format, words)))
     run("train", "segmenter", text, tmp_path / "list", "-o", tmp_path / "model", "-q")
-    held = dict(sm.load(tmp_path / "model").words.items())
+    held = dict(sm.load(tmp_path / "model")._words.items())
     assert held.keys() >= set(words) and ONCE[1] not in held
 
 
@@ -180,7 +180,7 @@ def test_text_that_is_already_cut_hides_no_secret(marker, baseline, tmp_path):
 
 def test_dropping_a_secret_leaves_a_word_model_as_other_tools_read_it():
     model = sm.train_ngrams(planted_lines(), order=2, spell_unknown=False)
-    assert not model.spells_unknown
+    assert not model._spells_unknown
     assert model.score(["please send FI2112345600000785"]).total.unknown_words == 1
 
 
@@ -249,7 +249,7 @@ def test_learning_leaves_the_vocabulary_as_it_found_it(source, attr, text):
     for _, pipe in nlp.pipeline:
         pipe.initialize(examples, nlp=nlp, **settings)
     assert (set(nlp.vocab.strings), {w.text for w in nlp.vocab}, nlp.vocab, nlp.tokenizer) == before
-    assert "ple" in dict(nlp.get_pipe("morph_segmenter").model.words.items())
+    assert "ple" in dict(nlp.get_pipe("morph_segmenter").model._words.items())
     assert source == "raw" or kept[0].text == planted_lines()[0]
 
 

@@ -4,8 +4,7 @@ import unicodedata
 
 import pytest
 import regex
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import spacy_morphs as sm
 from spacy_morphs.text._normalizer import Normalizer
@@ -128,7 +127,7 @@ def test_spellings_are_cut_alike(model, word):
 )
 def test_folding_is_kept_with_the_model(options, word, folded):
     model = sm.train_segmenter([word], method="baseline", **options)
-    assert sm.from_bytes(model.to_bytes()).rules.normalizer.fold(word) == folded
+    assert sm.from_bytes(model.to_bytes())._rules.normalizer.fold(word) == folded
 
 
 @pytest.mark.parametrize(

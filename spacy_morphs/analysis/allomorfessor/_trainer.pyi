@@ -1,9 +1,7 @@
 from enum import IntEnum
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ..._core.arrays import Int64s
 from ...segmentation._word_list import WordList
 
 class Limit(IntEnum):
@@ -15,7 +13,7 @@ class AllomorphTrainer:
     @property
     def n_parts(self) -> int:
         """Words, and the parts of words that have forced cuts."""
-    def improve(self, parts: NDArray[np.int64], epoch: int) -> None: ...
+    def improve(self, parts: Int64s, epoch: int) -> None: ...
     def cost(self) -> float: ...
     def morphemes(self) -> list[tuple[str, int, dict[tuple[int, ...], int]]]:
         """Each with its count, and how often it follows each transformation that is not empty."""

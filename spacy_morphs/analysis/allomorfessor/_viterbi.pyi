@@ -1,8 +1,6 @@
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ..._core.arrays import Int64s
 from ..._core.strings import StringTable
 from .._analyzer import FormModel
 
@@ -11,9 +9,9 @@ class AllomorphModel(FormModel):
     def __init__(
         self,
         morphemes: StringTable,
-        counts: NDArray[np.int64],
+        counts: Int64s,
         transformations: list[list[int]],
-        uses: NDArray[np.int64],
+        uses: Int64s,
         n_words: float,
     ) -> None:
         """A row of `uses` is a morpheme, a transformation before it, and how often."""

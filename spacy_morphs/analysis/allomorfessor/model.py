@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import Annotated
 
 import numpy as np
 
-from ..._core.arrays import Indices, shuffled
+from ..._core.arrays import Int64s, shuffled
 from ..._core.edits import NO_LETTER_ATOM
 from ..._core.strings import StringTable
-from ...checks import real_number, whole_number
 from ...io.model_file import ModelFile
-from ...models.options import MethodOptions
+from ...models.options import Range, TrainingOptions
 from ...progress import chunks
 from ...segmentation._decoder import EdgeModel
 from ...segmentation._word_list import MAX_TOTAL_COUNT
@@ -35,26 +35,20 @@ _MOST_EDITS = 16
 
 
 @dataclass(frozen=True)
-class AllomorfessorOptions(MethodOptions):
-    corpus_weight: float = 1.0
-    max_epochs: int = 30
-    tolerance: float = 0.005
+class AllomorfessorOptions(TrainingOptions):
+    corpus_weight: Annotated[float, Range(1e-6, 1e6)] = 1.0
+    max_epochs: Annotated[int, Range(1)] = 30
+    tolerance: Annotated[float, Range(0, 1e6)] = 0.005
     """Stop at this gain in nats per word."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check("corpus_weight", real_number, 1e-6, 1e6)
-        self._check("max_epochs", whole_number, 1)
-        self._check("tolerance", real_number, 0, 1e6)
 
 
 @dataclass(frozen=True)
 class MorphemeLexicon:
     morphemes: StringTable
-    counts: Indices
+    counts: Int64s
     transformations: list[list[int]]
     """As edits.pxd lays them out."""
-    uses: Indices
+    uses: Int64s
     """Rows of a morpheme, a transformation before it, and how often."""
     n_words: int
 
@@ -117,8 +111,10 @@ class MorphemeLexicon:
 
 
 class Allomorfessor(Analyzer):
+    """An analyzer of the method "allomorfessor", which makes its own cuts."""
+
     method = "allomorfessor"
-    options_class = AllomorfessorOptions
+    _options_class = AllomorfessorOptions
 
     def __init__(
         self,
@@ -153,7 +149,7 @@ class Allomorfessor(Analyzer):
         }
 
     @classmethod
-    def train(
+    def _train(
         cls, job: TrainingJob, segmenter: Segmenter | None, state: AnalyzerState
     ) -> "Allomorfessor":
         options: AllomorfessorOptions = state.options
@@ -196,17 +192,17 @@ class Allomorfessor(Analyzer):
         return cls(state, rules, categories, lexicon, words)
 
     def _taught(self, state: AnalyzerState) -> "Allomorfessor":
-        return Allomorfessor(state, self.rules, self._categories, self._lexicon, self._kept_words)
+        return Allomorfessor(state, self._rules, self._categories, self._lexicon, self._kept_words)
 
-    def _words(self) -> Iterator[tuple[str, int]]:
+    def _counted_words(self) -> Iterator[tuple[str, int]]:
         return self._kept_words.items()
 
     def _write(self, file: ModelFile) -> None:
-        for part in (self.rules, self._categories, self._lexicon, self._kept_words):
+        for part in (self._rules, self._categories, self._lexicon, self._kept_words):
             part.write(file)
 
     @classmethod
-    def from_file(cls, file: ModelFile) -> "Allomorfessor":
+    def _unpack(cls, file: ModelFile) -> "Allomorfessor":
         rules = TextRules.read(file)
         parts = CategoryModel.read(file), MorphemeLexicon.read(file), AnalysedWords.read(file)
         return cls(cls._read_state(file, rules), rules, *parts)

@@ -1,10 +1,4 @@
-import numpy as np
-from numpy.typing import NDArray
+from ..._core.arrays import Float32s, Int32s
 
-def link(
-    weights: NDArray[np.float32],
-    pairs: NDArray[np.int32],
-    chances: NDArray[np.float32],
-    threshold: float,
-) -> NDArray[np.int32]:
+def link(weights: Float32s, pairs: Int32s, chances: Float32s, threshold: float) -> Int32s:
     """For each item, a member of its cluster."""

@@ -1,21 +1,16 @@
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ..._core.arrays import Indices
+from ..._core.arrays import Int32s, Int64s, UInt8s, UInt32s
 
 @final
 class Neighbours:
-    def __init__(
-        self, atoms: NDArray[np.uint32], offsets: Indices, prefixes: NDArray[np.int32], n_nodes: int
-    ) -> None: ...
-    def pairs(self, first: int, stop: int, changes: NDArray[np.uint32]) -> NDArray[np.int32]:
+    def __init__(self, atoms: UInt32s, offsets: Int64s, prefixes: Int32s, n_nodes: int) -> None: ...
+    def pairs(self, first: int, stop: int, changes: UInt32s) -> Int32s:
         """Rows of a word in this range and an earlier one, in order of the first.
 
         Each row of `changes` is a letter and another that may stand for it inside the earlier word.
         """
-    def align(self, pairs: NDArray[np.int32]) -> NDArray[np.uint8]:
+    def align(self, pairs: Int32s) -> UInt8s:
         """Four rows: the length of the shared start; where each word's ending starts if one
         letter after that start may differ; and how many shared letters follow that letter.
 

@@ -1,9 +1,7 @@
 from enum import IntEnum
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ..._core.arrays import Flags, Float32s, Int64s, UInt32s
 from ..._core.strings import StringTable
 from .._analyzer import FormModel
 
@@ -19,17 +17,17 @@ class Rules:
     def __init__(
         self,
         texts: StringTable,
-        contexts: NDArray[np.int64],
-        endings: NDArray[np.int64],
-        replacements: NDArray[np.int64],
-        weights: NDArray[np.float32],
+        contexts: Int64s,
+        endings: Int64s,
+        replacements: Int64s,
+        weights: Float32s,
     ) -> None: ...
 
 @final
 class Lexicon:
-    def __init__(self, words: StringTable, lemmas: NDArray[np.int64], rules: Rules) -> None:
+    def __init__(self, words: StringTable, lemmas: Int64s, rules: Rules) -> None:
         """Words past the end of `lemmas` are their own."""
-    def admit(self, atoms: NDArray[np.uint32], offsets: NDArray[np.int64]) -> NDArray[np.bool_]:
+    def admit(self, atoms: UInt32s, offsets: Int64s) -> Flags:
         """Add each new word that is no form of an earlier one, and say which they are."""
 
 @final
@@ -39,7 +37,7 @@ class RewritingModel(FormModel):
         lexicon: Lexicon,
         known: Rules,
         contexts: StringTable,
-        log_shares: NDArray[np.float32],
-        log_unlisted: NDArray[np.float32],
+        log_shares: Float32s,
+        log_unlisted: Float32s,
         letter_cost: float,
     ) -> None: ...

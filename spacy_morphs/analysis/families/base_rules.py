@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._core.arrays import Float32s, Indices, Numbers, examples_of, offsets_of, ranges, to_text
+from ..._core.arrays import Float32s, Int64s, Numbers, examples_of, offsets_of, ranges, to_text
 from ...segmentation.word_arrays import FREE, WordArrays, number_rows
 from ._rewriting import Context
 from .rules import GRADES, Rule
@@ -41,21 +41,21 @@ class BaseRules:
 class _Choices:
     """Each way to read a left part as a word, in order of the parts."""
 
-    parts: Indices
-    changes: Indices
+    parts: Int64s
+    changes: Int64s
     priors: Numbers
     """The chance of that word among those that could undergo the change."""
     texts: dict[int, tuple[str, str, float]]
     """By change: the part's ending, the word's, and the log of how rare the word's is."""
 
 
-def log_shares(counts: Indices, lemmas: Indices) -> Float32s:
+def log_shares(counts: Int64s, lemmas: Int64s) -> Float32s:
     """How likely each word is to be built on. A lemma has the counts of its whole family."""
     weights = np.maximum(np.bincount(lemmas, counts, len(counts)), counts) ** _FLATTENING
     return np.asarray(np.log(weights / weights.sum()), np.float32)
 
 
-def learn_base_rules(words: StudiedWords, lemmas: Indices) -> BaseRules:
+def learn_base_rules(words: StudiedWords, lemmas: Int64s) -> BaseRules:
     cuts = _find_cuts(words)
     common = Counter(morph for _, morph in cuts).most_common(_MOST_CONTEXTS)
     contexts = [morph for morph, count in common if count >= _LEAST_CONTEXT_USES]
@@ -119,7 +119,7 @@ def _find_cuts(words: StudiedWords) -> list[tuple[str, str]]:
     return list(dict.fromkeys((text[start:cut], text[cut:end]) for start, cut, end in spans))
 
 
-def _find_choices(words: StudiedWords, lemmas: Indices, parts: list[str]) -> _Choices:
+def _find_choices(words: StudiedWords, lemmas: Int64s, parts: list[str]) -> _Choices:
     shares = np.exp(log_shares(words.counts, lemmas))
     bases = np.flatnonzero(lemmas == np.arange(len(words)))
     bases = bases[np.argsort(-shares[bases], kind="stable")]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._core.arrays import Float32s, Indices, Numbers, examples_of
+from ..._core.arrays import Float32s, Int64s, Numbers, examples_of
 from ...models.network import Features, Network
 from ...segmentation.word_arrays import number_rows
 from .lemmas import best_members, lemma_scores
@@ -25,7 +25,7 @@ class ClusterMerging:
         words: StudiedWords,
         pairs: WordPairs,
         chances: Float32s,
-        founders: Indices,
+        founders: Int64s,
         lemmas: Network,
     ) -> None:
         self._words, self._families = words, founders

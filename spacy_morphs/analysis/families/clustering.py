@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._core.arrays import Float32s, Indices, Numbers, logistic
+from ..._core.arrays import Float32s, Int64s, Numbers, logistic
 from ...models.network import Network, shipped_network
 from ...progress import Progress, chunks
 from ._linkage import link
@@ -38,7 +38,7 @@ class Families:
     pairs: WordPairs
     chances: Float32s
     """That the words of each pair are forms of one word."""
-    lemmas: Indices
+    lemmas: Int64s
     """By word."""
 
     @classmethod
@@ -77,7 +77,7 @@ def classify_pairs(
 
 def group(
     words: StudiedWords, pairs: Numbers, chances: Float32s, threshold: float = _FIRST_THRESHOLD
-) -> Indices:
+) -> Int64s:
     """For each word, the commonest of its family."""
     clusters = link(np.exp(words.log_inverse_rank / 2), pairs, chances, threshold)
     return best_members(clusters, -np.arange(len(words)))

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 import regex
 
-from ..._core.arrays import Float32s, Indices, offsets_of, to_text
+from ..._core.arrays import Float32s, Int64s, offsets_of, to_text
 from ..._core.strings import StringTable
 from ...io.model_file import ModelFile, unpack_strings
 from ...segmentation._decoder import cut
@@ -40,10 +40,10 @@ _ADMITTED_AT_ONCE = 1 << 16
 class Forms:
     text: str
     """The studied words end to end, and then the rarer ones that are forms of no other."""
-    lengths: Indices
-    counts: Indices
+    lengths: Int64s
+    counts: Int64s
     """Of the studied words."""
-    lemmas: Indices
+    lemmas: Int64s
     """Words past its end are their own."""
     rules: RuleTable
     known: RuleTable
@@ -69,11 +69,11 @@ class Forms:
             base_rules.contexts,
             base_rules.log_unlisted,
         )
-        kernel = WordAnalyzer(segmenter.rules.normalizer, segmenter.edges, forms.kernel)
+        kernel = WordAnalyzer(segmenter._rules.normalizer, segmenter._edges, forms.kernel)
         records = zip(words.texts, map(kernel.read, words.texts), strict=True)
         analyses = [(cut(word, ends), bases) for word, (_, ends, bases) in records]
         known = vote_on_forms(analyses, forms.contexts)
-        known |= affix_forms(analyses, segmenter.category_model, words.texts[:_COMMON_WORDS])
+        known |= affix_forms(analyses, segmenter._categories, words.texts[:_COMMON_WORDS])
         return dataclasses.replace(forms, known=RuleTable.of_morphs(known))
 
     @cached_property
@@ -136,10 +136,10 @@ class Forms:
         lemmas, by_lemma = old.copy(), np.argsort(old, kind="stable")
         bounds = offsets_of(np.bincount(old, minlength=len(old)))
 
-        def family(word: str) -> Indices:
+        def family(word: str) -> Int64s:
             return by_lemma[bounds[old[index(word)]] : bounds[old[index(word)] + 1]]
 
-        def move(members: Indices, start: str, lemma: str) -> None:
+        def move(members: Int64s, start: str, lemma: str) -> None:
             moved = [i for i in members.tolist() if grown.text.startswith(start, offsets[i])]
             lemmas[moved] = index(lemma)
 

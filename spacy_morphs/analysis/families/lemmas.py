@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._core.arrays import Indices, Numbers
+from ..._core.arrays import Int64s, Numbers
 from ...models.network import Features, Network
 from .studied_words import StudiedWords
 
@@ -12,7 +12,7 @@ from .studied_words import StudiedWords
 _PLAINNESS = 0.3
 
 
-def best_members(families: Numbers, scores: Numbers) -> Indices:
+def best_members(families: Numbers, scores: Numbers) -> Int64s:
     """For each word, the member of its family that scores highest; of equals, the first."""
     order = np.argsort(-scores, kind="stable")[::-1]
     best = np.zeros(int(families.max(initial=-1)) + 1, np.int64)
@@ -20,16 +20,16 @@ def best_members(families: Numbers, scores: Numbers) -> Indices:
     return best[families]
 
 
-def lemma_scores(words: StudiedWords, founders: Indices, network: Network) -> Numbers:
+def lemma_scores(words: StudiedWords, founders: Int64s, network: Network) -> Numbers:
     plainness = _PLAINNESS * (words.log_counts - words.lengths)
     return np.asarray(network.log_odds(lemma_features(words, founders)) + plainness)
 
 
-def lemma_features(words: StudiedWords, founders: Indices) -> Features:
+def lemma_features(words: StudiedWords, founders: Int64s) -> Features:
     return dict(_lemma_features(words, founders))
 
 
-def _lemma_features(words: StudiedWords, founders: Indices) -> Iterator[tuple[str, Numbers]]:
+def _lemma_features(words: StudiedWords, founders: Int64s) -> Iterator[tuple[str, Numbers]]:
     def total(values: Numbers | None = None) -> Numbers:
         return np.bincount(founders, values)[founders]
 

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._core.arrays import Indices, Numbers, examples_of
+from ..._core.arrays import Flags, Int64s, Numbers, UInt32s, examples_of
 from ..._core.strings import StringTable
 from ...segmentation._batch import number_pairs
 from ...segmentation.word_arrays import number_rows
@@ -57,14 +56,14 @@ def find_regular_pairs(words: StudiedWords) -> WordPairs:
     return pairs[np.flatnonzero(regular)]
 
 
-def _parts(pairs: WordPairs, part_of: Callable[[WordPairs], Numbers]) -> Iterator[Indices]:
+def _parts(pairs: WordPairs, part_of: Callable[[WordPairs], Numbers]) -> Iterator[Int64s]:
     parts = np.empty(len(pairs), np.uint8)
     for start in range(0, len(pairs), _PAIRS_AT_ONCE):
         parts[start : start + _PAIRS_AT_ONCE] = part_of(pairs[start : start + _PAIRS_AT_ONCE])
     return (np.flatnonzero(parts == part) for part in range(_PARTS))
 
 
-def _commonest_changes(words: StudiedWords) -> NDArray[np.uint32]:
+def _commonest_changes(words: StudiedWords) -> UInt32s:
     """Letters that often stand for each other inside long words. Short ones may do the same."""
     pairs = WordPairs.find(words, 0, len(words), NO_CHANGES)
     pairs = pairs[(pairs.middle > 0) & (pairs.shape[1] == pairs.shape[2])]
@@ -79,7 +78,7 @@ def _commonest_changes(words: StudiedWords) -> NDArray[np.uint32]:
     return np.array([pair for pair, _ in totals.most_common(_MOST_CHANGES)], "u4").reshape(-1, 2)
 
 
-def inside_long_stems(words: StudiedWords, pairs: WordPairs) -> NDArray[np.bool_]:
+def inside_long_stems(words: StudiedWords, pairs: WordPairs) -> Flags:
     """A difference just after a cut lies within an ending, and says nothing about stems."""
     at = words.starts[pairs.sides[0]] + pairs.shared
     uncut = words.cuts_so_far[at] == words.cuts_so_far[np.maximum(at - 3, 0)]

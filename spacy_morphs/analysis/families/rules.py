@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._core.arrays import Float32s, Indices
+from ..._core.arrays import Float32s, Int64s
 from ..._core.strings import StringTable
 from ...io.model_file import ModelFile
 from ...text._normalizer import MAX_WORD_LENGTH
@@ -22,10 +22,10 @@ Rule = tuple[int, str, str, Iterable[float]]
 @dataclass(frozen=True)
 class RuleTable:
     texts: StringTable
-    contexts: Indices
-    endings: Indices
+    contexts: Int64s
+    endings: Int64s
     """One more than the number in `texts`, or 0 for the empty string. So are replacements."""
-    replacements: Indices
+    replacements: Int64s
     weights: Float32s
 
     @classmethod

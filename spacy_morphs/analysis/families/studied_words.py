@@ -5,9 +5,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._core.arrays import Indices, Numbers
+from ..._core.arrays import Flags, Int32s, Int64s, Numbers, UInt8s, UInt32s
 from ...segmentation._word_list import WordList
 from ...segmentation.affix_index import AffixIndex
 from ...segmentation.segmenter import Segmenter
@@ -40,11 +39,11 @@ class IndexedWords:
     def texts(self) -> list[str]:
         return self.words.texts()
 
-    def ending(self, words: Numbers, starts: Numbers) -> NDArray[np.int32]:
+    def ending(self, words: Numbers, starts: Numbers) -> Int32s:
         length = np.minimum(self.lengths[words] - starts, _LONGEST_ENDING)
         return np.asarray(self.endings.ravel()[words * (_LONGEST_ENDING + 1) + length])
 
-    def prefix(self, words: Numbers, lengths: Numbers) -> NDArray[np.int32]:
+    def prefix(self, words: Numbers, lengths: Numbers) -> Int32s:
         return np.asarray(self.prefixes[self.starts[words] + np.maximum(lengths, 1) - 1])
 
     def sum_by_ending(self, weights: Numbers | None = None, least_start: int = 2) -> Numbers:
@@ -57,7 +56,7 @@ class IndexedWords:
 class StudiedWords(IndexedWords):
     """The commonest come first. `cuts` are the segmenter's."""
 
-    def __init__(self, words: WordArrays, counts: Indices, cuts: Cuts) -> None:
+    def __init__(self, words: WordArrays, counts: Int64s, cuts: Cuts) -> None:
         super().__init__(words)
         self.counts, self.cuts = counts, cuts
         self.cuts_so_far = np.cumsum(cuts, dtype=np.int32)
@@ -74,10 +73,10 @@ class StudiedWords(IndexedWords):
     def choose(cls, listed: WordList, segmenter: Segmenter) -> "StudiedWords":
         order = by_importance(listed)[:STUDIED_WORDS]
         words = WordArrays.of(listed).take(order)
-        return cls(words, np.asarray(listed.counts)[order], words.cut_by(segmenter.edges))
+        return cls(words, np.asarray(listed.counts)[order], words.cut_by(segmenter._edges))
 
 
-def by_importance(listed: WordList) -> Indices:
+def by_importance(listed: WordList) -> Int64s:
     """The commonest first, and of equally common words the shortest, as it may be a base form."""
     lengths = np.diff(listed.offsets)
     order = np.lexsort((lengths, -np.asarray(listed.counts)))
@@ -89,13 +88,11 @@ class WordPairs:
     """Each word with a commoner one. After a shared start they may differ in one letter, go on
     alike for a `middle`, and then have their own endings."""
 
-    both: NDArray[np.int32]
-    shape: NDArray[np.uint8]
+    both: Int32s
+    shape: UInt8s
 
     @classmethod
-    def find(
-        cls, words: IndexedWords, first: int, stop: int, changes: NDArray[np.uint32]
-    ) -> "WordPairs":
+    def find(cls, words: IndexedWords, first: int, stop: int, changes: UInt32s) -> "WordPairs":
         both = words.neighbours.pairs(first, stop, changes)
         return cls(both, words.neighbours.align(both))
 
@@ -106,31 +103,31 @@ class WordPairs:
         return WordPairs(self.both[chosen], self.shape[:, chosen])
 
     @cached_property
-    def sides(self) -> tuple[Indices, Indices]:
+    def sides(self) -> tuple[Int64s, Int64s]:
         return self.both[:, 0].astype(np.int64), self.both[:, 1].astype(np.int64)
 
     @cached_property
-    def shared(self) -> Indices:
+    def shared(self) -> Int64s:
         return np.array(self.shape[0], np.int64)
 
     @property
-    def middle(self) -> NDArray[np.uint8]:
+    def middle(self) -> UInt8s:
         return np.asarray(self.shape[3])
 
-    def are_doubled(self, words: IndexedWords) -> NDArray[np.bool_]:
+    def are_doubled(self, words: IndexedWords) -> Flags:
         """Whether one word doubles the last shared letter, as `running` does beside `run`."""
         first, second = self.changed_letters(words)
         return np.asarray((self.middle > 0) & (first == 0) & (second == 0))
 
-    def endings(self, words: IndexedWords, context: int = 0) -> list[NDArray[np.int32]]:
+    def endings(self, words: IndexedWords, context: int = 0) -> list[Int32s]:
         """All that follows the shared start, with its last letters as context."""
         return [words.ending(side, np.maximum(self.shared - context, 0)) for side in self.sides]
 
-    def last_endings(self, words: IndexedWords) -> list[NDArray[np.int32]]:
+    def last_endings(self, words: IndexedWords) -> list[Int32s]:
         """What follows the middle."""
         return [words.ending(side, self.shape[1 + i]) for i, side in enumerate(self.sides)]
 
-    def changed_letters(self, words: IndexedWords) -> list[NDArray[np.uint32]]:
+    def changed_letters(self, words: IndexedWords) -> list[UInt32s]:
         """The letter before the middle, or 0 on a side that has none."""
         atoms = words.words.atoms
         return [
@@ -139,7 +136,7 @@ class WordPairs:
             for i, side in enumerate(self.sides)
         ]
 
-    def alternations(self, words: IndexedWords) -> NDArray[np.int32]:
+    def alternations(self, words: IndexedWords) -> Int32s:
         """A number for each two letters that stand for each other, with the letter before them."""
         first, second = self.changed_letters(words)
         before = words.words.atoms[words.starts[self.sides[0]] + np.maximum(self.shared, 1) - 1]
@@ -147,7 +144,7 @@ class WordPairs:
             before * (self.middle > 0), np.minimum(first, second), np.maximum(first, second)
         )
 
-    def changes(self, words: IndexedWords) -> NDArray[np.int32]:
+    def changes(self, words: IndexedWords) -> Int32s:
         """A number for each changed letter together with its last endings. 0 for no middle."""
         numbers, changed = np.zeros(len(self), np.int32), np.flatnonzero(self.middle)
         some = self[changed]

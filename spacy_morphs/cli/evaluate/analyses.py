@@ -10,6 +10,7 @@ from ...checks import require_choice
 from ...errors import InputError, OptionError
 from ...io.files import STANDARD_STREAM, source_name
 from ...io.tables.annotations import ANNOTATION_FORMATS, read_annotations
+from ..common import Encoding
 from .common import (
     AsJson,
     Confidence,
@@ -22,25 +23,25 @@ from .common import (
 )
 
 if TYPE_CHECKING:
-    from ...evaluation import Score
+    from ...evaluation.scores import Score
 
 _SCORE_NAMES = ("precision", "recall", "f_score")
 _FORMATS = ", ".join(ANNOTATION_FORMATS)
 
 
 def analyses(
-    gold: Annotated[str, typer.Argument(metavar="GOLD", help="The right analyses.")],
-    system: Annotated[str, typer.Argument(metavar="SYSTEM", help="Predictions, or a model.")],
+    gold: Annotated[str, typer.Argument(metavar="GOLD", help="Name the file of right analyses.")],
+    system: Annotated[str, typer.Argument(metavar="SYSTEM", help="Name predictions or a model.")],
     second_system: Annotated[
-        str | None, typer.Argument(metavar="[SECOND_SYSTEM]", help="One to compare with the first.")
+        str | None, typer.Argument(metavar="[SECOND_SYSTEM]", help="Compare this with the first.")
     ] = None,
     metric: Annotated[
         list[str] | None,
         typer.Option(
             "--metric",
             "-m",
-            help="bpr (the default), bpr-s, mc, emma, emma-2, emma-2-thesis, comma-b0, comma-b1, "
-            "comma-s0, comma-s1, morpheme-f1 or b-cubed. For several, repeat it or use commas.",
+            help="Score by bpr (the default), bpr-s, mc, emma, emma-2, emma-2-thesis, comma-b0, "
+            "comma-b1, comma-s0, comma-s1, morpheme-f1 or b-cubed. Repeat it or use commas.",
         ),
     ] = None,
     beta: Annotated[float, typer.Option(help="Above 1, the F-score favours recall.")] = 1.0,
@@ -54,21 +55,21 @@ def analyses(
     errors: Annotated[int, typer.Option(min=0, metavar="N", help="List the N worst words.")] = 0,
     mapping: Annotated[bool, typer.Option("--mapping", help="List EMMA's mapping.")] = False,
     as_json: AsJson = False,
-    gold_format: Annotated[str, typer.Option(help=f"One of {_FORMATS}.")] = "auto",
-    system_format: Annotated[str, typer.Option(help="The same, for predictions.")] = "auto",
-    encoding: Annotated[str, typer.Option(help="The encoding of the text files.")] = "utf-8",
+    gold_format: Annotated[str, typer.Option(help=f"Read GOLD as one of {_FORMATS}.")] = "auto",
+    system_format: Annotated[str, typer.Option(help="Read predictions in this format.")] = "auto",
+    encoding: Encoding = "utf-8",
     system_encoding: Annotated[
-        str | None, typer.Option(help="The encoding of predictions, if it is another.")
+        str | None, typer.Option(help="Read predictions in this encoding instead.")
     ] = None,
 ) -> None:
     """Score predictions or a model against a gold standard, or compare two."""
-    from ... import evaluation
-    from ...evaluation.uncertainty import check_resampling
+    from ...evaluation.metrics import METRICS, evaluate
+    from ...evaluation.uncertainty import bootstrap, check_resampling, compare
 
     names = (name.strip().lower() for given in metric or ["bpr"] for name in given.split(","))
     metrics = list(dict.fromkeys(names))
     for name in metrics:
-        require_choice("--metric", name, evaluation.METRICS)
+        require_choice("--metric", name, METRICS)
     require_choice("--gold-format", gold_format, ANNOTATION_FORMATS)
     require_choice("--system-format", system_format, ANNOTATION_FORMATS)
     check_resampling(confidence, samples, seed)
@@ -86,16 +87,16 @@ def analyses(
         scores = []
         for source, predicted in systems:
             try:
-                score = evaluation.evaluate(annotations, predicted, name, beta, use_labels=labels)
+                score = evaluate(annotations, predicted, name, beta, use_labels=labels)
             except InputError as error:
                 raise InputError(f"cannot score {source} by {name}: {error}") from None
             scores.append(score)
             result = _describe(score, source, errors, mapping)
             if intervals:
-                result["intervals"] = evaluation.bootstrap(score, **resampling)._asdict()
+                result["intervals"] = bootstrap(score, **resampling)._asdict()
             results.append(result)
         if len(scores) == 2:
-            comparison = evaluation.compare(scores[0], scores[1], **resampling)
+            comparison = compare(scores[0], scores[1], **resampling)
             comparisons.append({"metric": name, **comparison._asdict()})
 
     report = {"gold": source_name(gold), "words": len(annotations), "beta": beta}
@@ -107,7 +108,7 @@ def analyses(
 
 def _predict(gold: Annotations, path: str, format: str, encoding: str) -> Any:
     """Predictions, or an analyzer, of whose answers each metric wants another part."""
-    from ...evaluation import predictions_for
+    from ...evaluation.inputs import predictions_for
     from ...io.model_file import is_model_file
 
     if path == STANDARD_STREAM or not is_model_file(path):

@@ -7,9 +7,9 @@ import typer
 from ...errors import ModelFileError
 from ...io.files import source_name
 
-Confidence = Annotated[float, typer.Option(help="The coverage of intervals.")]
-Samples = Annotated[int, typer.Option(help="How often to resample the test items.")]
-ResamplingSeed = Annotated[int, typer.Option(help="For everything random.")]
+Confidence = Annotated[float, typer.Option(help="Give intervals this coverage.")]
+Samples = Annotated[int, typer.Option(help="Resample the test items this many times.")]
+ResamplingSeed = Annotated[int, typer.Option(help="Seed everything random with this number.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
 
 

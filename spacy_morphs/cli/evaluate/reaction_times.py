@@ -11,17 +11,17 @@ from .common import AsJson, Confidence, ResamplingSeed, Samples, interval_note, 
 
 
 def reaction_times(
-    times: Annotated[str, typer.Argument(metavar="TIMES", help="A table of words and times.")],
+    times: Annotated[str, typer.Argument(metavar="TIMES", help="Name a table of words and times.")],
     models: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[MODEL]...", help="N-gram models, or baseline or categories segmenters."
+            metavar="[MODEL]...", help="Name n-gram models, or baseline or categories segmenters."
         ),
     ] = None,
-    counts: Annotated[str | None, option("A word list, for log frequency.", "FILE")] = None,
-    wordfreq: Annotated[str | None, option("Or wordfreq's list.", "LANG")] = None,
-    word_column: Annotated[str | None, option("The heading of the words.", "NAME")] = None,
-    time_column: Annotated[str | None, option("The heading of the times.", "NAME")] = None,
+    counts: Annotated[str | None, option("Take frequencies from this list.", "FILE")] = None,
+    wordfreq: Annotated[str | None, option("Take frequencies from wordfreq.", "LANG")] = None,
+    word_column: Annotated[str | None, option("Take words from this column.", "NAME")] = None,
+    time_column: Annotated[str | None, option("Take times from this column.", "NAME")] = None,
     log_times: Annotated[bool, typer.Option(help="Take the logarithm of the times.")] = True,
     lang: Lang = None,
     confidence: Confidence = 0.95,
@@ -39,7 +39,9 @@ def reaction_times(
     observed = read_reaction_times(
         times, word_column=word_column, time_column=time_column, encoding=encoding
     )
-    frequencies = count_inputs([counts] if counts else [], wordfreq, "counts", encoding, None)
+    frequencies = count_inputs(
+        [counts] if counts else [], None, format="counts", encoding=encoding, wordfreq=wordfreq
+    )
     results = evaluate_reaction_times(
         observed,
         {path: load(path) for path in models or []},

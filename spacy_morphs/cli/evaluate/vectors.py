@@ -22,23 +22,23 @@ from .common import (
 if TYPE_CHECKING:
     from ...applications.text_units import TextUnits
 
-_Model = Annotated[str | None, option("That side's analyzer or segmenter.", "MODEL")]
-_Constructions = Annotated[str | None, option("That side's constructions.", "MODEL")]
-_Corpus = Annotated[str | None, option("Other documents to learn that side's vectors on.", "FILE")]
-_Lang = Annotated[str | None, option("That side's case rules, if it has no model.", "LANG")]
+_Model = Annotated[str | None, option("Use this analyzer or segmenter for that side.", "MODEL")]
+_Constructions = Annotated[str | None, option("Use these constructions for that side.", "MODEL")]
+_Corpus = Annotated[str | None, option("Learn that side's vectors on these documents.", "FILE")]
+_Lang = Annotated[str | None, option("Use these case rules if that side has no model.", "LANG")]
 
 
 def vectors(
-    first: Annotated[str, typer.Argument(metavar="FIRST", help="A document on each line.")],
-    second: Annotated[str, typer.Argument(metavar="SECOND", help="Their translations.")],
+    first: Annotated[str, typer.Argument(metavar="FIRST", help="Name a text, a document a line.")],
+    second: Annotated[str, typer.Argument(metavar="SECOND", help="Name their translations.")],
     first_model: _Model = None,
     second_model: _Model = None,
     units: Annotated[
         list[str] | None,
         option(
-            "words, morphs, stems, parts or constructions, or several joined by +. Repeat it or "
-            "use commas to compare. A side with no model keeps its words. Default: what the "
-            "models allow.",
+            "Use words, morphs, stems, parts or constructions, joined by +. Repeat it or "
+            "use commas to compare. A side with no model keeps its words. By default, try all "
+            "that the models allow.",
             "UNITS",
         ),
     ] = None,
@@ -48,10 +48,12 @@ def vectors(
     second_corpus: _Corpus = None,
     first_lang: _Lang = None,
     second_lang: _Lang = None,
-    dimensions: Annotated[int, typer.Option(help="The length of the vectors.")] = 20,
-    weighting: Annotated[str, typer.Option(help="idf, entropy or none.")] = "idf",
-    folds: Annotated[int, typer.Option(help="Each of these parts is the test part once.")] = 5,
-    regularization: Annotated[float, typer.Option(help="As a share of the variance.")] = 0.01,
+    dimensions: Annotated[int, typer.Option(help="Make vectors of this length.")] = 20,
+    weighting: Annotated[str, typer.Option(help="Weigh units by idf, entropy or none.")] = "idf",
+    folds: Annotated[int, typer.Option(help="Test on each of this many parts in turn.")] = 5,
+    regularization: Annotated[
+        float, typer.Option(help="Add this share of the mean variance.")
+    ] = 0.01,
     confidence: Confidence = 0.95,
     samples: Samples = 1000,
     seed: ResamplingSeed = 0,

@@ -1,39 +1,27 @@
 """`spacy-morphs train classes`"""
 
-from typing import Annotated
+from typing import Any
 
-import typer
-
+from ...syntax.classes.model import train_classes
+from ...syntax.classes.options import ClassOptions
 from .. import common
-from ..common import option
+from ..common import Tokenized
 from ..output_checks import Force
 from . import sentence_training
-from .sentence_training import Seed, TextFormat, Tokenized
+from .options import with_options
+from .sentence_training import TextFormat
 
 
+@with_options(train_classes, ClassOptions.names())
 def classes(
-    context: typer.Context,
     inputs: common.RequiredInputs,
     output: common.Output,
     encoding: common.Encoding = "utf-8",
     format: TextFormat = "auto",
     tokenized: Tokenized = False,
-    n_classes: Annotated[int | None, option("Default: 100, or fewer for a small text.")] = None,
-    min_count: Annotated[int | None, option("Leave out rarer words. Default 1.")] = None,
-    max_epochs: Annotated[int | None, option("Stop after this many. Default 20.")] = None,
-    tolerance: Annotated[
-        float | None, option("Stop when this share of the words moves. Default 0.001.")
-    ] = None,
-    seed: Seed = None,
-    lang: common.Lang = None,
-    fold_case: common.FoldCase = None,
-    normalize: common.Normalize = None,
-    keep_private: common.KeepPrivate = None,
     force: Force = False,
     quiet: common.Quiet = False,
+    **options: Any,
 ) -> None:
     """Group words by their contexts. `export` writes the classes as Brown clusters."""
-    from ...syntax.classes.model import train_classes
-    from ...syntax.classes.options import ClassOptions
-
-    sentence_training.run(context.params, train_classes, ClassOptions.names())
+    sentence_training.run(locals(), train_classes, options)

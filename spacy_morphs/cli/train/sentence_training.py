@@ -7,30 +7,25 @@ from typing import Annotated, Any
 
 import typer
 
+from ...checks import given_options
 from ...errors import MorphsWarning
 from .. import common
-from ..common import option
 from ..output_checks import check_output
 
-Tokenized = Annotated[
-    bool, typer.Option("--tokenized", help="The text already has white space between its tokens.")
-]
 TextFormat = Annotated[
-    str, typer.Option(metavar="auto|text", help="text: also read what looks like a list or markup.")
+    str, typer.Option(metavar="auto|text", help="With text, also read lists and markup.")
 ]
-Seed = Annotated[int | None, option("Orders words of equal counts. Default 0.")]
 
 
-def run(params: dict[str, Any], train: Callable[..., Any], option_names: list[str]) -> None:
+def run(params: dict[str, Any], train: Callable[..., Any], options: dict[str, Any]) -> None:
     from ...io.corpus.sentences import read_sentences
 
     started, output = time.perf_counter(), params["output"]
-    reading = common.given_options(params, ["encoding", "format", "tokenized", "documents"])
+    reading = given_options(params, ["encoding", "format", "tokenized", "documents"])
     text = read_sentences(params["inputs"], **reading)
     check_output(output, text.files, params["force"])
-    options = common.given_options(params, option_names)
     with common.progress_bar(params["quiet"]) as progress:
-        model = train(text, progress=progress, **options)
+        model = train(text, progress=progress, **given_options(options, options))
     model.save(output)
     if not len(model):
         message = f"the text gives no {model.kind}. Give more of it, or a lower --threshold"

@@ -9,6 +9,7 @@ import numpy as np
 from ..._core.arrays import Float64s
 from ...checks import require_many, whole_number
 from ...errors import InputError
+from ...exports import public
 from ..uncertainty import Estimate, estimate
 from .correlation import correlate, fit_cca, standardize
 from .vectors import ToUnits, train_vectors
@@ -16,15 +17,24 @@ from .vectors import ToUnits, train_vectors
 _LEAST_TEST_ROWS = 10
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class VectorScore:
-    """`total` is near 0 for unrelated texts, and at most the number of dimensions."""
+    """What `evaluate_vectors` returns.
+
+    Attributes
+    ----------
+    total : float
+        Near 0 for unrelated texts, and at most the number of dimensions.
+    correlations : numpy.ndarray
+        Of each pair of canonical variates, on the test parts.
+    variates : numpy.ndarray
+        By side, document and dimension, from the fold in which the document was tested.
+    """
 
     total: float
     correlations: Float64s
-    """Of each pair of canonical variates, on the test parts."""
     variates: Float64s = field(repr=False)
-    """By side, document and dimension, from the fold in which the document was tested."""
 
     def estimate(
         self,
@@ -34,7 +44,31 @@ class VectorScore:
         samples: int = 1000,
         seed: int = 0,
     ) -> Estimate:
-        """The total with its interval, or its gain over a `baseline` on the same documents."""
+        """Find the interval of the total, or of its gain over a baseline.
+
+        Parameters
+        ----------
+        baseline : VectorScore, optional
+            Another score on the same documents.
+        confidence : float, default 0.95
+            The coverage of an interval, between 0 and 1.
+        samples : int, default 1000
+            How many times to resample.
+        seed : int, default 0
+            Seeds the resampling.
+
+        Returns
+        -------
+        Estimate
+            The total or the gain, with its interval.
+
+        Raises
+        ------
+        InputError
+            If the baseline has other documents or dimensions.
+        OptionError
+            If `confidence`, `samples` or `seed` is out of range.
+        """
         if baseline is not None and baseline.variates.shape != self.variates.shape:
             raise InputError("scores can be compared only with the same documents and dimensions")
         return estimate(
@@ -67,6 +101,43 @@ def evaluate_vectors(
 
     Each fold in turn is the test part. The others train the CCA, and also the vectors of a side
     that has no corpus of its own.
+
+    Parameters
+    ----------
+    first : iterable of str
+        Documents.
+    second : iterable of str
+        Their translations, in the same order.
+    first_units : callable
+        Turns a text of the first side into its terms, as `TextUnits` does.
+    second_units : callable
+        Does so for the second side.
+    dimensions : int, default 20
+        The length of the vectors.
+    weighting : str, default "idf"
+        How a unit is weighed across documents: "idf", "entropy" or "none".
+    folds : int, default 5
+        How many parts the documents are divided into.
+    regularization : float, default 0.01
+        The share of a side's mean variance that is added to each of its variances.
+    seed : int, default 0
+        Seeds the division into folds.
+    first_corpus : iterable of str, optional
+        Other documents to learn the first side's vectors on.
+    second_corpus : iterable of str, optional
+        Other documents to learn the second side's vectors on.
+
+    Returns
+    -------
+    VectorScore
+        The correlations on the test parts.
+
+    Raises
+    ------
+    InputError
+        If the sides differ in length, or are too short.
+    OptionError
+        If an option is unknown, or has a value that it cannot take.
     """
     for name, value, least in ("dimensions", dimensions, 1), ("folds", folds, 2), ("seed", seed, 0):
         whole_number(name, value, least)

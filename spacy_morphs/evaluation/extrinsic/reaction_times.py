@@ -11,6 +11,7 @@ import numpy as np
 
 from ..._core.arrays import Float64s
 from ...errors import InputError, MorphsWarning, OptionError, excerpt
+from ...exports import public
 from ...text.characters import Characters
 from ..uncertainty import Interval, estimate
 from .correlation import correlate, standardize
@@ -18,8 +19,23 @@ from .correlation import correlate, standardize
 _LEAST_WORDS = 10
 
 
+@public
 class Correlation(NamedTuple):
-    """`partial` is the correlation that is left once the baselines are regressed out."""
+    """How well one predictor follows reaction times.
+
+    Attributes
+    ----------
+    predictor : str
+        "length", "log frequency", or the name of a model.
+    r : float
+        Pearson's correlation.
+    interval : Interval
+        That of `r`.
+    partial : float or None
+        What is left of it once the baselines are regressed out. They themselves have None.
+    words : int
+        How many words it is over.
+    """
 
     predictor: str
     r: float
@@ -39,9 +55,38 @@ def evaluate_reaction_times(
     samples: int = 1000,
     seed: int = 0,
 ) -> list[Correlation]:
-    """Pearson's r of the times with length, with log frequency, and with each model's surprisal.
+    """Correlate reaction times with length, log frequency and each model's surprisal.
 
-    `models` is a language model, a Baseline or categories segmenter, or several by name.
+    Parameters
+    ----------
+    times : mapping
+        Each word with its time.
+    models : object, optional
+        A language model, a Baseline or categories segmenter, or a mapping of names to them.
+    counts : mapping, optional
+        Word counts, for the baseline of log frequency.
+    log_times : bool, default True
+        Take the logarithm of the times.
+    lang : str, optional
+        The language whose case rules match words with their counts.
+    confidence : float, default 0.95
+        The coverage of an interval, between 0 and 1.
+    samples : int, default 1000
+        How many times to resample.
+    seed : int, default 0
+        Seeds the resampling.
+
+    Returns
+    -------
+    list of Correlation
+        The baselines, and then the models.
+
+    Raises
+    ------
+    InputError
+        If there are under ten words, or a time has no logarithm.
+    OptionError
+        If a model gives words no probability.
     """
     words, observed = _observations(times, log_times)
     if not isinstance(models, Mapping):

@@ -11,6 +11,7 @@ from scipy.sparse.linalg import svds
 from ..._core.arrays import Float64s
 from ...checks import require_choice, require_many, whole_number
 from ...errors import InputError, OptionError
+from ...exports import public
 from ...text.privacy import mask_private
 
 WEIGHTINGS = ("idf", "entropy", "none")
@@ -20,18 +21,44 @@ ToUnits = Callable[[str], Iterable[str]]
 _NEGLIGIBLE = 1e-7
 
 
+@public
 @dataclass(frozen=True, eq=False, repr=False)
 class DocumentVectors:
-    """Maps texts to vectors of length 1, so that their dot product is their cosine."""
+    """What `train_vectors` returns: a map from texts to vectors.
+
+    Attributes
+    ----------
+    units : callable
+        Turns a text into its terms.
+    vocabulary : mapping
+        The place of each term in `weights`, and its row in `components`.
+    weights, components : numpy.ndarray
+        The weight of each term, and its direction.
+    """
 
     units: ToUnits
     vocabulary: Mapping[str, int]
-    """The place of each unit in `weights`, and its row in `components`."""
     weights: Float64s
     components: Float64s
 
     def transform(self, texts: Iterable[str]) -> Float64s:
-        """A row for each text. One with no known unit is all zeros."""
+        """Turn texts into vectors of length 1, so that their dot product is their cosine.
+
+        Parameters
+        ----------
+        texts : iterable of str
+            The documents.
+
+        Returns
+        -------
+        numpy.ndarray
+            A row for each text. One with no known term is all zeros.
+
+        Raises
+        ------
+        InputError
+            If `texts` is one string.
+        """
         counts = _count(_bags(texts, self.units), self.vocabulary)
         vectors = _weigh(counts, self.weights) @ self.components
         lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -49,9 +76,32 @@ def train_vectors(
     weighting: str = "idf",
     keep_private: bool = False,
 ) -> DocumentVectors:
-    """Learn a vector space from documents. `units` turns one into its terms, as TextUnits does.
+    """Learn a vector space from documents.
 
-    The space holds its terms, so rare addresses and codes are left out unless `keep_private`.
+    Parameters
+    ----------
+    texts : iterable of str
+        The documents.
+    units : callable
+        Turns a text into its terms, as `TextUnits` does.
+    dimensions : int, default 100
+        The length of the vectors.
+    weighting : str, default "idf"
+        How a unit is weighed across documents: "idf", "entropy" or "none".
+    keep_private : bool, default False
+        The space holds its terms, so rare addresses and codes are left out unless this is set.
+
+    Returns
+    -------
+    DocumentVectors
+        The space.
+
+    Raises
+    ------
+    InputError
+        If the documents are too few or too alike for the dimensions.
+    OptionError
+        If an option is unknown, or has a value that it cannot take.
     """
     whole_number("dimensions", dimensions, 1)
     require_choice("weighting", weighting, WEIGHTINGS)

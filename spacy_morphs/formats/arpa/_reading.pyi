@@ -1,8 +1,6 @@
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ..._core.arrays import Float32s, Int32s
 from ..._core.token_index import TokenIndex
 
 @final
@@ -18,7 +16,7 @@ class SectionReader:
 
         Raises ValueError with the cause, and cannot be used after that.
         """
-    def take_arrays(self) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.float32]]:
+    def take_arrays(self) -> tuple[Int32s, Float32s, Float32s]:
         """For each n-gram: its units, and the natural logs of its probability and back-off."""
     def line_of(self, index: int) -> int: ...
 
@@ -26,9 +24,9 @@ class SectionReader:
 class NodeIndex:
     """Finds the n-grams of one order, by the place of the history and the last unit."""
 
-    def __init__(self, parents: NDArray[np.int32], units: NDArray[np.int32]) -> None: ...
+    def __init__(self, parents: Int32s, units: Int32s) -> None: ...
     @property
     def repeated(self) -> int:
         """The first that came before, or -1. Those after it are left out."""
-    def find(self, parents: NDArray[np.int32], units: NDArray[np.int32]) -> NDArray[np.int32]:
+    def find(self, parents: Int32s, units: Int32s) -> Int32s:
         """The place of each, or -1."""

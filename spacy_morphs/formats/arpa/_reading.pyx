@@ -10,16 +10,12 @@ from libcpp.vector cimport vector
 from ..._core.buckets cimport BucketTable, allocate, claim, find, home, pair, value_of
 from ...ngrams._token_reader cimport TokenReader, is_as_stored, push
 from ..._core.token_index cimport TokenIndex, character_t
-from ..._core.strings cimport atom_t, prefetch, to_array
+from ..._core.strings cimport is_space, prefetch, to_array
 
 import numpy as np
 
 from ...errors import excerpt
 
-
-cdef extern from "Python.h":
-    bint is_space "Py_UNICODE_ISSPACE"(atom_t character) noexcept nogil
-    bint is_compact "PyUnicode_IS_COMPACT"(object text) noexcept
 
 cdef enum:
     LONGEST = 64  # MAX_ORDER
@@ -150,7 +146,7 @@ cdef inline int _add_line(
     self.backoffs.push_back(max(backoff * LOG_TEN, -<double>LARGEST_LOG))
     for i in range(1, self.order + 1):
         unit, end = text + bounds[2 * i], bounds[2 * i + 1] - bounds[2 * i]
-        push(self.reader, unit, end, is_compact(block) and is_as_stored(unit))
+        push(self.reader, unit, end, is_as_stored(unit))
     return True
 
 

@@ -1,17 +1,11 @@
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
+from ..._core.arrays import Float32s, Int32s
 
 @final
 class LineWriter:
     def __init__(
-        self,
-        names: bytes,
-        parents: NDArray[np.int32],
-        units: NDArray[np.int32],
-        log_probs: NDArray[np.float32],
-        backoffs: NDArray[np.float32],
+        self, names: bytes, parents: Int32s, units: Int32s, log_probs: Float32s, backoffs: Float32s
     ) -> None:
         """The name of each unit followed by a space, and the nodes of a checked `NgramTable`."""
     def lines(self, order: int, start: int, stop: int) -> bytes:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Flags, Float32s, Int32s
 from ..._core.strings import StringTable
 from ...about import __version__
 from ...errors import InputError, excerpt, line_error
@@ -35,16 +36,36 @@ def looks_like_arpa(path: PathLike) -> bool:
 
 
 class _Section(NamedTuple):
-    ngrams: NDArray[np.int32]
-    log_probs: NDArray[np.float32]
-    backoffs: NDArray[np.float32]
+    ngrams: Int32s
+    log_probs: Float32s
+    backoffs: Float32s
     line_of: Callable[[int], int]
 
 
 def import_arpa(path: PathLike, *, encoding: str = "utf-8", marker: str = "auto") -> NgramModel:
-    """Read an ARPA file, compressed or not. The model will score as it does in other tools.
+    """Read an ARPA file.
 
-    `marker` says how its units are marked as parts of words, for counting words.
+    Parameters
+    ----------
+    path : str or path
+        The file, which may be compressed. "-" is standard input.
+    encoding : str, default "utf-8"
+        The encoding of the text.
+    marker : str, default "auto"
+        How its units are marked as parts of words, for counting words: "auto", "none", or a style
+        of `Segmenter.segment_text`.
+
+    Returns
+    -------
+    NgramModel
+        It scores as the file does in other tools.
+
+    Raises
+    ------
+    FileError
+        If the file cannot be read.
+    InputError
+        If it is not a whole ARPA file. The message names the line.
     """
     options = UnitOptions(marker=marker)
     if is_model_file(path):
@@ -178,7 +199,7 @@ class _Parser:
             self._block, self._at = block, 0
         return bool(self._block)
 
-    def _refuse(self, line_of: Callable[[int], int], faulty: NDArray[np.bool_], cause: str) -> None:
+    def _refuse(self, line_of: Callable[[int], int], faulty: Flags, cause: str) -> None:
         if faulty.any():
             raise line_error(self._source, line_of(int(faulty.argmax())), cause)
 

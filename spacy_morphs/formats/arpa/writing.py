@@ -21,7 +21,7 @@ def format_arpa(model: LanguageModel) -> tuple[Iterator[bytes], ExportReport]:
     if _UNWRITABLE.search("".join(model.vocabulary)):
         unit = next(filter(_UNWRITABLE.search, model.vocabulary))
         raise InputError(f"an ARPA file cannot spell the unit {excerpt(unit)}")
-    table = write_out_clusters(model.table)
+    table = write_out_clusters(model._table)
     # KenLM refuses a file with only one order.
     sizes = table.sizes() + [0] * (len(table.sizes()) == 1)
     names = " ".join([*model.vocabulary, ""]).encode()
@@ -46,9 +46,9 @@ def _notes(model: NgramModel) -> Iterator[str]:
         yield f"Give it text that is cut into {options['units']} as `units` does, with <w> marks"
     if options["fold_case"] or options["normalize"]:
         yield "Its units are folded, and other tools will not fold the text"
-    if model.spells_unknown:
+    if model._spells_unknown:
         yield "Other tools charge an unknown unit only for <unk>, and not for its spelling"
-    if model.table.clusters is not None:
+    if model._table.clusters is not None:
         yield f"Clusters are written out, so it is larger than the model's {len(model):,} entries"
     if model.order > _KENLM_ORDER:
         yield f"Its order is {model.order}, and KenLM is usually built for {_KENLM_ORDER} or less"

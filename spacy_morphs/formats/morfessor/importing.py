@@ -28,10 +28,38 @@ def import_morfessor(
     smoothing: float = 0.0,
     max_morph_length: int = 30,
 ) -> BaselineSegmenter:
-    """Read a Morfessor Baseline model: a segmentation file, or a full or reduced binary one.
+    """Read a Morfessor Baseline model. Nothing in it is run.
 
-    The defaults are those of Morfessor's command line. A binary model brings its own corpus
-    weight and no-split rule, which the arguments override. Nothing in it is run.
+    The defaults are those of Morfessor's command line.
+
+    Parameters
+    ----------
+    path : str or path
+        A segmentation file, or a full or reduced binary model.
+    encoding : str, default "utf-8"
+        The encoding of the text.
+    corpus_weight : float, optional
+        Morfessor's ``-w``. The default is a binary model's own, or 1.
+    no_split : str, optional
+        Its ``--nosplit-re``. The default is a binary model's own.
+    smoothing : float, default 0.0
+        Its ``--viterbi-smoothing``.
+    max_morph_length : int, default 30
+        Its ``--viterbi-maxlen``.
+
+    Returns
+    -------
+    BaselineSegmenter
+        It cuts as Morfessor does.
+
+    Raises
+    ------
+    FileError
+        If the file cannot be read.
+    InputError
+        If a text model is faulty.
+    ModelFileError
+        If a binary model is damaged, or a pickle of something else.
     """
     source = source_name(path)
     if is_model_file(path):
@@ -58,7 +86,7 @@ def import_morfessor(
         no_split=(model.no_split if no_split is None else no_split) or None,
     )
     rules = TextRules(text, scripts=())
-    return BaselineSegmenter.from_lexicon(lexicon, model.n_words, words, rules, options)
+    return BaselineSegmenter._from_lexicon(lexicon, model.n_words, words, rules, options)
 
 
 def _within_limits(model: MorfessorModel, source: str) -> tuple[dict[str, int], AnalysedWords]:

@@ -42,7 +42,7 @@ def read_segmentations(path: PathLike, encoding: str) -> MorfessorModel:
 
 
 def format_segmentations(model: Segmenter) -> tuple[str, ExportReport]:
-    words = model.words
+    words = model._words
     if not len(words):
         raise OptionError(
             "this model does not hold its training words, which a Morfessor segmentation model "
@@ -50,7 +50,7 @@ def format_segmentations(model: Segmenter) -> tuple[str, ExportReport]:
         )
     weights = [1] * len(words)
     if isinstance(model, BaselineSegmenter):
-        weights = model.options.weigh(words.counts).tolist()
+        weights = model._options.weigh(words.counts).tolist()
     rows = sorted(
         ("".join(morphs), weight, morphs)
         for weight, (_, morphs) in zip(weights, words, strict=True)
@@ -96,11 +96,11 @@ def _fits_a_line(text: str) -> bool:
 
 
 def _notes(model: Segmenter) -> tuple[str, ...]:
-    text, notes = model.rules.options, []
+    text, notes = model._rules.options, []
     if isinstance(model, BaselineSegmenter):
         flags = (
-            f"-w {model.corpus_weight!r} --viterbi-smoothing {model.options.smoothing!r} "
-            f"--viterbi-maxlen {model.options.max_morph_length}"
+            f"-w {model.corpus_weight!r} --viterbi-smoothing {model._options.smoothing!r} "
+            f"--viterbi-maxlen {model._options.max_morph_length}"
         )
         if text.no_split:
             flags += f" --nosplit-re {shlex.quote(text.no_split)}"
@@ -109,6 +109,6 @@ def _notes(model: Segmenter) -> tuple[str, ...]:
         notes.append("Morfessor will learn a Baseline model from these cuts, and may cut otherwise")
     if text.fold_case or text.normalize:
         notes.append("The words are folded. Fold Morfessor's input too, as --lowercase nearly does")
-    if text.protect or text.force_split or text.units or model.rules.fixed:
+    if text.protect or text.force_split or text.units or model._rules.fixed:
         notes.append("Morfessor decodes without forced cuts, protected tokens or fixed words")
     return tuple(notes)

@@ -32,9 +32,9 @@ def list_tables(model: Model, top: int) -> list[ReportTable]:
 def common_words(model: Any, most: int) -> list[tuple[str, int]]:
     """Of a segmenter or an analyzer, with their counts."""
     if model.kind == "analyzer":
-        return list(islice(model._words(), most))
-    spellings = {model.rules.normalizer.fold(word): word for word in model.spellings}
-    words = heapq.nlargest(most, model.words.items(), key=lambda pair: pair[1])
+        return list(islice(model._counted_words(), most))
+    spellings = {model._rules.normalizer.fold(word): word for word in model._spellings}
+    words = heapq.nlargest(most, model._words.items(), key=lambda pair: pair[1])
     return [(spellings.get(word, word), count) for word, count in words]
 
 

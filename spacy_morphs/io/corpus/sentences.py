@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from os import PathLike as OsPath
 
 from ...checks import require_choice
+from ...exports import public
 from ...progress import Progress
 from ...text.sentences import split_sentences
 from ..files import PathLike
@@ -13,9 +14,20 @@ from .sources import TEXT_FORMATS, list_files, text_blocks
 DOCUMENTS = ("file", "line")
 
 
+@public
 @dataclass(frozen=True)
 class TextFiles:
-    """Iterates as lists of tokens. Training reads the files itself, which is much quicker."""
+    """What `read_sentences` returns. It iterates as lists of tokens, as often as you like.
+
+    Training reads the files itself, which is much quicker.
+
+    Attributes
+    ----------
+    files : tuple of path
+        With the folders replaced by the files below them.
+    encoding, tokenized, documents, format
+        As given to `read_sentences`.
+    """
 
     files: tuple[PathLike, ...]
     encoding: str
@@ -24,10 +36,10 @@ class TextFiles:
     format: str
 
     def __iter__(self) -> Iterator[list[str]]:
-        for blocks in self.blocks():
+        for blocks in self._blocks():
             yield from split_sentences(blocks, tokenized=self.tokenized)
 
-    def blocks(self, progress: Progress | None = None) -> Iterator[Iterator[str]]:
+    def _blocks(self, progress: Progress | None = None) -> Iterator[Iterator[str]]:
         """For each file, its runs of whole lines."""
         return (text_blocks(file, self.format, self.encoding, progress) for file in self.files)
 
@@ -40,9 +52,32 @@ def read_sentences(
     documents: str = "file",
     format: str = "auto",
 ) -> TextFiles:
-    """The sentences of files and folders. Each file, or each line, is a document.
+    """Take the sentences of files and folders.
 
-    A word list, a table or markup is refused, unless `format` is "text".
+    Parameters
+    ----------
+    paths : path or iterable of path
+        Files, which may be compressed, and folders.
+    encoding : str, default "utf-8"
+        The encoding of the text.
+    tokenized : bool, default False
+        Take only white space as separating tokens.
+    documents : str, default "file"
+        What counts as a document: each "file", or each "line".
+    format : str, default "auto"
+        "text" also reads a file that looks like a list, a table or markup.
+
+    Returns
+    -------
+    TextFiles
+        The files are read when it is used. One of the wrong kind then raises `InputError`.
+
+    Raises
+    ------
+    FileError
+        If a path does not exist.
+    OptionError
+        If an option is unknown, or has a value that it cannot take.
     """
     require_choice("format", format, TEXT_FORMATS)
     require_choice("documents", documents, DOCUMENTS)

@@ -8,7 +8,23 @@ _CORPUS_SIZE = 1e8
 
 
 def wordfreq_counts(lang: str) -> dict[str, int]:
-    """The language's fullest list, as counts in a hundred million words."""
+    """Take a language's fullest word list from the wordfreq package.
+
+    Parameters
+    ----------
+    lang : str
+        One of wordfreq's language codes.
+
+    Returns
+    -------
+    dict
+        Counts in a hundred million words, commonest first.
+
+    Raises
+    ------
+    OptionError
+        If wordfreq is not installed, or lacks the language.
+    """
     try:
         import wordfreq
         from wordfreq.numbers import has_digit_sequence

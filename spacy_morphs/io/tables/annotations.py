@@ -44,9 +44,28 @@ class _Row(NamedTuple):
 def read_annotations(path: PathLike, format: str = "auto", encoding: str = "utf-8") -> Annotations:
     """Read words and their analyses. A repeated word gathers alternatives.
 
-    `format` is "morfessor" (`walk ed, walked`), "morph-label" (`walk:walk_V ed:+PAST`),
-    "labels" (`walk_V +PAST`, or any morphemes that need not spell the word), "sigmorphon"
-    (`try @@ed`), or "auto" to tell from the content.
+    Parameters
+    ----------
+    path : str or path
+        The file, which may be compressed. "-" is standard input.
+    format : str, default "auto"
+        "morfessor" (``walk ed, walked``), "morph-label" (``walk:walk_V ed:+PAST``), "labels"
+        (``walk_V +PAST``, or any morphemes that need not spell the word), "sigmorphon" (``try
+        @@ed``), or "auto" to tell from the content.
+    encoding : str, default "utf-8"
+        The encoding of the text.
+
+    Returns
+    -------
+    Annotations
+        Each word with its alternatives.
+
+    Raises
+    ------
+    FileError
+        If the file cannot be read.
+    InputError
+        If it is of another kind, or a row does not fit. The message names the line.
     """
     require_choice("format", format, ANNOTATION_FORMATS)
     source = source_name(path)

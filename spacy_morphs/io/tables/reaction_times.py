@@ -25,7 +25,33 @@ def read_reaction_times(
     time_column: str | None = None,
     encoding: str = "utf-8",
 ) -> dict[str, float]:
-    """Each word with the mean of its times. Rows with no time, such as NA, are left out."""
+    """Read a table of words and the times that people took to recognise them.
+
+    Parameters
+    ----------
+    path : str or path
+        The file, which may be compressed. "-" is standard input.
+    word_column : str, optional
+        The heading of the words, if it is not obvious.
+    time_column : str, optional
+        The heading of the times, if it is not obvious.
+    encoding : str, default "utf-8"
+        The encoding of the text.
+
+    Returns
+    -------
+    dict
+        Each word with the mean of its times. Rows with no time, such as NA, are left out.
+
+    Raises
+    ------
+    FileError
+        If the file cannot be read.
+    InputError
+        If it is of another kind, or a row does not fit. The message names the line.
+    OptionError
+        If a column cannot be found.
+    """
     columns = (
         # In such a table, `type` is a word or a nonword.
         Column("word", WORD_COLUMN.names[:-1], word_column),

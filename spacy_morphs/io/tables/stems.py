@@ -12,7 +12,27 @@ _SHARED_LETTERS = 3
 
 
 def read_stems(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
-    """Read a word and its stem from each row, in that order unless a header says otherwise."""
+    """Read a word and its stem from each row, in that order unless a header says otherwise.
+
+    Parameters
+    ----------
+    path : str or path
+        The file, which may be compressed. "-" is standard input.
+    encoding : str, default "utf-8"
+        The encoding of the text.
+
+    Returns
+    -------
+    dict
+        Each word with its stem.
+
+    Raises
+    ------
+    FileError
+        If the file cannot be read.
+    InputError
+        If it is of another kind, or a row does not fit. The message names the line.
+    """
     schema = Schema(WORD_COLUMN, _STEM_COLUMN, _fit)
     table = Table(read_lines(path, encoding), source_name(path), schema)
     stems: dict[str, str] = {}

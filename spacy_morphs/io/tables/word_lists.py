@@ -42,7 +42,27 @@ _LONE_WORD = re.compile(r"[\s,;]*([^\s\0,;]+|\d+,\d+)[\s,;]*")
 
 
 def read_counts(path: PathLike, encoding: str = "utf-8") -> dict[str, int]:
-    """Read a word list, with or without counts. Repeated words add up."""
+    """Read a word list, with or without counts.
+
+    Parameters
+    ----------
+    path : str or path
+        The file, which may be compressed. "-" is standard input.
+    encoding : str, default "utf-8"
+        The encoding of the text.
+
+    Returns
+    -------
+    dict
+        Each word with its count. Repeated words add up.
+
+    Raises
+    ------
+    FileError
+        If the file cannot be read.
+    InputError
+        If it is of another kind, or a row does not fit. The message names the line.
+    """
     return parse_counts(read_lines(path, encoding), source_name(path))
 
 

@@ -1,8 +1,6 @@
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ..._core.arrays import Int64s
 from ..._core.strings import StringTable
 from .._decoder import EdgeModel
 
@@ -11,7 +9,7 @@ class UnigramModel(EdgeModel):
     def __init__(
         self,
         morphs: StringTable,
-        counts: NDArray[np.int64],
+        counts: Int64s,
         n_words: float,
         corpus_weight: float,
         smoothing: float,

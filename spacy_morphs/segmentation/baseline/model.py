@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._core.arrays import offsets_of, to_atoms
+from ..._core.arrays import Int64s, offsets_of, to_atoms
 from ..._core.strings import StringTable
 from ...about import __version__
 from ...checks import real_number, whole_number
@@ -29,31 +28,54 @@ _TAGGED_WORDS = 15_000  # more would cost a noticeable share of the training tim
 
 
 class BaselineSegmenter(Segmenter):
-    method = "baseline"
-    options_class = BaselineOptions
-    options: BaselineOptions
+    """A segmenter of the method "baseline", which is Morfessor Baseline.
 
-    def __init__(
-        self, state: SegmenterState, morphs: StringTable, counts: NDArray[np.int64]
-    ) -> None:
+    Attributes
+    ----------
+    cost : float
+        Of the lexicon and the training words, in nats.
+    corpus_weight : float
+        As it was given or tuned.
+    """
+
+    method = "baseline"
+    _options_class = BaselineOptions
+    _options: BaselineOptions
+
+    def __init__(self, state: SegmenterState, morphs: StringTable, counts: Int64s) -> None:
         fact = state.summary.get
         self.corpus_weight = real_number("corpus_weight", fact("corpus_weight"), *WEIGHT_RANGE)
         self.cost = real_number("cost", fact("cost"), -1e300, 1e300)
-        """The total cost of the lexicon and the training words, in nats."""
-        self.n_words = whole_number("weighted_words", fact("weighted_words"), 1)
+        self._n_words = whole_number("weighted_words", fact("weighted_words"), 1)
         self._morphs, self._counts = morphs, counts
         edges = unigram_model(
-            morphs, counts, self.n_words, self.corpus_weight, state.options, state.rules.options
+            morphs, counts, self._n_words, self.corpus_weight, state.options, state.rules.options
         )
         super().__init__(state, edges)
 
     def log_prob(self, word: str) -> float:
-        """The natural log of a token's probability, summed over all the ways to cut it."""
+        """Find the probability of a token, summed over all the ways to cut it.
+
+        Parameters
+        ----------
+        word : str
+            One token, as it is written.
+
+        Returns
+        -------
+        float
+            Its natural logarithm.
+
+        Raises
+        ------
+        InputError
+            If `word` is not a string.
+        """
         cost = self._decoder.total_cost(word)
         return -np.inf if cost is None else -cost
 
     @classmethod
-    def train(cls, job: TrainingJob, options: BaselineOptions) -> "BaselineSegmenter":
+    def _train(cls, job: TrainingJob, options: BaselineOptions) -> "BaselineSegmenter":
         search = BaselineTraining(job, options).run()
         trainer = search.trainer
         morphs, counts = trainer.lexicon()
@@ -77,7 +99,7 @@ class BaselineSegmenter(Segmenter):
         )
 
     @classmethod
-    def from_lexicon(
+    def _from_lexicon(
         cls,
         lexicon: Mapping[str, int],
         n_words: int,
@@ -110,7 +132,7 @@ class BaselineSegmenter(Segmenter):
     def _count_morphs(self) -> Mapping[str, int]:
         return dict(zip(self._morphs.texts(), self._counts.tolist(), strict=True))
 
-    def _without(self, rare: RareWords, state: SegmenterState) -> "BaselineSegmenter":
+    def _drop_own(self, rare: RareWords, state: SegmenterState) -> "BaselineSegmenter":
         morphs, kept = rare.drop_from(self._morphs)
         summary = state.summary | {"morphs": len(morphs)}
         return BaselineSegmenter(replace(state, summary=summary), morphs, self._counts[kept])

@@ -1,51 +1,41 @@
 """The options of Morfessor Baseline."""
 
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...checks import real_number, require_choice, whole_number
+from ..._core.arrays import Int64s
 from ...errors import OptionError
-from ...models.options import MethodOptions
+from ...models.options import Range, TrainingOptions
 from ...text._normalizer import MAX_WORD_LENGTH
 
-WEIGHTINGS = ("types", "log", "tokens")
-ALGORITHMS = ("recursive", "viterbi")
+Weighting = Literal["types", "log", "tokens"]
+Algorithm = Literal["recursive", "viterbi"]
 WEIGHT_RANGE = 1e-6, 1e6
 
 
 @dataclass(frozen=True)
-class BaselineOptions(MethodOptions):
-    """See docs/python.md. A weight that is None is tuned where there is something to tune it to."""
+class BaselineOptions(TrainingOptions):
+    """A weight that is None is tuned where there is something to tune it to."""
 
-    corpus_weight: float | None = None
-    annotation_weight: float | None = None
-    target_morphs: int | None = None
-    target_morph_length: float | None = None
-    weighting: str = "types"
-    algorithm: str = "recursive"
-    max_epochs: int | None = None
-    tolerance: float = 0.005
-    smoothing: float = 1.0
-    max_morph_length: int = 30
+    corpus_weight: Annotated[float | None, Range(*WEIGHT_RANGE)] = None
+    annotation_weight: Annotated[float | None, Range(0, 1e20)] = None
+    target_morphs: Annotated[int | None, Range(1)] = None
+    target_morph_length: Annotated[float | None, Range(1, MAX_WORD_LENGTH)] = None
+    weighting: Weighting = "types"
+    algorithm: Algorithm = "recursive"
+    max_epochs: Annotated[int | None, Range(0)] = None
+    tolerance: Annotated[float, Range(0, 1e6)] = 0.005
+    smoothing: Annotated[float, Range(0, 1e6)] = 1.0
+    max_morph_length: Annotated[int, Range(1, MAX_WORD_LENGTH)] = 30
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check("corpus_weight", real_number, *WEIGHT_RANGE, optional=True)
-        self._check("annotation_weight", real_number, 0, 1e20, optional=True)
-        self._check("target_morphs", whole_number, 1, optional=True)
-        self._check("target_morph_length", real_number, 1, MAX_WORD_LENGTH, optional=True)
-        self._check("max_epochs", whole_number, 0, optional=True)
-        self._check("tolerance", real_number, 0, 1e6)
-        self._check("smoothing", real_number, 0, 1e6)
-        self._check("max_morph_length", whole_number, 1, MAX_WORD_LENGTH)
-        require_choice("weighting", self.weighting, WEIGHTINGS)
-        require_choice("algorithm", self.algorithm, ALGORITHMS)
         if self.target_morphs and self.target_morph_length:
             raise OptionError("give target_morphs or target_morph_length, not both")
 
-    def weigh(self, counts: NDArray[np.int64]) -> NDArray[np.int64]:
+    def weigh(self, counts: Int64s) -> Int64s:
         """How many times each word is counted."""
         if self.weighting == "log":
             return np.rint(np.log2(counts + 1)).astype(np.int64)

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._core.arrays import to_atoms
+from ..._core.arrays import Int64s, to_atoms
 from ..._core.strings import StringTable
 from ...models.options import TextOptions
 from ...progress import Progress, chunks
@@ -23,9 +22,7 @@ _MOST_EPOCHS = 100  # for a tolerance of 0, under which the search can wander fo
 
 
 class BaselineSearch:
-    def __init__(
-        self, words: WordList, weights: NDArray[np.int64], options: BaselineOptions
-    ) -> None:
+    def __init__(self, words: WordList, weights: Int64s, options: BaselineOptions) -> None:
         self.options = options
         self.n_words = int(weights.sum())
         self.trainer = BaselineTrainer(words, weights, options.corpus_weight or 1.0, options.seed)
@@ -71,7 +68,7 @@ class BaselineSearch:
 
 def unigram_model(
     morphs: StringTable,
-    counts: NDArray[np.int64],
+    counts: Int64s,
     n_words: int,
     corpus_weight: float,
     options: BaselineOptions,

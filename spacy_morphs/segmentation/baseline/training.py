@@ -6,7 +6,8 @@ from functools import cache, cached_property
 
 from ...annotations import AlternativesByWord
 from ...errors import MorphsWarning, OptionError
-from ...evaluation import Score, evaluate
+from ...evaluation.metrics import evaluate
+from ...evaluation.scores import Score
 from .._word_list import WordList
 from ..training_words import TrainingJob
 from .options import WEIGHT_RANGE, BaselineOptions

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..._core.arrays import shuffled
-from ...evaluation import Score
+from ...evaluation.scores import Score
 
 T = TypeVar("T")
 

@@ -1,8 +1,6 @@
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ..._core.arrays import Float32s, Float64s, Int32s, Int64s, UInt8s
 from ..._core.strings import StringTable
 from .._decoder import EdgeModel
 
@@ -17,26 +15,23 @@ class HmmModel(EdgeModel):
     def __init__(
         self,
         morphs: StringTable,
-        morph_costs: NDArray[np.float32],
-        unseen_costs: NDArray[np.float64],
-        letter_costs: NDArray[np.float64],
-        transitions: NDArray[np.float64],
+        morph_costs: Float32s,
+        unseen_costs: Float64s,
+        letter_costs: Float64s,
+        transitions: Float64s,
     ) -> None: ...
 
 def tag_tokens(
-    morphs: NDArray[np.int32],
-    offsets: NDArray[np.int64],
-    morph_costs: NDArray[np.float32],
-    transitions: NDArray[np.float64],
-) -> NDArray[np.uint8]:
+    morphs: Int32s, offsets: Int64s, morph_costs: Float32s, transitions: Float64s
+) -> UInt8s:
     """The best states for words that are already cut into numbered morphs."""
 
 def best_substructures(
     morphs: StringTable,
-    candidates: NDArray[np.int32],
-    starts: NDArray[np.int64],
-    constraints: NDArray[np.uint8],
-    morph_costs: NDArray[np.float32],
-    pair_costs: NDArray[np.float64],
-) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    candidates: Int32s,
+    starts: Int64s,
+    constraints: UInt8s,
+    morph_costs: Float32s,
+    pair_costs: Float64s,
+) -> tuple[Int32s, Float64s]:
     """Each candidate's cheapest cut into two morphs, and its cost. `starts` index `constraints`."""

@@ -1,13 +1,14 @@
 """A trained Morfessor Categories-MAP model."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 
 from ..._core.strings import StringTable
 from ...checks import real_number
 from ...io.model_file import ModelFile
-from ...models.options import MethodOptions
+from ...models.options import Range, TrainingOptions
 from ..baseline.options import WEIGHT_RANGE, BaselineOptions
 from ..baseline.training import BaselineTraining
 from ..labelled_words import LabelledWords
@@ -24,33 +25,35 @@ _LABEL_SHARE = 1.0
 
 
 @dataclass(frozen=True)
-class CategoriesOptions(MethodOptions):
-    corpus_weight: float | None = None
+class CategoriesOptions(TrainingOptions):
+    corpus_weight: Annotated[float | None, Range(*WEIGHT_RANGE)] = None
     """Of the Baseline model that training starts from."""
-    perplexity_threshold: float | None = None
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check("corpus_weight", real_number, *WEIGHT_RANGE, optional=True)
-        self._check("perplexity_threshold", real_number, 1, 1e9, optional=True)
+    perplexity_threshold: Annotated[float | None, Range(1, 1e9)] = None
 
 
 class CategoriesSegmenter(Segmenter):
+    """A segmenter of the method "categories", which is Morfessor Categories-MAP.
+
+    Attributes
+    ----------
+    cost : float
+        Of the hierarchical lexicon and the training words, in nats.
+    """
+
     method = "categories"
-    options_class = CategoriesOptions
+    _options_class = CategoriesOptions
 
     def __init__(self, state: SegmenterState) -> None:
         self.cost = real_number("cost", state.summary.get("cost"), -1e300, 1e300)
-        """Of the hierarchical lexicon and the training words, in nats."""
         super().__init__(state, state.categories.edges)
 
     @classmethod
-    def train(cls, job: TrainingJob, options: CategoriesOptions) -> "CategoriesSegmenter":
+    def _train(cls, job: TrainingJob, options: CategoriesOptions) -> "CategoriesSegmenter":
         start = BaselineOptions(seed=options.seed, corpus_weight=options.corpus_weight)
         cuts = BaselineTraining(job, start).run().trainer.cuts().view(bool)
         words = WordArrays.of(job.words)
         weights = np.ones(len(words), np.int64)
-        labelled = LabelledWords.of(job)
+        labelled = LabelledWords.of(words, job.annotations, job.rules.normalizer)
         if len(labelled.indices):
             at, constraints = words.positions(labelled.indices), words.constraints.copy()
             cuts[at] = labelled.nearest_cuts(cuts[at])
@@ -73,7 +76,7 @@ class CategoriesSegmenter(Segmenter):
         analysed = AnalysedWords.from_arrays(WordArrays.of(job.words), job.counts, cuts)
         return cls(SegmenterState(job.final_rules(), options, summary, analysed, categories))
 
-    def _without(self, rare: RareWords, state: SegmenterState) -> "CategoriesSegmenter":
+    def _drop_own(self, rare: RareWords, state: SegmenterState) -> "CategoriesSegmenter":
         summary = state.summary | {"morphs": len(state.categories.lengths)}
         return CategoriesSegmenter(replace(state, summary=summary))
 

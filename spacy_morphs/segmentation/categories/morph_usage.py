@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import Float64s, Indices, logistic
+from ..._core.arrays import Float32s, Float64s, Int32s, Int64s, UInt8s, logistic
 from ..._core.strings import StringTable
 from ..word_arrays import Cuts, WordArrays
 from ._hmm import tag_tokens
@@ -22,9 +22,9 @@ _LEAST_NON_MORPHEME = 1e-3
 class Tokens:
     """The morphs of all words in a row. Those of word i are `offsets[i]` to `offsets[i + 1]`."""
 
-    bounds: Indices
-    morphs: NDArray[np.int32]
-    offsets: Indices
+    bounds: Int64s
+    morphs: Int32s
+    offsets: Int64s
 
     @classmethod
     def of(cls, words: WordArrays, cuts: Cuts, table: StringTable) -> "Tokens":
@@ -35,29 +35,29 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.morphs)
 
-    def before(self, values: NDArray[np.integer], at_edge: int) -> Indices:
+    def before(self, values: NDArray[np.integer], at_edge: int) -> Int64s:
         """For each token, the value of the one before it in its word."""
         shifted = np.roll(values, 1).astype(np.int64)
         shifted[self.offsets[:-1]] = at_edge
         return shifted
 
-    def after(self, values: NDArray[np.integer], at_edge: int) -> Indices:
+    def after(self, values: NDArray[np.integer], at_edge: int) -> Int64s:
         shifted = np.roll(values, -1).astype(np.int64)
         shifted[self.offsets[1:] - 1] = at_edge
         return shifted
 
-    def count_transitions(self, states: NDArray[np.uint8], n_states: int) -> Indices:
+    def count_transitions(self, states: UInt8s, n_states: int) -> Int64s:
         size = n_states + 1
         counts = np.bincount(self.before(states, n_states) * size + states, minlength=size * size)
         counts = counts.reshape(size, size)
         counts[:, n_states] = np.bincount(states[self.offsets[1:] - 1], minlength=size)
         return counts
 
-    def tag(self, emissions: NDArray[np.float32], transitions: Float64s) -> NDArray[np.uint8]:
+    def tag(self, emissions: Float32s, transitions: Float64s) -> UInt8s:
         return tag_tokens(self.morphs, self.offsets, emissions, transitions)
 
 
-def perplexities(morphs: Indices, neighbours: Indices, n_morphs: int) -> Float64s:
+def perplexities(morphs: Int64s, neighbours: Int64s, n_morphs: int) -> Float64s:
     """Of the neighbours of each morph (equation 6.38). The edge of a word is `n_morphs`."""
     pairs, counts = np.unique(morphs * (n_morphs + 1) + neighbours, return_counts=True)
     owners = pairs // (n_morphs + 1)
@@ -71,7 +71,7 @@ def perplexity_threshold(n_words: int) -> float:
 
 
 def category_probabilities(
-    lengths: Indices, left: Float64s, right: Float64s, threshold: float
+    lengths: Int64s, left: Float64s, right: Float64s, threshold: float
 ) -> Float64s:
     """A morph with varied neighbours to its right is like a prefix, and a long one like a stem."""
     likeness = np.stack(
@@ -87,7 +87,7 @@ def category_probabilities(
     return np.hstack([(1 - none) * shares, none])
 
 
-def emission_costs(uses: NDArray[np.number]) -> NDArray[np.float32]:
+def emission_costs(uses: NDArray[np.number]) -> Float32s:
     """From the expected uses of each morph in each category (equation 6.37)."""
     with np.errstate(divide="ignore"):
         return np.asarray(np.log(uses.sum(axis=0) + 1) - np.log(uses), np.float32)

@@ -8,9 +8,18 @@ from functools import cached_property
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._core.arrays import Indices, count_numbers, examples_of, logistic, ranges, to_atoms, to_text
+from ..._core.arrays import (
+    Float64s,
+    Int64s,
+    UInt8s,
+    count_numbers,
+    examples_of,
+    logistic,
+    ranges,
+    to_atoms,
+    to_text,
+)
 from ..._core.strings import StringTable
 from ...io.model_file import ModelFile, unpack_strings
 from ...text._normalizer import MAX_WORD_LENGTH
@@ -35,11 +44,11 @@ _PREFIX_LENGTH, _SUFFIX_LENGTH = 3.0, 5.0
 class CategoryModel:
     text: str
     """The morphs, end to end."""
-    lengths: Indices
-    counts: Indices
+    lengths: Int64s
+    counts: Int64s
     """By morph and category."""
-    transitions: Indices
-    dropped: Indices = field(default_factory=lambda: np.zeros((_LONGEST_MORPH + 1, _N), np.int64))
+    transitions: Int64s
+    dropped: Int64s = field(default_factory=lambda: np.zeros((_LONGEST_MORPH + 1, _N), np.int64))
     """By length and category, the uses of morphs too rare to store. They price new ones."""
 
     @classmethod
@@ -55,7 +64,7 @@ class CategoryModel:
 
     @classmethod
     def from_tokens(
-        cls, words: WordArrays, tokens: Tokens, weights: Indices | None = None
+        cls, words: WordArrays, tokens: Tokens, weights: Int64s | None = None
     ) -> "CategoryModel":
         """The tokens' morphs are numbered densely. A token counts as often as its weight."""
         n = int(tokens.morphs.max()) + 1
@@ -117,7 +126,7 @@ class CategoryModel:
         file.require(len(model.table) == len(lengths), "one of its morphs is there twice")
         return model
 
-    def _unseen_costs(self) -> NDArray[np.float64]:
+    def _unseen_costs(self) -> Float64s:
         """By length and category: new morphs are as common, and as long, as those seen once."""
         lengths = np.arange(_LONGEST_MORPH + 1)
         chances = np.repeat(0.3 ** lengths[:, None], _N, axis=1)
@@ -129,7 +138,7 @@ class CategoryModel:
         return np.asarray(np.log(totals + 1) - np.log(chances + self.dropped))
 
 
-def _tag_by_usage(tokens: Tokens, lengths: Indices) -> NDArray[np.uint8]:
+def _tag_by_usage(tokens: Tokens, lengths: Int64s) -> UInt8s:
     morphs, n = tokens.morphs.astype(np.int64), len(lengths)
     chances = usage.category_probabilities(
         lengths,

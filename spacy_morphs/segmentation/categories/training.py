@@ -7,7 +7,7 @@ for all morphs at once under fixed parameters, which are then estimated again.
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import Float64s, Indices, count_numbers
+from ..._core.arrays import Float64s, Int64s, count_numbers
 from ..._core.strings import StringTable
 from ...progress import Progress
 from ..word_arrays import FORCED, FREE, Cuts, WordArrays
@@ -24,7 +24,7 @@ _LOG_2 = float(np.log(2))
 
 
 class CategoriesTraining:
-    def __init__(self, words: WordArrays, cuts: Cuts, weights: Indices, threshold: float) -> None:
+    def __init__(self, words: WordArrays, cuts: Cuts, weights: Int64s, threshold: float) -> None:
         """Labelled words have no free positions, and a weight above 1."""
         self._words, self._cuts, self._weights = words, cuts, weights
         self._threshold = threshold
@@ -71,7 +71,7 @@ class CategoriesTraining:
 
     # Parameters
 
-    def _number(self, starts: Indices, stops: Indices) -> Indices:
+    def _number(self, starts: Int64s, stops: Int64s) -> Int64s:
         morphs = self._words.number(self._table, starts, stops).astype(np.int64)
         known = len(self._starts)
         self._starts, self._lengths, self._splits = (
@@ -82,7 +82,7 @@ class CategoriesTraining:
         self._starts[morphs[new]], self._lengths[morphs[new]] = starts[new], (stops - starts)[new]
         return morphs
 
-    def _parts(self, morphs: Indices) -> tuple[Indices, Indices]:
+    def _parts(self, morphs: Int64s) -> tuple[Int64s, Int64s]:
         starts = self._starts[morphs]
         cuts, stops = starts + self._splits[morphs], starts + self._lengths[morphs]
         return self._number(starts, cuts), self._number(cuts, stops)
@@ -123,7 +123,7 @@ class CategoriesTraining:
         self._pair_priors = np.log(shares.sum() / shares)[:, None] + self._transitions[:_N, :_N]
         self._pair_priors += _LOG_2  # a morph is as likely to have submorphs as not
 
-    def _submorph_pairs(self, morphs: Indices) -> tuple[Indices, Indices]:
+    def _submorph_pairs(self, morphs: Int64s) -> tuple[Int64s, Int64s]:
         """The two parts of every morph that has them and is used, in a word or in a morph."""
         pairs = [(morphs[:0], morphs[:0])]
         reached = np.bincount(morphs, minlength=len(self._table)) > 0
@@ -136,7 +136,7 @@ class CategoriesTraining:
             reached[fresh] = True
         return np.concatenate([a for a, _ in pairs]), np.concatenate([b for _, b in pairs])
 
-    def _spelling_costs(self, starts: Indices, lengths: Indices) -> Float64s:
+    def _spelling_costs(self, starts: Int64s, lengths: Int64s) -> Float64s:
         """The letters, a geometric length, and the choice of spelling over submorphs."""
         mean = self._lengths[self._uses > 0].mean() + 0.5
         length_costs = np.log(mean) - (lengths - 1) * np.log1p(-1 / mean)
@@ -144,7 +144,7 @@ class CategoriesTraining:
             self._spelled[starts + lengths] - self._spelled[starts] + length_costs + _LOG_2
         )
 
-    def _pair_costs(self, firsts: Indices, seconds: Indices) -> Float64s:
+    def _pair_costs(self, firsts: Int64s, seconds: Int64s) -> Float64s:
         both = self._emissions[firsts][:, :, None] + self._emissions[seconds][:, None, :]
         return np.asarray((both + self._pair_priors).min(axis=(1, 2), initial=np.inf))
 
@@ -202,7 +202,7 @@ class CategoriesTraining:
         morphs = self._number(starts[made], (starts + lengths)[made])
         self._splits[morphs] = (self._lengths[a] * (nested < flat))[made]
 
-    def _savings(self, at: Indices, joined: Float64s) -> Float64s:
+    def _savings(self, at: Int64s, joined: Float64s) -> Float64s:
         """In the cost of the data, if the token at each index and the next were one morph."""
         tokens, states, transitions = self._tokens, self._states, self._transitions
         before, after = tokens.before(states, _N)[at], tokens.after(states, _N)[at + 1]

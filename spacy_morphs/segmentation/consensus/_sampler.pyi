@@ -1,7 +1,6 @@
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
+from ..._core.arrays import Float32s, Float64s, Int32s, Int64s, UInt8s
 
 @final
 class Sampler:
@@ -13,18 +12,18 @@ class Sampler:
 
     def __init__(
         self,
-        letter_weights: NDArray[np.float64],
-        constraints: NDArray[np.uint8],
-        offsets: NDArray[np.int64],
-        strings: NDArray[np.int32],
-        first_strings: NDArray[np.int64],
-        counts: NDArray[np.float32],
-        length_weights: NDArray[np.float64],
-        concentrations: NDArray[np.float64],
-        transition_factors: NDArray[np.float64],
+        letter_weights: Float64s,
+        constraints: UInt8s,
+        offsets: Int64s,
+        strings: Int32s,
+        first_strings: Int64s,
+        counts: Float32s,
+        length_weights: Float64s,
+        concentrations: Float64s,
+        transition_factors: Float64s,
         seed: int,
     ) -> None: ...
     def sweep(self, start: int, stop: int) -> None:
         """Draw new analyses for a range of words."""
-    def state_counts(self) -> NDArray[np.float64]: ...
-    def transitions(self) -> NDArray[np.float64]: ...
+    def state_counts(self) -> Float64s: ...
+    def transitions(self) -> Float64s: ...

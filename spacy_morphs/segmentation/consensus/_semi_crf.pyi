@@ -1,8 +1,6 @@
 from typing import final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ..._core.arrays import Float32s, Float64s, Int64s, UInt8s, UInt32s
 from ..._core.trie import Trie
 from .._decoder import EdgeModel
 
@@ -15,19 +13,11 @@ class SemiCrfModel(EdgeModel):
     """It shares its weights with the caller. Their first row is zeros."""
 
     def __init__(
-        self,
-        trie: Trie,
-        weights: NDArray[np.float32],
-        length_weights: NDArray[np.float32],
-        bias: float,
+        self, trie: Trie, weights: Float32s, length_weights: Float32s, bias: float
     ) -> None: ...
     def cut_probabilities(
-        self,
-        atoms: NDArray[np.uint32],
-        constraints: NDArray[np.uint8],
-        offsets: NDArray[np.int64],
-        extra: NDArray[np.float32],
-    ) -> NDArray[np.float64]:
+        self, atoms: UInt32s, constraints: UInt8s, offsets: Int64s, extra: Float32s
+    ) -> Float64s:
         """With `extra` added to the score of a cut at each position."""
 
 @final
@@ -37,14 +27,14 @@ class SemiCrfTrainer:
     def __init__(
         self,
         model: SemiCrfModel,
-        atoms: NDArray[np.uint32],
-        constraints: NDArray[np.uint8],
-        offsets: NDArray[np.int64],
-        targets: NDArray[np.float32],
-        base: NDArray[np.float32],
-        features: NDArray[np.float32],
+        atoms: UInt32s,
+        constraints: UInt8s,
+        offsets: Int64s,
+        targets: Float32s,
+        base: Float32s,
+        features: Float32s,
         caution: float,
     ) -> None: ...
     @property
     def feature_weights(self) -> memoryview: ...
-    def learn(self, order: NDArray[np.int64], rate: float, feature_rate: float) -> None: ...
+    def learn(self, order: Int64s, rate: float, feature_rate: float) -> None: ...

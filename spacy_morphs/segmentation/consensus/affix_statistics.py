@@ -7,12 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import Float32s, Indices, count_numbers
+from ..._core.arrays import Float32s, Int32s, Int64s, count_numbers
 from ...progress import Progress
 from ..affix_index import AffixIndex
 from ..word_arrays import WordArrays
-
-_Nodes = NDArray[np.int32]
 
 _COMMON = 3000  # words
 _PAIRS_AT_ONCE = 1 << 21
@@ -22,8 +20,8 @@ _PAIRS_AT_ONCE = 1 << 21
 class _Side:
     """All beginnings of words, or all endings. They are numbered as in `AffixIndex`."""
 
-    by_atom: _Nodes
-    parents: _Nodes
+    by_atom: Int32s
+    parents: Int32s
     counts: Float32s
     log_inverse_rank: Float32s
     """As a word of its own, or 0."""
@@ -51,7 +49,7 @@ class _Side:
 
 
 def affix_statistics(
-    words: WordArrays, log_inverse_rank: Float32s, at: Indices, progress: Progress
+    words: WordArrays, log_inverse_rank: Float32s, at: Int64s, progress: Progress
 ) -> Iterator[tuple[str, NDArray[np.generic]]]:
     """Evidence for cuts before the atoms `at`."""
     left, right = (
@@ -85,7 +83,7 @@ def affix_statistics(
 
 
 def _as_stem(
-    side: _Side, part: _Nodes, longer: _Nodes, word_log_inverse_rank: Float32s
+    side: _Side, part: Int32s, longer: Int32s, word_log_inverse_rank: Float32s
 ) -> Iterator[tuple[str, NDArray[np.generic]]]:
     """How word-like a part is, and how freely words branch from it."""
     log_inverse_rank, crossing = (
@@ -120,11 +118,11 @@ def _as_stem(
 def _as_affix(
     side: _Side,
     other: _Side,
-    parts: _Nodes,
-    rests: _Nodes,
+    parts: Int32s,
+    rests: Int32s,
     wholes: Float32s,
-    part: _Nodes,
-    rest: _Nodes,
+    part: Int32s,
+    rest: Int32s,
 ) -> Iterator[tuple[str, NDArray[np.generic]]]:
     """What remains of the other words that have this part, once it is taken off."""
     size, counts = len(side.counts), side.counts[part]
@@ -145,7 +143,7 @@ def _as_affix(
     yield "leaves an affix of words", mean(beside_words / (other.counts + 3))
 
 
-def _sum_by(keys: _Nodes, values: NDArray[np.generic], size: int) -> Float32s:
+def _sum_by(keys: Int32s, values: NDArray[np.generic], size: int) -> Float32s:
     """In pieces, as bincount copies its input to 64 bits."""
     sums = np.zeros(size, np.float32)
     for start in range(0, len(keys), _PAIRS_AT_ONCE):

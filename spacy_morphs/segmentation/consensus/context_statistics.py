@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import Indices
+from ..._core.arrays import Float32s, Int64s
 from ..._core.strings import StringTable
 from ..._core.trie import Trie
 from ...progress import Progress
@@ -24,8 +24,8 @@ class _Ngrams:
 
     length: int
     table: StringTable
-    by_start: Indices
-    counts: Indices
+    by_start: Int64s
+    counts: Int64s
 
     @classmethod
     def of(cls, words: WordArrays, length: int) -> "_Ngrams":
@@ -34,7 +34,7 @@ class _Ngrams:
         by_start[starts] = words.number(table, starts, starts + length)
         return cls(length, table, by_start, np.bincount(by_start[starts], minlength=len(table) + 1))
 
-    def find(self, words: WordArrays, shift: int) -> Indices:
+    def find(self, words: WordArrays, shift: int) -> Int64s:
         """The one that starts `shift` atoms from each position, if it lies inside the word."""
         behind, ahead = _room(words)
         at = np.flatnonzero((behind + shift >= 0) & (ahead - shift >= self.length))
@@ -44,10 +44,7 @@ class _Ngrams:
 
 
 def context_statistics(
-    words: WordArrays,
-    log_inverse_rank: NDArray[np.float32],
-    classified: WordArrays,
-    progress: Progress,
+    words: WordArrays, log_inverse_rank: Float32s, classified: WordArrays, progress: Progress
 ) -> Iterator[tuple[str, NDArray[np.generic]]]:
     counted = words.first(_COUNTED_WORDS)
     longer = _Ngrams.of(counted, 1)
@@ -64,7 +61,7 @@ def context_statistics(
     yield "doubled letter", classified.atoms == np.roll(classified.atoms, 1)
 
 
-def _room(words: WordArrays) -> tuple[Indices, Indices]:
+def _room(words: WordArrays) -> tuple[Int64s, Int64s]:
     """How many of its word's atoms lie before each position, and how many after."""
     behind = np.arange(len(words.atoms)) - words.by_atom(words.offsets[:-1])
     return behind, words.by_atom(words.lengths) - behind
@@ -99,7 +96,7 @@ def _letters(
 
 
 def _inner_words(
-    words: WordArrays, log_inverse_rank: NDArray[np.float32], classified: WordArrays
+    words: WordArrays, log_inverse_rank: Float32s, classified: WordArrays
 ) -> Iterator[tuple[str, NDArray[np.generic]]]:
     """The best known and the longest words that end at a cut, start at it, or run across it."""
     listed = np.flatnonzero(words.lengths >= _SHORTEST_INNER_WORD)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._core.arrays import Flags, Float32s, Indices
+from ..._core.arrays import Flags, Float32s, Int64s
 from ..word_arrays import FORCED, FREE, WordArrays
 
 _LABEL_REPEATS = 3
@@ -23,9 +23,9 @@ class DistillationData:
     words: WordArrays
     targets: Float32s
     """By position, the probability of a cut."""
-    order: Indices
+    order: Int64s
     """The words of an epoch, some of them several times."""
-    memorized: Indices
+    memorized: Int64s
     """The words that are also features."""
 
     @classmethod
@@ -33,7 +33,7 @@ class DistillationData:
         cls,
         words: WordArrays,
         targets: Float32s,
-        ranks: Indices,
+        ranks: Int64s,
         n_labelled: int,
         seed: int,
         is_rare: Flags,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.arrays import Float32s, Indices
+from ..._core.arrays import Float32s, Int64s
 from ...progress import Progress, run_in_threads
 from .._word_list import WordList
 from ..word_arrays import FREE, WordArrays, affordable, log_inverse_ranks
@@ -27,7 +27,7 @@ class Evidence:
 
     @classmethod
     def gather(
-        cls, word_list: WordList, classified: Indices, seed: int, progress: Progress | None = None
+        cls, word_list: WordList, classified: Int64s, seed: int, progress: Progress | None = None
     ) -> "Evidence":
         everything = WordArrays.of(word_list)
         counted = np.union1d(np.arange(affordable(everything.lengths, MOST_WORDS)), classified)

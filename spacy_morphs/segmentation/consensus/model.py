@@ -2,12 +2,12 @@
 
 import dataclasses
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
-from ...checks import real_number
 from ...io.model_file import ModelFile
-from ...models.options import MethodOptions
+from ...models.options import Range, TrainingOptions
 from .._decoder import Decoder
 from ..categories.tagger import CategoryModel
 from ..rare_words import RareWords
@@ -22,26 +22,22 @@ _TRIED_GRANULARITIES = sorted(np.arange(-3, 3.1, 0.25).tolist(), key=abs)
 
 
 @dataclass(frozen=True)
-class ConsensusOptions(MethodOptions):
-    granularity: float | None = None
+class ConsensusOptions(TrainingOptions):
+    granularity: Annotated[float | None, Range(*_GRANULARITY_RANGE)] = None
     """Added to the log-odds of every cut. None is 0, or the best value for a dev set."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check("granularity", real_number, *_GRANULARITY_RANGE, optional=True)
 
 
 class ConsensusSegmenter(Segmenter):
     method = "consensus"
-    options_class = ConsensusOptions
+    _options_class = ConsensusOptions
 
     def __init__(self, state: SegmenterState, crf: SemiCrf) -> None:
         self._crf = crf
         super().__init__(state, crf.model(state.options.granularity or 0))
 
     @classmethod
-    def train(cls, job: TrainingJob, options: ConsensusOptions) -> "ConsensusSegmenter":
-        from ...evaluation import evaluate
+    def _train(cls, job: TrainingJob, options: ConsensusOptions) -> "ConsensusSegmenter":
+        from ...evaluation.metrics import evaluate
         from .training import train_decoder
 
         (crf, curve), rules = train_decoder(job, options.seed), job.final_rules()
@@ -62,7 +58,7 @@ class ConsensusSegmenter(Segmenter):
             SegmenterState(rules, options, summary, words, CategoryModel.learn(kept, cuts)), crf
         )
 
-    def _without(self, rare: RareWords, state: SegmenterState) -> "ConsensusSegmenter":
+    def _drop_own(self, rare: RareWords, state: SegmenterState) -> "ConsensusSegmenter":
         crf = self._crf.without(rare)
         summary = state.summary | {"patterns": len(crf.strings)}
         return ConsensusSegmenter(dataclasses.replace(state, summary=summary), crf)

@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._core.arrays import count_numbers, examples_of, offsets_of, ranges
+from ..._core.arrays import Float32s, Float64s, count_numbers, examples_of, offsets_of, ranges
 from ..._core.strings import StringTable
 from ...progress import Progress, chunks
 from ..categories._hmm import HmmModel
@@ -47,12 +46,12 @@ class SamplerPriors:
     def n_states(self) -> int:
         return self.prefix_states + 1 + self.suffix_states
 
-    def concentrations(self, n_words: int) -> NDArray[np.float64]:
+    def concentrations(self, n_words: int) -> Float64s:
         is_stem = np.arange(self.n_states) == self.stem
         scale = math.sqrt(max(n_words, 1) / SAMPLED_WORDS)
         return np.where(is_stem, self.stem_concentration, self.affix_concentration) * scale
 
-    def length_priors(self) -> NDArray[np.float64]:
+    def length_priors(self) -> Float64s:
         """By length and state: its prior probability."""
         lengths = np.arange(_LONGEST_STEM + 1)
         affix = self.affix_decay**lengths * ((lengths > 0) & (lengths <= self.longest_affix))
@@ -61,7 +60,7 @@ class SamplerPriors:
         weights[:, self.stem] = poisson * np.where(lengths < _SHORTEST_STEM, 1e-12, 1)
         return np.asarray(weights / weights.sum(axis=0))
 
-    def transition_factors(self) -> NDArray[np.float64]:
+    def transition_factors(self) -> Float64s:
         stem, edge = self.stem, self.n_states
         factors = np.ones((edge + 1, edge + 1))
         factors[:stem, stem + 1 :] = factors[edge, stem + 1 :] = 0
@@ -72,7 +71,7 @@ class SamplerPriors:
 class SamplerData:
     """The commonest words with all their substrings numbered, shared by several samplers."""
 
-    def __init__(self, words: WordArrays, log_inverse_rank: NDArray[np.float32]) -> None:
+    def __init__(self, words: WordArrays, log_inverse_rank: Float32s) -> None:
         words = words.first(SAMPLED_WORDS)
         kept = with_few_giants(words.lengths)
         words = words.take(kept)

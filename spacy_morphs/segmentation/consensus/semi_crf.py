@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..._core.arrays import Float32s
 from ..._core.strings import StringTable
 from ..._core.trie import Trie
 from ...io.model_file import ModelFile
@@ -17,8 +17,8 @@ from ._semi_crf import FEATURE_WIDTH, LONGEST_MORPH, SemiCrfModel
 @dataclass(frozen=True)
 class SemiCrf:
     strings: StringTable
-    weights: NDArray[np.float32]
-    length_weights: NDArray[np.float32]
+    weights: Float32s
+    length_weights: Float32s
 
     @cached_property
     def _trie(self) -> Trie:

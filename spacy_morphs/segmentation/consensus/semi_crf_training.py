@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._core.arrays import Float32s, Indices, examples_of, shuffled
+from ..._core.arrays import Float32s, Int64s, examples_of, shuffled
 from ..._core.strings import StringTable
 from ...progress import Progress, chunks
 from ..word_arrays import FORCED, FREE, WordArrays
@@ -71,12 +71,12 @@ def learn_semi_crf(
 
 
 def _choose_strings(
-    words: WordArrays, cuts: Indices, memorized: Indices, schedule: Schedule
+    words: WordArrays, cuts: Int64s, memorized: Int64s, schedule: Schedule
 ) -> StringTable:
     """Common short strings, and the morphs: alone, and with the word edge that they touch."""
     marked, strings = words.with_edge_marks(), StringTable()
 
-    def add(starts: Indices, stops: Indices, least: int) -> None:
+    def add(starts: Int64s, stops: Int64s, least: int) -> None:
         numbers = marked.number(StringTable(), starts, stops)
         counts = np.bincount(numbers)
         common = examples_of(numbers, len(counts))[counts >= least]

@@ -4,10 +4,10 @@ import dataclasses
 
 import numpy as np
 
-from ..._core.arrays import Float32s, Indices, logistic
+from ..._core.arrays import Float32s, Int64s, logistic
 from ..labelled_words import LabelledWords
 from ..training_words import TrainingJob
-from ..word_arrays import FREE, LETTERS_PER_WORD, affordable, with_few_giants
+from ..word_arrays import FREE, LETTERS_PER_WORD, WordArrays, affordable, with_few_giants
 from . import combiner
 from .distillation_data import DistillationData
 from .evidence import MOST_WORDS, Evidence
@@ -32,7 +32,7 @@ _WATCHED_WORDS = 2000
 
 def train_decoder(job: TrainingJob, seed: int) -> tuple[SemiCrf, list[float]]:
     """With the curve: by epoch, the cross-entropy to the consensus in bits per possible cut."""
-    labelled = LabelledWords.of(job)
+    labelled = LabelledWords.of(WordArrays.of(job.words), job.annotations, job.rules.normalizer)
     classified = _choose_words(job.lengths, labelled.indices, seed)
     evidence = Evidence.gather(job.words, classified, seed, job.progress)
     log_odds = combiner.log_odds(evidence)
@@ -71,7 +71,7 @@ def train_decoder(job: TrainingJob, seed: int) -> tuple[SemiCrf, list[float]]:
     return crf, curve
 
 
-def _choose_words(lengths: Indices, labelled: Indices, seed: int) -> Indices:
+def _choose_words(lengths: Int64s, labelled: Int64s, seed: int) -> Int64s:
     """The labelled words first, then a sample of the others that leans to common ones."""
     ranks = np.setdiff1d(with_few_giants(lengths[: affordable(lengths, MOST_WORDS)]), labelled)
     lots = np.random.PCG64(seed).random_raw(len(ranks)) * np.sqrt(ranks + _COMMON_RANK)

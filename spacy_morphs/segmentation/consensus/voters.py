@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Float32s
 from ...models.options import TextOptions
 from ...progress import Progress
 from .._word_list import WordList
@@ -35,7 +36,7 @@ _SAMPLERS = [
 
 
 def voters(
-    words: WordList, log_inverse_rank: NDArray[np.float32], classified: WordArrays, seed: int
+    words: WordList, log_inverse_rank: Float32s, classified: WordArrays, seed: int
 ) -> list[Callable[[Progress], Columns]]:
     def baseline(weight: float, size: int, progress: Progress) -> Columns:
         options = BaselineOptions(seed=seed, corpus_weight=weight, max_epochs=_BASELINE_EPOCHS)

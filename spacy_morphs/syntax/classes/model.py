@@ -1,15 +1,14 @@
 """Word classes, and `train_classes`."""
 
-import copy
 import warnings
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..._core.arrays import Int64s
 from ..._core.strings import StringTable
-from ...checks import Sentences, require_text, whole_number
+from ...checks import Sentences, checks_keywords, require_text, whole_number
 from ...errors import InputError, MorphsWarning
 from ...io.model_file import ModelFile
 from ...models.base import Model
@@ -22,7 +21,7 @@ from .tree import merge_paths
 
 
 class WordClasses(Model):
-    """Puts words that occur in like contexts into one class. Classes are numbered from 0."""
+    """Puts words that occur in like contexts into one class. Its length is the class count."""
 
     kind = "classes"
     method = "exchange"
@@ -33,12 +32,12 @@ class WordClasses(Model):
         summary: dict[str, Any],
         words: list[str],
         table: StringTable,
-        counts: NDArray[np.int64],
-        classes: NDArray[np.int64],
-        pairs: NDArray[np.int64],
+        counts: Int64s,
+        classes: Int64s,
+        pairs: Int64s,
     ) -> None:
         """`counts` and `classes` start at word 1. `pairs` has the sentence end before class 0."""
-        self.options = options
+        self._options = options
         self._summary = summary
         self._words, self._table = words, table
         self._counts, self._classes, self._pairs = counts, classes, pairs
@@ -47,15 +46,47 @@ class WordClasses(Model):
         return len(self._pairs) - 1
 
     def class_of(self, word: str) -> int | None:
-        """None for a word that was seen once or never, or was rarer than `min_count`."""
+        """Look up the class of a word.
+
+        Parameters
+        ----------
+        word : str
+            One token, as it is written.
+
+        Returns
+        -------
+        int or None
+            From 0. None for a word that was seen once or never, or was rarer than `min_count`.
+
+        Raises
+        ------
+        InputError
+            If `word` is not a string.
+        """
         require_text(word, "a word")
         if not 0 < len(word) <= MAX_WORD_LENGTH:
             return None
-        number = self._table.index(self.options.normalizer.fold(word))
+        number = self._table.index(self._options.normalizer.fold(word))
         return int(self._classes[number - 1]) if number > 0 else None
 
     def members(self, number: int) -> dict[str, int]:
-        """The words of a class with their counts, commonest first."""
+        """List the words of a class.
+
+        Parameters
+        ----------
+        number : int
+            The class.
+
+        Returns
+        -------
+        dict
+            With their counts, commonest first.
+
+        Raises
+        ------
+        OptionError
+            If there is no such class.
+        """
         places = np.flatnonzero(self._classes == whole_number("a class", number, 0, len(self) - 1))
         return {self._words[place + 1]: int(self._counts[place]) for place in places.tolist()}
 
@@ -66,21 +97,21 @@ class WordClasses(Model):
 
     def _facts(self) -> dict[str, Any]:
         return {
-            **copy.deepcopy(self._summary),
+            **self._summary,
             "classes": len(self),
-            "options": self.options.as_dict(),
+            "options": self._options.as_dict(),
         }
 
     def _fill(self, file: ModelFile) -> None:
-        file.header |= {"options": self.options.as_dict(), "summary": self._summary}
+        file.header |= {"options": self._options.as_dict(), "summary": self._summary}
         write_words(file, self._words)
         file.put_integers("counts", self._counts)
         file.put_integers("classes", self._classes)
         file.put_integers("pairs", self._pairs.ravel())
 
     @classmethod
-    def from_file(cls, file: ModelFile) -> "WordClasses":
-        options = ClassOptions.checked(file.value("options", dict), "this version's word classes")
+    def _unpack(cls, file: ModelFile) -> "WordClasses":
+        options = ClassOptions.checked(file.value("options", dict))
         words, table = read_words(file, options.normalizer)
         pairs = file.integers("pairs", most=2**31)
         side = round(len(pairs) ** 0.5)
@@ -99,14 +130,64 @@ class WordClasses(Model):
         return f"<{len(self)} word classes of {len(self._counts)} words>"
 
 
+@checks_keywords
 def train_classes(
-    sentences: Sentences, *, progress: Progress | None = None, **options: Any
+    sentences: Sentences,
+    *,
+    progress: Progress | None = None,
+    n_classes: int | None = ClassOptions.n_classes,
+    max_epochs: int = ClassOptions.max_epochs,
+    tolerance: float = ClassOptions.tolerance,
+    seed: int = ClassOptions.seed,
+    min_count: int = ClassOptions.min_count,
+    keep_private: bool = ClassOptions.keep_private,
+    lang: str | None = ClassOptions.lang,
+    fold_case: bool = ClassOptions.fold_case,
+    normalize: bool = ClassOptions.normalize,
 ) -> WordClasses:
-    """Learn from lists of tokens, which are read once. See docs/word-classes.md for the options."""
+    """Group words by their contexts, with the exchange algorithm.
+
+    Parameters
+    ----------
+    sentences : iterable
+        Lists of tokens, or what `read_sentences` returns. They are read once.
+    progress : callable, optional
+        Called with the name of a stage, its steps done, and all its steps (0 if unknown).
+    n_classes : int, optional
+        Make this many classes. By default there are 100, or fewer for a small text.
+    max_epochs : int, optional
+        Stop after this many passes over the words. The default is 20.
+    tolerance : float, optional
+        Stop once no more than this share of the words moves. The default is 0.001.
+    seed : int, optional
+        Seed everything random with this number. The default is 0.
+    min_count : int, optional
+        Leave out words that are seen fewer times than this. The default is 1.
+    keep_private : bool, optional
+        Also store rare addresses and codes, and words seen once. The default is no.
+    lang : str, optional
+        Follow the case rules of this language, given as a code such as tr.
+    fold_case : bool, optional
+        Treat capital and small letters alike. The default is yes.
+    normalize : bool, optional
+        Treat the Unicode normal forms of a word alike. The default is yes.
+
+    Returns
+    -------
+    WordClasses
+        The trained model.
+
+    Raises
+    ------
+    InputError
+        If the input is not running text, or has no words.
+    OptionError
+        If an option is unknown, or has a value that it cannot take.
+    """
     from ..numbered_text import number_text
     from .search import default_class_count, exchange_words
 
-    settings = ClassOptions.checked(options, "train_classes")
+    settings = ClassOptions.pick(locals())
     corpus = number_text(
         sentences,
         settings.normalizer,
@@ -121,7 +202,7 @@ def train_classes(
     n_classes = min(settings.n_classes or default_class_count(n_words, 100), n_words)
     if n_classes < (settings.n_classes or 0):
         message = f"there are only {n_words:,} words, and so only as many classes"
-        warnings.warn(message, MorphsWarning, stacklevel=2)
+        warnings.warn(message, MorphsWarning, stacklevel=3)
     exchange, curve = exchange_words(
         corpus.text,
         corpus.unknown + bool(corpus.counts[-1]),

@@ -1,8 +1,6 @@
 """Putting words into classes, by the exchange algorithm on class-bigram likelihood."""
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ..._core.arrays import UInt32s
 from ...progress import Progress
 from ._exchange import Exchange
 
@@ -14,7 +12,7 @@ def default_class_count(n_words: int, most: int) -> int:
 
 
 def exchange_words(
-    text: NDArray[np.uint32],
+    text: UInt32s,
     n_words: int,
     n_classes: int,
     max_epochs: int,

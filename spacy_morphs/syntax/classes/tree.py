@@ -1,12 +1,11 @@
 """A binary tree over word classes, by merging the two that lose the least likelihood."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._core.arrays import Float64s
+from ..._core.arrays import Float64s, Int64s
 
 
-def merge_paths(class_pairs: NDArray[np.int64]) -> tuple[str, ...]:
+def merge_paths(class_pairs: Int64s) -> tuple[str, ...]:
     """The path of each class. The first row and column are the sentence end, which stays apart."""
     pairs = class_pairs.astype(float)
     members = [[number] for number in range(-1, len(pairs) - 1)]

@@ -4,6 +4,7 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.arrays import Float32s, Float64s, Int32s, Int64s, UInt8s, UInt32s
 from ..._core.strings import StringTable
 from ...text._normalizer import Normalizer
 
@@ -14,15 +15,15 @@ MATCH: np.dtype[np.void]
 class Layer:
     def __init__(
         self,
-        atoms: NDArray[np.uint32],
-        lengths: NDArray[np.int64],
-        weights: NDArray[np.float64],
-        pairs: NDArray[np.uint32],
-        pair_weights: NDArray[np.float32],
-        roles: NDArray[np.uint8],
-        groups: NDArray[np.int32],
+        atoms: UInt32s,
+        lengths: Int64s,
+        weights: Float64s,
+        pairs: UInt32s,
+        pair_weights: Float32s,
+        roles: UInt8s,
+        groups: Int32s,
     ) -> None: ...
-    def cover(self, text: NDArray[np.uint32]) -> NDArray[np.void]: ...
+    def cover(self, text: UInt32s) -> NDArray[np.void]: ...
 
 @final
 class Finder:
@@ -41,21 +42,17 @@ class Finder:
     def join(self, tokens: Iterable[str], delimiter: str) -> list[str]: ...
     def find_batch(
         self, sentences: Iterable[Iterable[str]], overlapping: bool
-    ) -> tuple[NDArray[np.int64], NDArray[np.void]]:
+    ) -> tuple[Int64s, NDArray[np.void]]:
         """Where the rows of each sentence start, and the rows."""
     def find_text(self, text: str, tokenized: bool, overlapping: bool) -> NDArray[np.void]: ...
     def find_keys(
         self, rows: NDArray[np.uint64], strings: Mapping[int, str], overlapping: bool
     ) -> NDArray[np.void]:
         """For tokens as `Numberer.add_keys` takes them."""
-    def measure(
-        self, sentences: Iterable[Iterable[str]], costs: NDArray[np.float64]
-    ) -> tuple[float, int]:
+    def measure(self, sentences: Iterable[Iterable[str]], costs: Float64s) -> tuple[float, int]:
         """The nats of the best cover by the lower layer, and the number of tokens."""
-    def matches(self, rows: NDArray[np.int64], first: int, stop: int) -> list[Any]:
+    def matches(self, rows: Int64s, first: int, stop: int) -> list[Any]:
         """From rows with a column for each field."""
 
-def collapse(
-    text: NDArray[np.uint32], rows: NDArray[np.void], first: int
-) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+def collapse(text: UInt32s, rows: NDArray[np.void], first: int) -> tuple[UInt32s, Int64s]:
     """The text with each match as word `first` plus its construction, and where each word was."""

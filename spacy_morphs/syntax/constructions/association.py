@@ -1,14 +1,17 @@
 """How strongly the two parts of a phrase attract each other."""
 
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-MEASURES = ("npmi", "pmi", "llr")
+from ..._core.arrays import Float64s
+
+Measure = Literal["npmi", "pmi", "llr"]
+MEASURES = get_args(Measure)
 
 
-def associate(counts: NDArray[Any], total: float) -> dict[str, NDArray[np.float64]]:
+def associate(counts: NDArray[Any], total: float) -> dict[str, Float64s]:
     """Each row counts a whole phrase, its left part and its right part, among `total` places.
 
     PMI is in bits. Dunning's likelihood ratio is G squared, negated for parts that repel.

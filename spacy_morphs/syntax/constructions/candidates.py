@@ -7,9 +7,8 @@ n-gram that seldom meets one is open: `of course` is whole, but `in the` needs a
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._core.arrays import count_numbers
+from ..._core.arrays import Float64s, Int32s, Int64s, UInt8s, UInt32s, count_numbers
 from ...text._numbering import Role
 from ._gapped_ngrams import GappedNgrams
 from .association import associate
@@ -28,23 +27,18 @@ _STRONG = 0.6  # the NPMI at which a phrase stands alone, though it ends in a le
 
 @dataclass(frozen=True)
 class Candidates:
-    definitions: NDArray[np.int64]
+    definitions: Int64s
     """An n-gram, and where a slot is added to it: -1 before, 1 after, or 0 nowhere."""
-    least_selections: NDArray[np.float64]
+    least_selections: Float64s
     """The nats that such a slot must save on each filler."""
-    patterns: NDArray[np.uint32]
+    patterns: UInt32s
     """Padded with 0, which within the length is the slot."""
-    lengths: NDArray[np.int64]
-    parts: NDArray[np.int64]
+    lengths: Int64s
+    parts: Int64s
     """The counts of the n-gram, and of its two parts where they are least associated."""
 
 
-def pause_rates(
-    text: NDArray[np.uint32],
-    roles: NDArray[np.uint8],
-    counts: NDArray[np.int64],
-    groups: NDArray[np.int32],
-) -> NDArray[np.float64]:
+def pause_rates(text: UInt32s, roles: UInt8s, counts: Int64s, groups: Int32s) -> Float64s:
     """How often a pause comes before each word, and how often after it."""
     pauses = (roles & Role.PAUSE > 0)[text]
     rates = []
@@ -57,10 +51,10 @@ def pause_rates(
 
 def choose_candidates(
     ngrams: GappedNgrams,
-    text: NDArray[np.uint32],
-    roles: NDArray[np.uint8],
-    counts: NDArray[np.int64],
-    rates: NDArray[np.float64],
+    text: UInt32s,
+    roles: UInt8s,
+    counts: Int64s,
+    rates: Float64s,
     options: ConstructionOptions,
     needs_slot: bool,
 ) -> Candidates:

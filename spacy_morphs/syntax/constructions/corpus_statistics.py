@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..._core.arrays import Int64s
 from ...io.model_file import ModelFile
 
 _STRETCHES = 100
@@ -21,21 +21,21 @@ _ARRAYS = (
 
 @dataclass(frozen=True)
 class CorpusStatistics:
-    counts: NDArray[np.int64]
-    documents: NDArray[np.int64]
+    counts: Int64s
+    documents: Int64s
     """That hold it, out of `n_documents`. A single document is cut into equal stretches."""
     n_documents: int
-    even_counts: NDArray[np.int64]
+    even_counts: Int64s
     """The counts, discounted for being bunched in one part of the text (Rosengren's measure)."""
-    filler_types: NDArray[np.int64]
-    n_fillers: NDArray[np.int64]
+    filler_types: Int64s
+    n_fillers: Int64s
     """How many of those are common enough to be named."""
-    fillers: NDArray[np.int64]
+    fillers: Int64s
     """Those of each construction in turn, commonest first, as indices into `names`."""
-    filler_counts: NDArray[np.int64]
+    filler_counts: Int64s
     names: list[str]
 
-    def to_file(self) -> ModelFile:
+    def pack(self) -> ModelFile:
         file = ModelFile({"documents": self.n_documents})
         for name in _ARRAYS:
             file.put_integers(name, getattr(self, name))
@@ -43,7 +43,7 @@ class CorpusStatistics:
         return file
 
     @classmethod
-    def from_file(cls, file: ModelFile, size: int) -> "CorpusStatistics":
+    def unpack(cls, file: ModelFile, size: int) -> "CorpusStatistics":
         names, n_documents = file.strings("names"), file.value("documents", int)
         file.require(0 < n_documents < 2**40, "its number of documents is out of range")
         n_fillers = file.integers("n_fillers", size=size, most=len(names))
@@ -61,11 +61,11 @@ class CorpusStatistics:
 
 
 def gather_statistics(
-    document_ends: NDArray[np.int64],
+    document_ends: Int64s,
     size: int,
-    owners: NDArray[np.int64],
-    places: NDArray[np.int64],
-    fillers: NDArray[np.int64],
+    owners: Int64s,
+    places: Int64s,
+    fillers: Int64s,
     names: list[str],
 ) -> CorpusStatistics:
     """Each match has a construction, a place in the text, and a filler in `names` or else -1.
@@ -98,8 +98,6 @@ def gather_statistics(
     )
 
 
-def _count_pairs(
-    firsts: NDArray[np.int64], seconds: NDArray[np.int64], bound: int
-) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
+def _count_pairs(firsts: Int64s, seconds: Int64s, bound: int) -> tuple[Int64s, Int64s, Int64s]:
     keys, counts = np.unique(firsts * bound + seconds, return_counts=True)
     return keys // bound, keys % bound, counts

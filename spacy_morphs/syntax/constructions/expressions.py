@@ -14,8 +14,8 @@ words, as in `had been`, the phrase is grammar unless it accounts for much of th
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..._core.arrays import Flags, Float32s, Float64s, Int32s, UInt32s
 from ._gapped_ngrams import GappedNgrams
 from .association import associate
 from .options import ConstructionOptions
@@ -34,11 +34,11 @@ _MUTUAL_SHARE = 0.25
 
 def are_expressions(
     ngrams: GappedNgrams,
-    lengths: NDArray[np.int32],
-    text: NDArray[np.uint32],
-    pausing: NDArray[np.float64],
+    lengths: Int32s,
+    text: UInt32s,
+    pausing: Float64s,
     options: ConstructionOptions,
-) -> NDArray[np.bool_]:
+) -> Flags:
     """`pausing` is the pause rate after the last word, less that before the first."""
     weights = _weigh_copies(text)
     parts = np.where(lengths[:, None] > 1, ngrams.parts(weights), 1)
@@ -55,7 +55,7 @@ def are_expressions(
     return np.asarray((bonds >= _LEAST_BOND + options.added_npmi()) & ~is_grammar)
 
 
-def _weigh_copies(text: NDArray[np.uint32]) -> NDArray[np.float32]:
+def _weigh_copies(text: UInt32s) -> Float32s:
     weights = np.ones(len(text), np.float32)
     seen = set()
     for start, end in pairwise(np.flatnonzero(text == 0).tolist()):

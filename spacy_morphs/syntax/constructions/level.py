@@ -4,8 +4,8 @@ import dataclasses
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..._core.arrays import Flags, Float32s, Float64s, Int32s, Int64s, UInt8s, UInt32s
 from ...io.model_file import ModelFile
 from ...text._numbering import MAX_PATTERN_LENGTH, Role
 from ..classes.options import MAX_CLASSES
@@ -16,20 +16,20 @@ from ._matching import Layer
 class Level:
     """In a cascade, the second level numbers the first one's constructions after the words."""
 
-    patterns: NDArray[np.uint32]
+    patterns: UInt32s
     """Padded with 0, which within the length is the slot."""
-    lengths: NDArray[np.int64]
-    parts: NDArray[np.int64]
+    lengths: Int64s
+    parts: Int64s
     """The counts that association is scored from, out of `size` places."""
     size: int
-    roles: NDArray[np.uint8]
-    groups: NDArray[np.int32]
-    costs: NDArray[np.float64]
+    roles: UInt8s
+    groups: Int32s
+    costs: Float64s
     """These three are by word."""
-    weights: NDArray[np.float64]
-    pairs: NDArray[np.uint32]
+    weights: Float64s
+    pairs: UInt32s
     """A construction, and a filler or else the number of words plus a class of fillers."""
-    pair_weights: NDArray[np.float32]
+    pair_weights: Float32s
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -45,7 +45,7 @@ class Level:
             self.groups,
         )
 
-    def select(self, chosen: NDArray[np.intp]) -> "Level":
+    def select(self, chosen: Int64s) -> "Level":
         """Only these constructions, in this order."""
         numbers = np.full(len(self), -1)
         numbers[chosen] = np.arange(len(chosen))
@@ -61,7 +61,7 @@ class Level:
             pair_weights=self.pair_weights[kept],
         )
 
-    def to_file(self) -> ModelFile:
+    def pack(self) -> ModelFile:
         file = ModelFile({"size": self.size})
         file.put_integers("atoms", self._atoms())
         for name in ("lengths", "parts", "roles", "groups", "pairs"):
@@ -70,7 +70,7 @@ class Level:
         return file
 
     @classmethod
-    def from_file(cls, file: ModelFile, n_words: int, unknown: int) -> "Level":
+    def unpack(cls, file: ModelFile, n_words: int, unknown: int) -> "Level":
         lengths = file.integers("lengths", least=2, most=MAX_PATTERN_LENGTH)
         n = len(lengths)
         patterns = np.zeros((n, MAX_PATTERN_LENGTH), np.uint32)
@@ -102,9 +102,9 @@ class Level:
             pair_weights.astype(np.float32),
         )
 
-    def _atoms(self) -> NDArray[np.uint32]:
+    def _atoms(self) -> UInt32s:
         return self.patterns[_within(self.lengths, self.patterns.shape[1])]
 
 
-def _within(lengths: NDArray[np.int64], width: int) -> NDArray[np.bool_]:
+def _within(lengths: Int64s, width: int) -> Flags:
     return np.arange(width) < lengths[:, None]

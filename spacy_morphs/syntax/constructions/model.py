@@ -1,6 +1,5 @@
 """A trained set of constructions."""
 
-import copy
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -12,6 +11,8 @@ from numpy.typing import NDArray
 from ..._core.strings import StringTable
 from ...checks import (
     Sentences,
+    checks_keywords,
+    given_options,
     real_number,
     require_choice,
     require_sentences,
@@ -36,7 +37,15 @@ SORT_KEYS = ("salience", "count", *MEASURES, "spread")
 
 
 class Constructions(Model):
-    """Finds phrases such as `once upon a time` and `as _ as`."""
+    """Finds phrases such as ``once upon a time`` and ``as _ as``. Its length is their number.
+
+    Attributes
+    ----------
+    patterns : tuple of str
+        Each construction, with ``_`` for its slot.
+    scores : tuple of float
+        The association of each.
+    """
 
     kind = "constructions"
     method = "description-length"
@@ -51,8 +60,8 @@ class Constructions(Model):
         statistics: CorpusStatistics,
         joins_codes: bool = True,
     ) -> None:
-        self.options = options
-        self.joins_codes = joins_codes
+        self._options = options
+        self._joins_codes = joins_codes
         """Whether its running text has a code such as `ab_12345` as one token."""
         self._summary, self._words, self._levels, self._statistics = (
             summary,
@@ -65,7 +74,7 @@ class Constructions(Model):
         scored = [associate(level.parts, level.size) for level in levels]
         self._scores = {name: np.concatenate([each[name] for each in scored]) for name in MEASURES}
         self.scores: tuple[float, ...] = tuple(self._scores[options.association].tolist())
-        self.finder = Finder(
+        self._finder = Finder(
             options.normalizer,
             table,
             levels[0].layer(),
@@ -83,29 +92,105 @@ class Constructions(Model):
         return True
 
     def find(self, tokens: Iterable[str], *, overlapping: bool = False) -> list[Match]:
-        """The best cover of one sentence, or with `overlapping` every match, from left to right."""
-        return self.finder.find(tokens, overlapping)
+        """Find the constructions of one sentence.
+
+        Parameters
+        ----------
+        tokens : iterable of str
+            The tokens of one sentence.
+        overlapping : bool, default False
+            Give every match, and not only those of the best cover.
+
+        Returns
+        -------
+        list of Match
+            From left to right.
+
+        Raises
+        ------
+        InputError
+            If a sentence is not a list of strings.
+        """
+        return self._finder.find(tokens, overlapping)
 
     def find_batch(self, sentences: Sentences, *, overlapping: bool = False) -> Matches:
+        """Find the constructions of many sentences, sooner than one by one.
+
+        Parameters
+        ----------
+        sentences : iterable
+            Each is a list of tokens.
+        overlapping : bool, default False
+            Give every match, and not only those of the best cover.
+
+        Returns
+        -------
+        Matches
+            Those of each sentence.
+
+        Raises
+        ------
+        InputError
+            If a sentence is not a list of strings.
+        """
         require_sentences(sentences)
-        return Matches(self.finder, *self.finder.find_batch(sentences, overlapping))
+        return Matches(self._finder, *self._finder.find_batch(sentences, overlapping))
 
     def find_text(
         self, text: str, *, tokenized: bool = False, overlapping: bool = False
     ) -> list[TextMatch]:
-        """Find them in running text, which is tokenized as `split_sentences` does."""
+        """Find constructions in running text, which is tokenized as `split_sentences` does.
+
+        Parameters
+        ----------
+        text : str
+            Running text.
+        tokenized : bool, default False
+            Take only white space as separating tokens.
+        overlapping : bool, default False
+            Give every match, and not only those of the best cover.
+
+        Returns
+        -------
+        list of TextMatch
+            From left to right.
+
+        Raises
+        ------
+        InputError
+            If `text` is not a string.
+        """
         require_text(text)
         patterns, scores = self.patterns, self.scores
-        rows = self.finder.find_text(text, tokenized, overlapping).tolist()
+        rows = self._finder.find_text(text, tokenized, overlapping).tolist()
         return [
             TextMatch(start, end, patterns[i], scores[i], text[start:end], text[at:stop] or None)
             for start, end, at, stop, i in rows
         ]
 
     def join(self, tokens: Iterable[str], delimiter: str = "_") -> list[str]:
-        """The sentence with each slot-free match as one token, such as new_york."""
-        return self.finder.join(tokens, delimiter)
+        """Make one token of each match that has no slot, such as new_york.
 
+        Parameters
+        ----------
+        tokens : iterable of str
+            The tokens of one sentence.
+        delimiter : str, default "_"
+            Goes between the words of a match.
+
+        Returns
+        -------
+        list of str
+            The sentence.
+
+        Raises
+        ------
+        InputError
+            If a sentence is not a list of strings.
+        """
+        return self._finder.join(tokens, delimiter)
+
+    @checks_keywords
     def table(
         self,
         sort: str = "salience",
@@ -113,19 +198,55 @@ class Constructions(Model):
         top: int | None = None,
         fillers: int | None = 5,
         slots: bool | None = None,
-        **least: float,
+        min_salience: float | None = None,
+        min_count: int | None = None,
+        min_npmi: float | None = None,
+        min_pmi: float | None = None,
+        min_llr: float | None = None,
+        min_spread: float | None = None,
     ) -> list[Construction]:
-        """What was learned, best first. Filter by `slots`, or by `min_count`, `min_npmi` and so on.
+        """List what was learned.
 
-        Each row has that many of the commonest `fillers`, or with None all of them.
+        Parameters
+        ----------
+        sort : str, default "salience"
+            "salience", "count", "npmi", "pmi", "llr" or "spread".
+        top : int, optional
+            How many rows at most.
+        fillers : int, default 5
+            How many of its commonest fillers a row has. None gives all.
+        slots : bool, optional
+            Give only those with a slot, or only those without.
+        min_salience : float, optional
+            The least salience.
+        min_count : int, optional
+            The fewest uses.
+        min_npmi : float, optional
+            The least normalised PMI.
+        min_pmi : float, optional
+            The least PMI, in bits.
+        min_llr : float, optional
+            The least likelihood ratio.
+        min_spread : float, optional
+            The least share of the documents.
+
+        Returns
+        -------
+        list of Construction
+            The best comes first.
+
+        Raises
+        ------
+        OptionError
+            If an option is unknown, or has a value that it cannot take.
         """
+        least = given_options(locals(), [f"min_{key}" for key in SORT_KEYS])
         require_choice("sort", sort, SORT_KEYS)
         top = None if top is None else whole_number("top", top, 0)
         most = 2**31 if fillers is None else whole_number("fillers", fillers, 0)
         statistics, columns = self._statistics, self._columns
         kept = np.full(len(self), True) if slots is None else (statistics.filler_types > 0) == slots
         for name, value in least.items():
-            require_choice("a filter", name, [f"min_{key}" for key in SORT_KEYS])
             kept &= columns[name.removeprefix("min_")] >= real_number(name, value, -1e18, 1e18)
         order = np.lexsort((-statistics.counts, -columns[sort]))
         firsts = np.cumsum(statistics.n_fillers) - statistics.n_fillers
@@ -157,15 +278,41 @@ class Constructions(Model):
         tokenized: bool = False,
         overlapping: bool = False,
     ) -> Iterator[ConcordanceLine]:
-        """Each match of one pattern in lines of text or lists of tokens, with its context."""
-        width = whole_number("width", width, 0)
-        return concordance(self.finder, self.indices(pattern), lines, width, tokenized, overlapping)
+        """Show each match of one construction in its context.
 
-    def indices(self, pattern: str) -> list[int]:
+        Parameters
+        ----------
+        pattern : str
+            Such as "as _ as", in any case that folds alike.
+        lines : iterable
+            Lines of text, or lists of tokens.
+        width : int, default 40
+            How many characters to show on each side.
+        tokenized : bool, default False
+            Take only white space as separating tokens.
+        overlapping : bool, default False
+            Give every match, and not only those of the best cover.
+
+        Returns
+        -------
+        iterator of ConcordanceLine
+            The lines are read as it is.
+
+        Raises
+        ------
+        OptionError
+            If the model has no such construction.
+        """
+        width = whole_number("width", width, 0)
+        return concordance(
+            self._finder, self._indices(pattern), lines, width, tokenized, overlapping
+        )
+
+    def _indices(self, pattern: str) -> list[int]:
         """Where a pattern, in any case that folds alike, is in `patterns`: once for each level."""
         if not isinstance(pattern, str) or not pattern.strip():
             raise OptionError(f"a pattern must be a string such as 'as _ as', not {pattern!r}")
-        fold = self.options.normalizer.fold
+        fold = self._options.normalizer.fold
         key = list(map(fold, pattern.split()))
         found = [i for i, each in enumerate(self.patterns) if each == pattern] or [
             i for i, each in enumerate(self.patterns) if list(map(fold, each.split())) == key
@@ -178,7 +325,7 @@ class Constructions(Model):
             raise OptionError(f"the model has no construction {excerpt(pattern)}.{hint}")
         return found
 
-    def accepted_fillers(self, index: int) -> list[str]:
+    def _accepted_fillers(self, index: int) -> list[str]:
         """All the known words that the slot of `patterns[index]` takes, by class or as seen."""
         level = self._levels[0]
         if whole_number("index", index, 0, len(self) - 1) >= len(level):
@@ -193,13 +340,28 @@ class Constructions(Model):
         return [self._words[word] for word in chosen.tolist()]
 
     def bits_per_word(self, sentences: Sentences) -> float:
-        """The cost of the best cover by the first level, with sentence ends, over the tokens.
+        """Measure how well the first level's best cover describes a text.
 
         All the words that training saw once or never count as one word. Those under a given
         `min_count` are not held either, so they and that one word each pay the mean of their costs.
+
+        Parameters
+        ----------
+        sentences : iterable
+            Each is a list of tokens.
+
+        Returns
+        -------
+        float
+            The cost, with sentence ends, over the number of tokens.
+
+        Raises
+        ------
+        InputError
+            If there are no words.
         """
         require_sentences(sentences)
-        nats, n_tokens = self.finder.measure(sentences, self._levels[0].costs)
+        nats, n_tokens = self._finder.measure(sentences, self._levels[0].costs)
         if not n_tokens:
             raise InputError("there are no words to measure")
         return nats / n_tokens / math.log(2)
@@ -220,44 +382,33 @@ class Constructions(Model):
 
     def _facts(self) -> dict[str, Any]:
         return {
-            **copy.deepcopy(self._summary),
+            **self._summary,
             "constructions": len(self),
             "with_slots": sum(None in words for words in self._pattern_words),
-            "options": self.options.as_dict(),
+            "options": self._options.as_dict(),
         }
 
     def _fill(self, file: ModelFile) -> None:
-        file.header |= {"options": self.options.as_dict(), "summary": self._summary}
-        file.header["joins_codes"] = self.joins_codes
+        file.header |= {"options": self._options.as_dict(), "summary": self._summary}
+        file.header["joins_codes"] = self._joins_codes
         write_words(file, self._words)
-        file.put_part("census", self._statistics.to_file())
+        file.put_part("census", self._statistics.pack())
         for number, level in enumerate(self._levels, 1):
-            file.put_part(f"level{number}", level.to_file())
+            file.put_part(f"level{number}", level.pack())
 
     @classmethod
-    def from_file(cls, file: ModelFile) -> "Constructions":
-        given = file.value("options", dict)
-        options = ConstructionOptions.checked(given, "this version's constructions")
+    def _unpack(cls, file: ModelFile) -> "Constructions":
+        options = ConstructionOptions.checked(file.value("options", dict))
         words, table = read_words(file, options.normalizer)
         levels: list[Level] = []
         for name in ["level1", "level2"][: 1 + options.cascade]:
             n_words = len(words) + 1 + sum(map(len, levels))
-            levels.append(Level.from_file(_part(file, name), n_words, len(words)))
-        statistics = CorpusStatistics.from_file(_part(file, "census"), sum(map(len, levels)))
+            levels.append(Level.unpack(file.needed_part(name), n_words, len(words)))
+        statistics = CorpusStatistics.unpack(file.needed_part("census"), sum(map(len, levels)))
         summary = file.value("summary", dict)
-        try:
-            return cls(
-                options, summary, words, table, levels, statistics, file.value("joins_codes", bool)
-            )
-        except ValueError as error:
-            raise file.damaged(str(error)) from None
+        return cls(
+            options, summary, words, table, levels, statistics, file.value("joins_codes", bool)
+        )
 
     def __repr__(self) -> str:
         return f"<{len(self)} constructions, trained on {self._summary.get('word_tokens')} tokens>"
-
-
-def _part(file: ModelFile, name: str) -> ModelFile:
-    part = file.part(name)
-    if part is None:
-        raise file.damaged(f"it has no {name!r}")
-    return part

@@ -2,18 +2,17 @@
 
 import dataclasses
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ...checks import real_number, require_choice, whole_number
+from ..._core.arrays import Flags, Float64s
+from ...checks import real_number, whole_number
 from ...errors import OptionError
+from ...models.options import FoldingOptions, Range, TrainingOptions
 from ...text._numbering import MAX_PATTERN_LENGTH
 from ..classes.options import MAX_CLASSES
-from ..vocabulary import WordOptions
-from .association import MEASURES
+from .association import Measure
 
-PUNCTUATION = ("never", "fixed", "anywhere")
+Punctuation = Literal["never", "fixed", "anywhere"]
 
 # For constructions, and for fixed expressions.
 _THRESHOLDS = {"npmi": (0.2, 0.3), "pmi": (2.0, 5.0), "llr": (20.0, 20.0)}
@@ -23,36 +22,28 @@ _TOKENS_PER_COUNT = 1_000_000
 
 
 @dataclass(frozen=True)
-class ConstructionOptions(WordOptions):
-    threshold: float | None = None
-    association: str = "npmi"
+class ConstructionOptions(FoldingOptions, TrainingOptions):
+    threshold: Annotated[float | None, Range(-1e12, 1e12)] = None
+    association: Measure = "npmi"
     fixed_expressions: bool = False
-    min_count: int | None = None
-    lexicon_weight: float | None = None
-    max_length: int = 6
-    min_fixed: int = 2
-    punctuation: str = "never"
+    min_count: Annotated[int | None, Range(2)] = None  # type: ignore[assignment]
+    lexicon_weight: Annotated[float | None, Range(0.01, 100)] = None
+    max_length: Annotated[int, Range(2, MAX_PATTERN_LENGTH)] = 6
+    min_fixed: Annotated[int, Range(1)] = 2
+    punctuation: Punctuation = "never"
     cascade: bool = False
-    n_classes: int | None = None
-    max_epochs: int = 3
+    n_classes: Annotated[int | None, Range(1, MAX_CLASSES)] = None
+    max_epochs: Annotated[int, Range(1)] = 3
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_choice("association", self.association, MEASURES)
-        require_choice("punctuation", self.punctuation, PUNCTUATION)
-        most = 1 if self.association == "npmi" else 1e12
-        self._check("threshold", real_number, -most, most, optional=True)
-        self._check_type(bool, "fixed_expressions", "cascade")
-        self._check("min_count", whole_number, 2, optional=True)
-        self._check("lexicon_weight", real_number, 0.01, 100, optional=True)
-        self._check("max_length", whole_number, 2, MAX_PATTERN_LENGTH)
-        self._check("min_fixed", whole_number, 1, self.max_length)
-        self._check("n_classes", whole_number, 1, MAX_CLASSES, optional=True)
-        self._check("max_epochs", whole_number, 1)
+        if self.association == "npmi" and self.threshold is not None:
+            real_number("threshold", self.threshold, -1, 1)
+        whole_number("min_fixed", self.min_fixed, 1, self.max_length)
         if self.fixed_expressions and self.cascade:
             raise OptionError("cascade needs slots, and fixed_expressions has none")
 
-    def passes(self, scores: dict[str, NDArray[np.float64]]) -> NDArray[np.bool_]:
+    def passes(self, scores: dict[str, Float64s]) -> Flags:
         assert self.threshold is not None
         return scores[self.association] >= self.threshold
 

@@ -7,12 +7,27 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...results import Batch
+from ..._core.arrays import Int64s
+from ...batches import Batch
+from ...exports import public
 from ._matching import Finder
 
 
+@public
 class Match(NamedTuple):
-    """`tokens[start:end]` is a use of `pattern`, and its filler starts at `tokens[slot]`."""
+    """A use of a construction in a sentence.
+
+    Attributes
+    ----------
+    start, end : int
+        It is ``tokens[start:end]``.
+    pattern : str
+        With ``_`` for the slot.
+    score : float
+        The construction's association.
+    slot : int or None
+        The first token of the filler.
+    """
 
     start: int
     end: int
@@ -21,8 +36,23 @@ class Match(NamedTuple):
     slot: int | None
 
 
+@public
 class TextMatch(NamedTuple):
-    """A match in running text. Offsets are in characters."""
+    """A use of a construction in running text.
+
+    Attributes
+    ----------
+    start, end : int
+        In characters.
+    pattern : str
+        With ``_`` for the slot.
+    score : float
+        The construction's association.
+    text : str
+        What it covers.
+    filler : str or None
+        What its slot covers.
+    """
 
     start: int
     end: int
@@ -32,8 +62,33 @@ class TextMatch(NamedTuple):
     filler: str | None
 
 
+@public
 class Construction(NamedTuple):
-    """A row of the table of what was learned. See docs/constructions.md."""
+    """A row of `Constructions.table`.
+
+    Attributes
+    ----------
+    pattern : str
+        With ``_`` for the slot.
+    count : int
+        Its uses in the training text.
+    salience : float
+        Grows with its association, its length and its evenly spread uses.
+    npmi, pmi, llr : float
+        Its association: normalised PMI, PMI in bits, and Dunning's likelihood ratio.
+    documents : int
+        How many hold it. A single document is cut into 100 stretches.
+    spread : float
+        Their share of all.
+    level : int
+        2 if its slot takes another construction, and else 1.
+    filler_types : int
+        How many different fillers it had.
+    fillers : tuple
+        The commonest, with their counts.
+    words : tuple
+        With None for the slot.
+    """
 
     pattern: str
     count: int  # type: ignore[assignment]
@@ -49,8 +104,19 @@ class Construction(NamedTuple):
     words: tuple[str | None, ...]
 
 
+@public
 class ConcordanceLine(NamedTuple):
-    """A match in its context. `line` counts from 1."""
+    """A match in its context.
+
+    Attributes
+    ----------
+    line : int
+        Counting from 1.
+    left, match, right : str
+        The text before it, its own, and that after it.
+    filler : str or None
+        What its slot covers.
+    """
 
     line: int
     left: str
@@ -60,13 +126,16 @@ class ConcordanceLine(NamedTuple):
 
 
 class Matches(Batch[list[Match]]):
-    """The matches of many sentences, made into objects only when they are read.
+    """The matches of many sentences: a sequence of lists, made into objects when they are read.
 
-    Those of sentence `i` are `rows[offsets[i]:offsets[i + 1]]`. A row holds the start, the end, the
-    slot's start and end or -1, and the index of the pattern in the model's `patterns`.
+    Attributes
+    ----------
+    offsets, rows : numpy.ndarray
+        Those of sentence i are ``rows[offsets[i]:offsets[i + 1]]``. A row holds the start, the end,
+        the slot's start and end or -1, and the index into the model's `patterns`.
     """
 
-    def __init__(self, finder: Finder, offsets: NDArray[np.int64], rows: NDArray[np.void]) -> None:
+    def __init__(self, finder: Finder, offsets: Int64s, rows: NDArray[np.void]) -> None:
         self._finder, self.offsets = finder, offsets
         self.rows = rows.view(np.int64).reshape(-1, rows.itemsize // 8)
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._core.arrays import count_numbers, renumber
+from ..._core.arrays import Int32s, Int64s, UInt8s, UInt32s, count_numbers, renumber
 from ...progress import Progress, chunks
 from ..classes.search import default_class_count, exchange_words
 from ._gapped_ngrams import GappedNgrams
@@ -26,8 +25,8 @@ _TOLERANCE = 0.002  # of the cost
 
 @dataclass(frozen=True)
 class LevelJob:
-    text: NDArray[np.uint32]
-    roles: NDArray[np.uint8]
+    text: UInt32s
+    roles: UInt8s
     unknown: int
     options: ConstructionOptions
     progress: Progress | None = None
@@ -53,7 +52,7 @@ def learn_level(job: LevelJob) -> tuple[Level, list[float]]:
     return level.select(np.flatnonzero(job.options.passes(scores))), curve
 
 
-def classify(job: LevelJob, counts: NDArray[np.int64]) -> NDArray[np.int32]:
+def classify(job: LevelJob, counts: Int64s) -> Int32s:
     """The class of each word. Rare words share one."""
     common = np.flatnonzero(counts >= _LEAST_CLASSED)
     common = common[(common != 0) & (common != job.unknown)]
@@ -69,9 +68,7 @@ def classify(job: LevelJob, counts: NDArray[np.int64]) -> NDArray[np.int32]:
     return exchange.word_classes()[ranks]
 
 
-def prepare(
-    job: LevelJob, counts: NDArray[np.int64], groups: NDArray[np.int32]
-) -> tuple[ConstructionSearch, Candidates]:
+def prepare(job: LevelJob, counts: Int64s, groups: Int32s) -> tuple[ConstructionSearch, Candidates]:
     options = job.options
     assert options.min_count is not None and options.lexicon_weight is not None
     if job.progress:
@@ -118,11 +115,8 @@ def run_rounds(search: ConstructionSearch, job: LevelJob) -> list[float]:
 
 
 def _complete_parts(
-    candidates: Candidates,
-    uses: NDArray[np.int64],
-    fillers: NDArray[np.int64],
-    counts: NDArray[np.int64],
-) -> NDArray[np.int64]:
+    candidates: Candidates, uses: Int64s, fillers: Int64s, counts: Int64s
+) -> Int64s:
     """With one fixed word, the parts are that word and the set of its fillers."""
     takers = np.bincount(fillers[:, 0], counts[fillers[:, 1]], len(uses)).astype(np.int64)
     lone = np.column_stack([uses, counts[candidates.patterns.max(axis=1, initial=0)], takers])

@@ -3,38 +3,109 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...checks import Sentences
+from ..._core.arrays import Int64s, UInt8s
+from ...checks import Sentences, checks_keywords
 from ...progress import Progress
 from ...text._numbering import Role
 from ...text.sentences import ends_sentence
 from ..numbered_text import NumberedText, number_text, shown_form
 from ..vocabulary import index_words
 from ._matching import collapse
+from .association import Measure
 from .corpus_statistics import gather_statistics
 from .labels import label, pattern_words
 from .level import Level
 from .model import Constructions
-from .options import ConstructionOptions
+from .options import ConstructionOptions, Punctuation
 from .search import LevelJob, learn_level
 
 
+@checks_keywords
 def train_constructions(
     sentences: Sentences | Iterable[Sentences],
     *,
     by_document: bool = False,
     progress: Progress | None = None,
-    **options: Any,
+    threshold: float | None = ConstructionOptions.threshold,
+    association: Measure = ConstructionOptions.association,
+    fixed_expressions: bool = ConstructionOptions.fixed_expressions,
+    cascade: bool = ConstructionOptions.cascade,
+    lexicon_weight: float | None = ConstructionOptions.lexicon_weight,
+    max_length: int = ConstructionOptions.max_length,
+    min_fixed: int = ConstructionOptions.min_fixed,
+    punctuation: Punctuation = ConstructionOptions.punctuation,
+    n_classes: int | None = ConstructionOptions.n_classes,
+    max_epochs: int = ConstructionOptions.max_epochs,
+    seed: int = ConstructionOptions.seed,
+    min_count: int | None = ConstructionOptions.min_count,
+    keep_private: bool = ConstructionOptions.keep_private,
+    lang: str | None = ConstructionOptions.lang,
+    fold_case: bool = ConstructionOptions.fold_case,
+    normalize: bool = ConstructionOptions.normalize,
 ) -> Constructions:
-    """Learn from lists of tokens, which are read once. See docs/constructions.md for the options.
+    """Learn phrases with open slots, by description length.
 
-    With `by_document`, each item is a document, which is an iterable of sentences.
+    Parameters
+    ----------
+    sentences : iterable
+        Lists of tokens, or what `read_sentences` returns. They are read once.
+    by_document : bool, default False
+        Each item is then a document, which is an iterable of sentences.
+    progress : callable, optional
+        Called with the name of a stage, its steps done, and all its steps (0 if unknown).
+    threshold : float, optional
+        Ask for this much association, so that more gives fewer and surer phrases. By default it is
+        an NPMI of 0.2.
+    association : {"npmi", "pmi", "llr"}, optional
+        Measure `threshold` and the scores in this way. The default is npmi.
+    fixed_expressions : bool, optional
+        Learn only strongly associated phrases without slots. The default is no.
+    cascade : bool, optional
+        Let constructions fill the slots of others. The default is no.
+    lexicon_weight : float, optional
+        Multiply the cost of listing a construction by this, so that less admits rarer ones. By
+        default it is 1.
+    max_length : int, optional
+        Allow this many words, with the slot. The default is 6.
+    min_fixed : int, optional
+        Ask for this many fixed words. The default is 2.
+    punctuation : {"never", "fixed", "anywhere"}, optional
+        Allow punctuation nowhere, as a fixed word, or as a filler too. The default is never.
+    n_classes : int, optional
+        Group the fillers into this many word classes. By default there are up to 64.
+    max_epochs : int, optional
+        Stop after this many rounds of trials. The default is 3.
+    seed : int, optional
+        Seed everything random with this number. The default is 0.
+    min_count : int, optional
+        Ask for this many uses of a phrase, and of any stored word. By default a phrase needs 3, and
+        1 more per million tokens.
+    keep_private : bool, optional
+        Also store rare addresses and codes, and words seen once. The default is no.
+    lang : str, optional
+        Follow the case rules of this language, given as a code such as tr.
+    fold_case : bool, optional
+        Treat capital and small letters alike. The default is yes.
+    normalize : bool, optional
+        Treat the Unicode normal forms of a word alike. The default is yes.
+
+    Returns
+    -------
+    Constructions
+        The trained model.
+
+    Raises
+    ------
+    InputError
+        If the input is not running text, or has no words.
+    OptionError
+        If an option is unknown, or has a value that it cannot take.
     """
-    given = ConstructionOptions.checked(options, "train_constructions")
+    given = ConstructionOptions.pick(locals())
     corpus = number_text(
         sentences,
         given.normalizer,
@@ -75,7 +146,7 @@ def train_constructions(
     return Constructions(settings, summary, corpus.words, table, levels, statistics)
 
 
-def word_roles(corpus: NumberedText, options: ConstructionOptions) -> NDArray[np.uint8]:
+def word_roles(corpus: NumberedText, options: ConstructionOptions) -> UInt8s:
     roles = np.full(corpus.unknown + 1, Role.FIXED | Role.FILLER, np.uint8)
     allowed = {"never": 0, "fixed": Role.FIXED, "anywhere": Role.FIXED | Role.FILLER}
     for word in np.flatnonzero(corpus.is_punctuation).tolist():
@@ -110,8 +181,8 @@ def _keep_found(level: Level, job: LevelJob) -> tuple[Level, NDArray[np.void]]:
 
 
 def _name_fillers(
-    corpus: NumberedText, places: NDArray[np.int64], options: ConstructionOptions
-) -> tuple[NDArray[np.int64], list[str]]:
+    corpus: NumberedText, places: Int64s, options: ConstructionOptions
+) -> tuple[Int64s, list[str]]:
     """The word at each place, or -1. Rare ones are numbered after the others, and have no name."""
     fillers = np.where(places >= 0, corpus.text[places].astype(np.int64), -1)
     rare = np.flatnonzero(fillers == corpus.unknown)

@@ -5,8 +5,8 @@ of its class (Witten-Bell smoothing). So a slot takes new words, but only of cla
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..._core.arrays import Flags, Float32s, Float64s, Int32s, Int64s, UInt8s, UInt32s
 from ...text._numbering import Role
 
 _SMOOTHING = 0.5
@@ -14,15 +14,15 @@ _LEAST_MEMBERS = 2  # one filler says nothing of the rest of its class
 
 
 def weigh(
-    patterns: NDArray[np.uint32],
-    at_edge: NDArray[np.bool_],
-    uses: NDArray[np.int64],
-    fillers: NDArray[np.int64],
-    alone: NDArray[np.int64],
-    roles: NDArray[np.uint8],
-    groups: NDArray[np.int32],
+    patterns: UInt32s,
+    at_edge: Flags,
+    uses: Int64s,
+    fillers: Int64s,
+    alone: Int64s,
+    roles: UInt8s,
+    groups: Int32s,
     unknown: int,
-) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.uint32], NDArray[np.float32]]:
+) -> tuple[Float64s, Float64s, UInt32s, Float32s]:
     """The cost of each word, the weight of each construction, and pairs with their weights.
 
     A row of `fillers` is a construction, a word and a count. `alone` counts words outside them.

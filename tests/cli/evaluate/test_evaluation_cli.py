@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 import spacy_morphs as sm
 from spacy_morphs import MorphsError
 from spacy_morphs.cli.program import build_app
-from spacy_morphs.evaluation import METRICS
+from spacy_morphs.evaluation.metrics import METRICS
 
 
 @pytest.fixture

@@ -95,7 +95,7 @@ def test_a_binary_model_brings_its_settings(import_bytes, settings):
     for smoothing in (0, 1):
         model = import_bytes(pickle.dumps(peer), smoothing=smoothing)
         assert_same_cuts(model, peer, probes(), smoothing)
-    assert list(model.words) == [(count, morphs) for count, _, morphs in peer.get_segmentations()]
+    assert list(model._words) == [(count, morphs) for count, _, morphs in peer.get_segmentations()]
 
 
 @pytest.mark.parametrize("smoothing", [0, 1])
@@ -137,7 +137,7 @@ def test_an_import_saves_loads_and_continues(peer, import_bytes):
     model = sm.from_bytes(import_bytes(pickle.dumps(peer)).to_bytes())
     assert_same_cuts(model, peer, probes())
     grown = sm.train_segmenter(["Zuzu", "Zuzuler", "Zuzude"], continue_from=model)
-    assert len(grown.words) == len(COUNTS) + 3
+    assert len(grown._words) == len(COUNTS) + 3
     assert grown.segment("Zuzulerde")[0] == "Zuzu"
     small = import_bytes(EXAMPLE)
     assert sm.train_segmenter([], continue_from=small, max_epochs=0).lexicon == small.lexicon
@@ -256,13 +256,13 @@ def test_load_points_to_import(peer, tmp_path):
 def test_morfessor_reads_our_files(tmp_path, weighting, suffix):
     model = sm.train_segmenter(COUNTS, method="baseline", weighting=weighting)
     segmentations, lexicon = (str(tmp_path / f"m.{kind}{suffix}") for kind in ("segm", "lexicon"))
-    assert sm.export(model, segmentations).entries == len(model.words)
+    assert sm.export(model, segmentations).entries == len(model._words)
     sm.export(model, lexicon)
     rows = list(IO.read_segmentation_file(segmentations))
-    assert sorted(list(row[2]) for row in rows) == sorted(morphs for _, morphs in model.words)
+    assert sorted(list(row[2]) for row in rows) == sorted(morphs for _, morphs in model._words)
     peer = morfessor.BaselineModel()
     peer.load_segmentations(rows)
-    assert peer._corpus_coding.boundaries == model.n_words
+    assert peer._corpus_coding.boundaries == model._n_words
     assert {morph: count for count, morph in IO.read_corpus_list_file(lexicon)} == model.lexicon
     assert sm.import_morfessor(segmentations).cost == pytest.approx(model.cost, abs=1e-6)
 

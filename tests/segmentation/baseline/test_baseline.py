@@ -1,17 +1,17 @@
 import math
 import random
 from collections import Counter
+from typing import get_args
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import spacy_morphs as sm
 from spacy_morphs.models.options import TextOptions
 from spacy_morphs.segmentation._word_list import WordList
 from spacy_morphs.segmentation.baseline.model import BaselineSegmenter
-from spacy_morphs.segmentation.baseline.options import ALGORITHMS, WEIGHTINGS, BaselineOptions
+from spacy_morphs.segmentation.baseline.options import Algorithm, BaselineOptions, Weighting
 from spacy_morphs.segmentation.baseline.search import BaselineSearch
 from spacy_morphs.segmentation.text_rules import TextRules
 from spacy_morphs.segmentation.training_words import AnalysedWords
@@ -81,7 +81,7 @@ def check_every_step(counts, step, earlier=None, **options):
     search = BaselineSearch(words, options.weigh(np.asarray(words.counts)), options)
     trainer = search.trainer
     if earlier:
-        search.start_from(earlier.words, "-")
+        search.start_from(earlier._words, "-")
     for start in [*range(0, trainer.n_parts, step)] * 2:
         trainer.visit(start, start + step, options.algorithm == "viterbi")
         analyses = AnalysedWords.from_arrays(
@@ -94,27 +94,27 @@ def check_every_step(counts, step, earlier=None, **options):
         assert trainer.cost == pytest.approx(cost, rel=1e-9)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", get_args(Algorithm))
 @given(
     counts=st.dictionaries(
         st.text("ab", min_size=1, max_size=9) | st.text("ab-", min_size=1, max_size=6),
         st.integers(1, 10**5),
         min_size=1,
     ),
-    weighting=st.sampled_from(WEIGHTINGS),
+    weighting=st.sampled_from(get_args(Weighting)),
 )
 def test_counts_and_cost_equal_a_recount_after_each_word(algorithm, counts, weighting):
     check_every_step(counts, 1, algorithm=algorithm, weighting=weighting)
 
 
 @pytest.mark.parametrize("continued", [False, True])
-@pytest.mark.parametrize("weighting", WEIGHTINGS)
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("weighting", get_args(Weighting))
+@pytest.mark.parametrize("algorithm", get_args(Algorithm))
 def test_counts_and_cost_equal_a_recount_on_a_language(counts, algorithm, weighting, continued):
     earlier = train(list(counts)[::2]) if continued else None
     check_every_step(counts, 170, earlier, algorithm=algorithm, weighting=weighting)
     model = train(counts, algorithm=algorithm, weighting=weighting, continue_from=earlier)
-    lexicon, cost = recount(model.words, weighting)
+    lexicon, cost = recount(model._words, weighting)
     assert model.lexicon == lexicon
     assert model.cost == pytest.approx(cost, rel=1e-9)
 
@@ -135,7 +135,7 @@ def test_trained_cost_is_as_low_as_morfessors():
     assert np.mean(costs) <= 1.001 * peer_cost
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", get_args(Algorithm))
 def test_training_finds_the_morphs(counts, algorithm):
     model = train(counts, algorithm=algorithm)
     assert model.segment("jumped") == ["jump", "ed"]
@@ -149,14 +149,14 @@ def test_a_higher_corpus_weight_gives_fewer_cuts(counts):
 
 def test_min_count_applies_after_spellings_are_merged():
     model = train({"Walk": 1, "walk": 1, "talk": 1, "jump": 2, "never": 0}, min_count=2)
-    assert dict(model.words.items()) == {"walk": 2, "jump": 2}
+    assert dict(model._words.items()) == {"walk": 2, "jump": 2}
 
 
 def test_continued_training_keeps_old_words_and_adds_new(baseline, counts):
     before = baseline.to_bytes()
     new = {"zork": 1, "zorks": 2, "zorked": 3, "walk": 4}
     model = sm.train_segmenter(new, continue_from=baseline)
-    assert dict(model.words.items()) == Counter(counts) + Counter(new)
+    assert dict(model._words.items()) == Counter(counts) + Counter(new)
     assert (model.lexicon["zork"], model.segment("jumped")) == (3, ["jump", "ed"])
     assert baseline.to_bytes() == before
 
@@ -173,26 +173,26 @@ def test_continued_training_starts_from_the_earlier_analyses():
     for ordered in [analyses, analyses[::-1]]:
         words = AnalysedWords.from_analyses((1, morphs) for morphs in ordered)
         lexicon, _ = recount(words)
-        earlier = BaselineSegmenter.from_lexicon(
+        earlier = BaselineSegmenter._from_lexicon(
             lexicon, len(words), words, TextRules(TextOptions()), BaselineOptions()
         )
-        assert sorted(train([], continue_from=earlier, max_epochs=0).words) == sorted(words)
+        assert sorted(train([], continue_from=earlier, max_epochs=0)._words) == sorted(words)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", get_args(Algorithm))
 def test_each_hyphen_is_a_morph_in_training(algorithm):
     model = train(["-ko-ko", "--", "ko"], algorithm=algorithm)
     assert model.lexicon == {"-": 4, "ko": 3}
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", get_args(Algorithm))
 @pytest.mark.parametrize("rule", [{"units": ["sz"]}, {"no_split": "sz"}], ids=str)
 def test_training_cuts_no_unit(counts, rule, algorithm):
     stems = [word for word in counts if word + "ing" in counts]
     words = [stem + ending for stem in stems for ending in ("", "s", "sz", "z")]
 
     def cuts_unit(model):
-        return any("s z" in " ".join(morphs) for _, morphs in model.words)
+        return any("s z" in " ".join(morphs) for _, morphs in model._words)
 
     assert cuts_unit(train(words, algorithm=algorithm, corpus_weight=0.5))
     assert not cuts_unit(train(words, algorithm=algorithm, corpus_weight=0.5, **rule))
@@ -200,7 +200,7 @@ def test_training_cuts_no_unit(counts, rule, algorithm):
 
 def test_training_keeps_fixed_and_protected_words(counts):
     model = train(counts, fixed={"walked": ["wa", "lked"]}, protected=["talking"])
-    analyses = [morphs for _, morphs in model.words]
+    analyses = [morphs for _, morphs in model._words]
     assert ["wa", "lked"] in analyses
     assert ["talking"] in analyses
     assert ["talk", "ed"] in analyses

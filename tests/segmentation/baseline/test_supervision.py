@@ -85,7 +85,7 @@ def test_labels_help_with_other_words(algorithm):
 
 def test_counts_equal_a_recount():
     model = train(annotations=LABELS)
-    assert model.lexicon == Counter(morph for _, morphs in model.words for morph in morphs)
+    assert model.lexicon == Counter(morph for _, morphs in model._words for morph in morphs)
 
 
 def test_annotations_alone():
@@ -107,7 +107,7 @@ def test_given_weights_are_kept_and_need_no_trials(runs):
 def test_few_labels_weigh_less():
     def share(n_labels):
         model = train(annotations={word: GOLD[word] for word in WORDS[:n_labels]})
-        return model.info()["annotation_weight"] * n_labels / model.n_words
+        return model.info()["annotation_weight"] * n_labels / model._n_words
 
     assert (share(1), share(16)) == (1, 4)
 
@@ -117,7 +117,7 @@ def test_dev_tunes_the_weight_and_is_not_learned(start):
     tuned = train(dev=DEV, corpus_weight=start)
     assert f1(tuned) > f1(train(corpus_weight=start)) + 0.2
     assert tuned.lexicon == train(corpus_weight=tuned.corpus_weight).lexicon
-    assert not tuned.rules.fixed
+    assert not tuned._rules.fixed
 
 
 def test_labelled_words_in_dev_are_not_tuned_on(monkeypatch):
@@ -151,7 +151,7 @@ def test_target_morphs(target):
 @pytest.mark.parametrize("target", [2.5, 4.0])
 def test_target_morph_length(target):
     model = train(target_morph_length=target)
-    assert len(model.words.text) / sum(model.lexicon.values()) == pytest.approx(target, rel=0.05)
+    assert len(model._words.text) / sum(model.lexicon.values()) == pytest.approx(target, rel=0.05)
 
 
 def test_a_target_out_of_reach_gives_a_warning():

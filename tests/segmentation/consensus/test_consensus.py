@@ -9,8 +9,7 @@ from itertools import islice
 import numpy as np
 import pytest
 import spacy
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import spacy_morphs as sm
 from spacy_morphs import progress
@@ -117,7 +116,7 @@ def test_granularity_moves_the_number_of_cuts(toy, consensus):
 
 def test_a_dev_set_tunes_the_granularity(toy):
     whole = {word: [word] for word in toy[1]}
-    assert sm.train_segmenter(toy[0], dev=whole).options.granularity < -1
+    assert sm.train_segmenter(toy[0], dev=whole)._options.granularity < -1
 
 
 def test_the_number_of_threads_does_not_change_the_bytes(toy, monkeypatch):
@@ -255,7 +254,7 @@ def test_suggestions_keep_real_spelling(method):
 
 def test_a_spelling_below_the_least_count_is_not_saved(method):
     model = sm.train_segmenter({"straße": 1, "größe": 2}, method=method, min_count=2)
-    assert model.spellings == ("größe",)
+    assert model._spellings == ("größe",)
 
 
 def test_an_affix_across_punctuation_is_no_part_of_its_own():

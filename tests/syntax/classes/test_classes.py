@@ -115,7 +115,7 @@ def test_rare_words_and_small_texts():
 
 @pytest.mark.parametrize("name", ["classes", "pairs", "counts", "words.lengths"])
 def test_a_damaged_file_is_refused(classes, name):
-    file = classes.to_file()
+    file = classes._pack()
     assert sm.from_bytes(file.to_bytes()).paths == classes.paths
     bad = file.arrays[name] + 4 if name == "classes" else file.arrays[name][:-1]
     with pytest.raises(sm.ModelFileError, match="damaged"):

@@ -7,8 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import spacy_morphs as sm
 from planted_text import ADJECTIVES, NOUNS, PLANTED, as_text, nested_text, planted_text, shuffled
@@ -204,7 +203,7 @@ def test_the_table_sorts_and_filters(con):
     assert len(con.table(min_count=counts[3])) == sum(count >= counts[3] for count in counts)
     assert {row.pattern for row in con.table(slots=True)} == {p for p in con.patterns if "_" in p}
     assert [len(row.fillers) for row in con.table(top=2, slots=True, fillers=3)] == [3, 3]
-    with pytest.raises(sm.OptionError, match="min_npmi"):
+    with pytest.raises(sm.OptionError, match="no option 'min_score'"):
         con.table(min_score=1)
 
 
@@ -344,7 +343,7 @@ def test_threads_share_a_model_and_full_caches_are_harmless(con):
 
 def test_a_corrupted_file_with_a_good_checksum_is_refused_or_harmless(cascade):
     rng, refused = random.Random(0), 0
-    original = cascade.to_file()
+    original = cascade._pack()
     for name in sorted(original.arrays) * 4:
         array = original.arrays[name].copy()
         if rng.random() < 0.25 or not array.size:
@@ -360,12 +359,12 @@ def test_a_corrupted_file_with_a_good_checksum_is_refused_or_harmless(cascade):
             continue
         assert len(model.find_batch(SENTENCES[:200], overlapping=True)) == 200
         assert len(model.table(fillers=None)) == len(cascade)
-        assert set(model.accepted_fillers(0)) <= set(model._words)
+        assert set(model._accepted_fillers(0)) <= set(model._words)
     assert refused > len(original.arrays)
 
 
 def test_accepted_fillers_are_those_that_find_takes(con):
-    accepted = con.accepted_fillers(*con.indices("the _ of the"))
+    accepted = con._accepted_fillers(*con._indices("the _ of the"))
     assert set(NOUNS) <= set(accepted)
     assert accepted == [
         w for w in con._words[1:] if patterns(con, f"the {w} of the") == ["the _ of the"]

@@ -8,8 +8,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from planted_text import planted_text
 from spacy_morphs.syntax.constructions._gapped_ngrams import GappedNgrams

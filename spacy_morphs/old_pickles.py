@@ -1,0 +1,67 @@
+"""Opening the pickles of the first version, which name modules that have since moved."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+import spacy_morphs as sm
+
+_MODULES = """
+_core.word_cache components.embedding_features components.learning corpus.sentences
+evaluation.parallel evaluation.reaction_times evaluation.vectors models.analysis.allomorfessor
+models.analysis.family_analyzer models.analysis.morphemes models.baseline models.categories
+models.classes models.consensus.model models.constructions.model models.constructions.results
+models.model models.ngrams.mixture models.ngrams.model models.ngrams.scores models.text_units
+mutations results
+"""
+# Every other name that such a pickle holds is exported under that name.
+_PRIVATE = {
+    "ConsensusSegmenter": "segmentation.consensus.model:ConsensusSegmenter",
+    "FamilyAnalyzer": "analysis.families.model:FamilyAnalyzer",
+    "Features": "components._shared.embedding_features:EmbeddingFeatures",
+    "WordCache": "components._kernels.token_table:WordCache",
+    "WordSources": "components._shared.learning:WordSources",
+    "Analyses": "old_pickles:_OldAnalyses",
+    "_unpickle": "old_pickles:_old_model",
+}
+
+
+@contextlib.contextmanager
+def reading_old_pickles() -> Iterator[None]:
+    """Within this context, the pickles of the first version open, by any library.
+
+    Pickle what you have read again, and it no longer needs this. Like any pickle, an old one can
+    run code, so open only your own.
+
+    Returns
+    -------
+    context manager
+        Leaving the context takes the old module names away again.
+    """
+    added = {f"{__package__}.{name}" for name in _MODULES.split()} - sys.modules.keys()
+    sys.modules.update({name: _MovedModule(name) for name in added})
+    try:
+        yield
+    finally:
+        for name in added:
+            del sys.modules[name]
+
+
+class _MovedModule(ModuleType):
+    def __getattr__(self, name: str) -> Any:
+        if name in _PRIVATE:
+            return resolve_name(f"{__package__}.{_PRIVATE[name]}")
+        return getattr(sm, name) if name in dir(sm) else super().__getattribute__(name)
+
+
+def _old_model(_: type, data: bytes) -> "sm.Model":
+    return sm.from_bytes(data)
+
+
+class _OldAnalyses:
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        fresh = state[1]["_analyze"].__self__.analyze_batch(state[1]["words"])
+        self.__class__, self.__dict__ = type(fresh), vars(fresh)
