@@ -9,19 +9,18 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 import spacy_morphs as sm
-from spacy_morphs.exports import public
 
 from . import _kernels
 from ._shared.base import WordModelPipe
 from ._shared.callables import Scorer
-from ._shared.pipe_meta import describe_pipe
+from ._shared.pipe_meta import component, describe_pipe
 from ._storage.analyses import ANALYSES, ATTRIBUTES
 from ._storage.attributes import is_assigned
 from ._storage.morphs import MORPHS, morphs
 from ._storage.store import token_table
 
 
-@Language.factory(
+@component(
     "allomorph_analyzer",
     assigns=["token._.base_forms", "token._.stem", "token._.stem_parts", "token._.morph_labels"],
     default_config={
@@ -33,7 +32,6 @@ from ._storage.store import token_table
     },
     default_score_weights={"stem_f": 0.0},
 )
-@public
 class AllomorphAnalyzer(WordModelPipe["sm.Analyzer"]):
     """The component ``allomorph_analyzer``, which gives each token its base forms and stem.
 
@@ -80,12 +78,8 @@ class AllomorphAnalyzer(WordModelPipe["sm.Analyzer"]):
         super().__init__(name, extension_prefix, scorer)
         lemma = ("token.lemma",) if set_lemma else ()
         describe_pipe(nlp, name, "allomorph_analyzer", extension_prefix, lemma)
-        self.method, self.options, self.set_lemma, self.lang = (
-            method,
-            dict(options),
-            set_lemma,
-            nlp.lang,
-        )
+        self.method, self.options = method, dict(options)
+        self.set_lemma, self.lang = set_lemma, nlp.lang
         checked = {k: v for k, v in options.items() if k not in ("stems", "protected")}
         self._uses_segmenter = resolve_options(method, checked)[0]._uses_segmenter
 

@@ -14,11 +14,10 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 from spacy.util import minibatch
 
 import spacy_morphs as sm
-from spacy_morphs.exports import public
 
 from ._shared.base import ModelPipe
 from ._shared.callables import Corpus, GetExamples, Scorer
-from ._shared.pipe_meta import describe_pipe
+from ._shared.pipe_meta import component, describe_pipe
 from ._shared.sentences import given_starts
 from ._storage.analyses import ANALYSES, stem
 from ._storage.constructions import ATTRIBUTES, CONSTRUCTIONS
@@ -30,7 +29,7 @@ _COLUMNS = [ORTH, SENT_START, IDX, LENGTH]
 _DOCS_AT_ONCE = 256
 
 
-@Language.factory(
+@component(
     "construction_detector",
     assigns=["doc.spans", "doc._.constructions", "span._.slot", "span._.construction_score"],
     default_config={
@@ -44,7 +43,6 @@ _DOCS_AT_ONCE = 256
     },
     default_score_weights={"construction_coverage": 0.0},
 )
-@public
 class ConstructionDetector(ModelPipe["sm.Constructions"]):
     """The component ``construction_detector``, which marks constructions as spans.
 

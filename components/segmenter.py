@@ -6,17 +6,16 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 import spacy_morphs as sm
-from spacy_morphs.exports import public
 
 from . import _kernels
 from ._shared.base import WordModelPipe
 from ._shared.callables import Scorer
-from ._shared.pipe_meta import describe_pipe
+from ._shared.pipe_meta import component, describe_pipe
 from ._storage.morphs import ATTRIBUTES, MORPHS
 from ._storage.store import token_table
 
 
-@Language.factory(
+@component(
     "morph_segmenter",
     assigns=[
         "token._.morphs",
@@ -32,7 +31,6 @@ from ._storage.store import token_table
     },
     default_score_weights={"morph_boundary_f": 0.0},
 )
-@public
 class MorphSegmenter(WordModelPipe["sm.Segmenter"]):
     """The component ``morph_segmenter``, which gives each token its morphs.
 

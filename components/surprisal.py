@@ -12,12 +12,11 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 import spacy_morphs as sm
-from spacy_morphs.exports import public
 
 from . import _kernels
 from ._shared.base import ModelPipe
 from ._shared.callables import Corpus, GetExamples
-from ._shared.pipe_meta import describe_pipe
+from ._shared.pipe_meta import component, describe_pipe
 from ._shared.sentences import SPACE, given_starts, guessed_starts, role
 from ._storage.store import token_table
 from ._storage.surprisal import ATTRIBUTES, SURPRISAL
@@ -28,12 +27,11 @@ if TYPE_CHECKING:  # every start of spaCy imports this module
 _DOCS_AT_ONCE = 256
 
 
-@Language.factory(
+@component(
     "morph_surprisal",
     assigns=["token._.surprisal", "span._.surprisal", "doc._.surprisals"],
     default_config={"options": {}, "extension_prefix": ""},
 )
-@public
 class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
     """The component ``morph_surprisal``, which gives each token its surprisal in bits.
 

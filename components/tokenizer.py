@@ -95,11 +95,8 @@ class MorphTokenizer:
         options: dict[str, Any] | None = None,
         extension_prefix: str = "",
     ) -> None:
-        self.word_tokenizer, self.vocab, self._learning = (
-            word_tokenizer,
-            word_tokenizer.vocab,
-            False,
-        )
+        self.word_tokenizer, self.vocab = word_tokenizer, word_tokenizer.vocab
+        self._learning = False
         self._segmenter = _Segmenter(
             None, "tokenizer", method, options or {}, extension_prefix, None
         )

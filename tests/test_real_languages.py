@@ -1,53 +1,70 @@
-"""Words that other tools get wrong, under default settings and real word lists."""
+"""Default settings on real word lists, in languages that no shipped weight was fitted on."""
 
 from functools import cache
 from itertools import islice
+from pathlib import Path
 
 import pytest
 
 import spacy_morphs as sm
 
+LANGUAGES = {"ca", "it", "pt", "sk", "uk"}
+
 
 @cache
 def analyzer(lang):
+    assert lang in LANGUAGES
     return sm.train_analyzer(dict(islice(sm.wordfreq_counts(lang).items(), 50_000)), lang=lang)
 
 
+def test_the_weights_are_fitted_on_none_of_these_languages(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parent.parent)
+    from tools import fit_combiner, fit_families
+
+    fitted = {*fit_combiner.FITTED_LANGUAGES, *fit_combiner.common_words()}
+    assert LANGUAGES.isdisjoint([*fitted, *fit_families.TREEBANKS, *fit_families.DICTIONARIES])
+
+
 @pytest.mark.parametrize(
-    ("lang", "word", "morphs", "base_forms", "stem"),
+    ("lang", "word", "morphs", "base_form"),
     [
-        ("en", "tried", "tri ed", "try ed", "try"),
-        ("en", "running", "runn ing", "run ing", "run"),
-        ("en", "happiness", "happi ness", "happy ness", "happiness"),
-        ("tr", "kitabı", "kitab ı", "kitap ı", "kitap"),
+        ("it", "lunghe", "lungh e", "lungo"),
+        ("pt", "homens", "homen s", "homem"),
+        ("pt", "animais", "anima is", "animal"),
+        ("ca", "taronges", "tarong es", "taronja"),
     ],
 )
-def test_spelling_changes(lang, word, morphs, base_forms, stem):
+def test_spelling_changes(lang, word, morphs, base_form):
     analysis = analyzer(lang).analyze(word)
-    assert (analysis.morphs, analysis.stem) == (morphs.split(), stem)
-    assert analysis.base_forms[0] == base_forms.split()[0]
+    assert (analysis.morphs, analysis.stem) == (morphs.split(), base_form)
+    assert analysis.base_forms[0] == base_form
 
 
-def test_a_change_inside_the_last_part_of_a_compound():
-    analysis = analyzer("de").analyze("Apfelbäume")
-    assert "baum" in analysis.base_forms
-    assert (analysis.stem, analysis.parts) == ("apfelbaum", ["apfel", "baum"])
+def test_a_derived_word_is_its_own_stem():
+    analysis = analyzer("sk").analyze("pracovníkov")
+    assert (analysis.morphs[0], analysis.stem) == ("prac", "pracovník")
+
+
+def test_a_change_in_the_last_part_of_a_compound():
+    analysis = analyzer("it").analyze("Capolavori")
+    assert "lavoro" in analysis.base_forms
+    assert (analysis.stem, analysis.parts) == ("capolavoro", ["capo", "lavoro"])
 
 
 def test_a_chain_of_suffixes():
-    analysis = analyzer("tr").analyze("evlerde")
-    assert analysis.morphs == ["ev", "ler", "de"]
-    assert analysis.categories == ["stem", "suffix", "suffix"]
-    assert analysis.base_forms[1:] == analyzer("tr").analyze("kitaplarda").base_forms[1:]
+    analysis = analyzer("sk").analyze("učiteľkami")
+    assert analysis.morphs == ["učiteľ", "k", "a", "mi"]
+    assert analysis.categories == ["stem", "suffix", "suffix", "suffix"]
 
 
-@pytest.mark.parametrize("words", ["big black dog", "hot dog stand", "green apple juice"])
-def test_words_that_are_run_together(words):
-    assert analyzer("en").segmenter.segment(words.replace(" ", "")) == words.split()
+@pytest.mark.parametrize(("lang", "words"), [("it", "casa dolce casa"), ("pt", "bom dia amor")])
+def test_words_that_are_run_together(lang, words):
+    assert analyzer(lang).segmenter.segment(words.replace(" ", "")) == words.split()
 
 
 @pytest.mark.parametrize(
-    ("lang", "words"), [("en", "this is was has his"), ("fi", "kun myös kanssa"), ("de", "und das")]
+    ("lang", "words"),
+    [("it", "che anche come"), ("pt", "para mas não"), ("sk", "ako ale že"), ("uk", "що але для")],
 )
 def test_common_words_that_only_look_inflected_stay_whole(lang, words):
     assert analyzer(lang).segmenter.segment_text(words) == words

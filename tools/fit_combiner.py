@@ -18,8 +18,7 @@ from spacy_morphs.segmentation.labelled_words import LabelledWords
 from spacy_morphs.segmentation.text_rules import TextRules
 from spacy_morphs.segmentation.word_arrays import FREE, WordArrays
 
-from .common_words import common_words
-from .gold_sets import LANGUAGES, fitting_words, word_counts
+from .gold_sets import LANGUAGES, common_words, fitting_words, word_counts
 from .made_up_languages import make_language
 from .networks import train_network
 

@@ -1,8 +1,10 @@
 """The word lists and labelled words of the data folder, in one spelling per language."""
 
+import csv
 import random
 from collections import Counter, defaultdict
 from itertools import islice
+from pathlib import Path
 
 import spacy_morphs as sm
 from spacy_morphs.io.files import read_lines
@@ -41,6 +43,19 @@ def fitting_words(data, lang):
         return {word: gold[word][:1] for word in random.Random(0).sample(words, 1000)}
     has_train = (data / "segmentation" / f"{lang}.train.tsv").exists()
     return labelled_words(data, lang, "train" if has_train else "dev")
+
+
+def common_words():
+    """Model-labelled cuts of very common words, which gold standards drawn from word types lack.
+
+    The words are a sample of the first 1,600 in wordfreq's lists, so the table is under CC BY-SA
+    4.0 as they are (Robyn Speer). Only joints that a speaker of today would see are cut.
+    """
+    found = defaultdict(dict)
+    with Path(__file__).with_name("common_words.tsv").open(encoding="utf-8", newline="") as table:
+        for row in csv.DictReader(table, delimiter="\t"):
+            found[row["language"]][row["word"]] = [row["morphs"].split()]
+    return found
 
 
 def treebank_lemmas(data, lang, part):

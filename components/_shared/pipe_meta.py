@@ -1,16 +1,35 @@
-"""Telling `nlp.analyze_pipes` what one component does under its own settings.
-
-spaCy has no hook for this: it copies the factory's description once the factory has returned.
-"""
+"""Telling spaCy how a component is made, and what it does under its own settings."""
 
 import dataclasses
+import inspect
+from collections.abc import Callable
 from typing import Any
 
 from spacy.language import FactoryMeta, Language
 
+from spacy_morphs.exports import T, public
+
+
+def component(factory: str, **meta: Any) -> Callable[[T], T]:
+    """Export a class, and register it with the keywords of `Language.factory`."""
+
+    def register(cls: Any) -> Any:
+        # `spacy package` looks up a factory's source, and finds none for an exported class.
+        def make(**config: Any) -> Any:
+            return cls(**config)
+
+        vars(make)["__signature__"] = inspect.signature(cls)
+        cls._make = staticmethod(Language.factory(factory, func=make, **meta))
+        return public(cls)
+
+    return register
+
 
 class _PipeMetas(dict[str, FactoryMeta]):
-    """Stands in for the pipeline's own table, and corrects the next entry that is made in it."""
+    """Stands in for the pipeline's own table, and corrects the next entry that is made in it.
+
+    spaCy has no hook for this: it copies the factory's description once the factory has returned.
+    """
 
     def __init__(self, metas: dict[str, FactoryMeta]) -> None:
         super().__init__(metas)

@@ -2,12 +2,10 @@
 
 from typing import Annotated
 
-import typer
-
 from ..checks import require_choice
 from ..formats.tables import TABLE_FORMATS, format_table
 from . import common
-from .common import option
+from .common import flag, option
 from .constructions import TableFormat
 from .standard_output import write_blocks
 
@@ -19,10 +17,8 @@ def allomorphs(
     category: Annotated[
         str | None, option("List only this category of morpheme.", "|".join(_CATEGORIES))
     ] = None,
-    top: Annotated[int | None, typer.Option(min=1, help="Show only this many morphemes.")] = None,
-    every: Annotated[
-        bool, typer.Option("--all", help="Also list morphemes with one variant.")
-    ] = False,
+    top: Annotated[int | None, option("Show only this many morphemes.", min=1)] = None,
+    every: Annotated[bool, flag("Also list morphemes with one variant.", "--all")] = False,
     format: TableFormat = "text",
 ) -> None:
     """List each morpheme's variants, with their counts, contexts and productivity."""

@@ -2,11 +2,10 @@
 
 from typing import Annotated
 
-import typer
-
 from ..checks import require_choice
 from ..io.files import STANDARD_STREAM
 from . import common
+from .common import option
 
 
 def analyze(
@@ -14,9 +13,9 @@ def analyze(
     file: common.TextPath = STANDARD_STREAM,
     to: Annotated[
         str,
-        typer.Option(
-            metavar="tsv|jsonl|conllu|stems",
-            help="Write a row for each token, or with jsonl and stems a line for each line.",
+        option(
+            "Write a row for each token, or with jsonl and stems a line for each line.",
+            "tsv|jsonl|conllu|stems",
         ),
     ] = "tsv",
     tokenized: common.Tokenized = False,

@@ -14,8 +14,8 @@ from ..errors import InputError, OptionError
 from ..io.files import read_blocks
 from ..io.outputs import check_writable, write_atomically
 from . import analyze, common, find, pipelines, score, segment
-from .common import option
-from .output_checks import Force, check_not_inputs
+from .common import argument, flag, option
+from .output_checks import check_not_inputs
 from .standard_output import encode_blocks
 
 _CONVERTERS: dict[str, Callable[..., common.Converter]] = {
@@ -43,16 +43,14 @@ class _Request(NamedTuple):
 
 def apply(
     context: typer.Context,
-    model: Annotated[
-        str, typer.Argument(metavar="MODEL", help="Name a model file or a saved pipeline.")
-    ],
-    inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help="Name files or folders.")],
+    model: Annotated[str, argument("Name a model file or a saved pipeline.", "MODEL")],
+    inputs: Annotated[list[str], argument("Name files or folders.", "INPUT...")],
     output: Annotated[str, option("Write the results to this folder.", "FOLDER", "--output", "-o")],
     workers: common.Workers = None,
     scheduler: common.Scheduler = None,
-    resume: Annotated[bool, option("Skip the files that have a result.", None, "--resume")] = False,
-    overwrite: Annotated[bool, option("Replace earlier results.", None, "--overwrite")] = False,
-    force: Force = False,
+    resume: Annotated[bool, flag("Skip the files that have a result.", "--resume")] = False,
+    overwrite: Annotated[bool, flag("Replace earlier results.", "--overwrite")] = False,
+    force: common.Force = False,
     to: Annotated[
         str | None,
         option(
@@ -62,14 +60,14 @@ def apply(
         ),
     ] = None,
     marker: Annotated[str | None, option("Mark cuts as `segment` does.", "STYLE")] = None,
-    details: Annotated[bool, option("Print JSON, as `segment` does.", None, "--details")] = False,
+    details: Annotated[bool, flag("Print JSON, as `segment` does.", "--details")] = False,
     fixed: common.FixedFile = None,
     protected: common.ProtectedFile = None,
     stems: common.StemsFile = None,
     tokenized: common.Tokenized = False,
     overlapping: find.Overlapping = False,
-    tokens: Annotated[bool, option("Score each token, as `score` does.", None, "--tokens")] = False,
-    summary: Annotated[bool, option("Score only each whole file.", None, "--summary")] = False,
+    tokens: Annotated[bool, flag("Score each token, as `score` does.", "--tokens")] = False,
+    summary: Annotated[bool, flag("Score only each whole file.", "--summary")] = False,
     encoding: common.Encoding = "utf-8",
     quiet: common.Quiet = False,
 ) -> None:
@@ -109,9 +107,8 @@ def apply(
             publish(draft, path)
             if progress:
                 progress("files", done, len(tasks))
-    if not quiet:
-        kept = f", and kept {len(existing):,}" if resume else ""
-        typer.echo(f"Wrote {len(tasks):,} file(s) to {output}{kept}", err=True)
+    kept = f", and kept {len(existing):,}" if resume else ""
+    common.tell(quiet, f"Wrote {len(tasks):,} file(s) to {output}{kept}")
 
 
 def _kind(model: str) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Annotated, Any, NamedTuple
 
@@ -13,56 +14,59 @@ from ..text.markers import MARKERS
 from .output_checks import check_standard_output
 from .standard_output import write_blocks
 
-ModelPath = Annotated[str, typer.Argument(metavar="MODEL", help="Name a model file.")]
-TextPath = Annotated[
-    str,
-    typer.Argument(metavar="[FILE]", help="Name a text file, or - for standard input."),
-]
-Output = Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="Write this file.")]
-Encoding = Annotated[str, typer.Option(metavar="NAME", help="Read text in this encoding.")]
+
+def argument(help: str, metavar: str | None = None) -> Any:
+    return typer.Argument(help=help, metavar=metavar)
+
+
+def option(help: str, metavar: str | None = None, *names: str, min: int | None = None) -> Any:
+    """With None for a default, the library's own applies, and `help` should tell it."""
+    return typer.Option(*names, help=help, metavar=metavar, min=min)
+
+
+def flag(help: str, *names: str) -> Any:
+    """An option that has no form with `--no-`."""
+    return typer.Option(*names, help=help)
+
+
+ModelPath = Annotated[str, argument("Name a model file.", "MODEL")]
+TextPath = Annotated[str, argument("Name a text file, or - for standard input.", "[FILE]")]
+Output = Annotated[str, option("Write this file.", "FILE", "--output", "-o")]
+Encoding = Annotated[str, option("Read text in this encoding.", "NAME")]
 InputFormat = Annotated[
     str,
-    typer.Option(
-        metavar="auto|text|counts",
-        help="Read running text or word lists. With auto, a file is text unless it has counts.",
+    option(
+        "Read running text or word lists. With auto, a file is text unless it has counts.",
+        "auto|text|counts",
     ),
 ]
-Tokenized = Annotated[
-    bool, typer.Option("--tokenized", help="Take only white space as separating tokens.")
-]
-Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]
+Tokenized = Annotated[bool, flag("Take only white space as separating tokens.", "--tokenized")]
+Quiet = Annotated[bool, flag("Show no progress.", "--quiet", "-q")]
 MarkerName = Annotated[
     str,
-    typer.Option(
+    option(
+        "Mark cuts as walk@@ ed, walk @@ed, walk+ +ed or <w> walk ed <w>.",
+        "|".join(MARKERS),
         "--marker",
-        metavar="|".join(MARKERS),
-        help="Mark cuts as walk@@ ed, walk @@ed, walk+ +ed or <w> walk ed <w>.",
     ),
 ]
 FixedFile = Annotated[
     str | None,
-    typer.Option(
-        "--fixed", metavar="FILE", help="Give the words of this annotation file exactly its morphs."
-    ),
+    option("Give the words of this annotation file exactly its morphs.", "FILE", "--fixed"),
 ]
 ProtectedFile = Annotated[
-    str | None,
-    typer.Option("--protected", metavar="FILE", help="Leave the words of this list whole."),
+    str | None, option("Leave the words of this list whole.", "FILE", "--protected")
 ]
 
 
-def option(help: str, metavar: str | None = None, *names: str) -> Any:
-    """An option whose default is the library's, and is told in its help."""
-    return typer.Option(*names, help=help, metavar=metavar, show_default=False)
-
-
+Force = Annotated[
+    bool, flag("Replace the output even if it is an input or another file.", "--force")
+]
 Inputs = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="INPUT...", help="Name files or folders, or - for standard input."),
+    list[str] | None, argument("Name files or folders, or - for standard input.", "INPUT...")
 ]
 RequiredInputs = Annotated[
-    list[str],
-    typer.Argument(metavar="INPUT...", help="Name files or folders, or - for standard input."),
+    list[str], argument("Name files or folders, or - for standard input.", "INPUT...")
 ]
 Workers = Annotated[int | None, option("Share the files among this many Dask processes.", "N")]
 Scheduler = Annotated[str | None, option("Share the files among a Dask cluster.", "ADDRESS")]
@@ -121,6 +125,16 @@ def read_overrides(
         analyses = surface_annotations(read_annotations(fixed, encoding=encoding), fixed)
         found["fixed"] = {word: alternatives[0] for word, alternatives in analyses.items()}
     return found | {"protected": list(read_counts(protected, encoding)) if protected else []}
+
+
+def tell(quiet: bool, *lines: str) -> None:
+    if not quiet:
+        typer.echo("\n".join(lines), err=True)
+
+
+def save_learned(model: Any, what: str, output: str, started: float, quiet: bool) -> None:
+    model.save(output)
+    tell(quiet, f"Learned {what} in {time.perf_counter() - started:.1f} s and saved {output}")
 
 
 @contextlib.contextmanager

@@ -3,13 +3,11 @@
 from itertools import islice
 from typing import Annotated
 
-import typer
-
 from ..checks import require_choice
 from ..formats.tables import TABLE_FORMATS, format_table, printable
 from ..io.files import STANDARD_STREAM, read_lines
 from . import common
-from .common import Tokenized, option
+from .common import Tokenized, argument, option
 from .constructions import TableFormat
 from .find import Overlapping
 from .output_checks import check_standard_output
@@ -18,11 +16,9 @@ from .standard_output import write_blocks
 
 def concordance(
     model: common.ModelPath,
-    pattern: Annotated[
-        str, typer.Argument(metavar="PATTERN", help="Name a construction, as 'as _ as'.")
-    ],
+    pattern: Annotated[str, argument("Name a construction, as 'as _ as'.", "PATTERN")],
     file: common.TextPath = STANDARD_STREAM,
-    width: Annotated[int, typer.Option(help="Show this many characters on each side.")] = 40,
+    width: Annotated[int, option("Show this many characters on each side.")] = 40,
     top: Annotated[int | None, option("Stop after this many uses.")] = None,
     overlapping: Overlapping = False,
     tokenized: Tokenized = False,

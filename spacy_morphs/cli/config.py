@@ -3,14 +3,13 @@
 from importlib import resources
 from typing import Annotated
 
-import typer
-
 from ..checks import require_choice
+from .common import argument
 from .standard_output import write_blocks
 
 
 def config(
-    name: Annotated[str | None, typer.Argument(help="Name a config, or none to list them.")] = None,
+    name: Annotated[str | None, argument("Name a config, or none to list them.")] = None,
 ) -> None:
     """Print a config for `spacy train` or `spacy assemble`."""
     files = resources.files("spacy_morphs.configs").iterdir()

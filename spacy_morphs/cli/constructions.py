@@ -11,10 +11,7 @@ from .common import option
 from .standard_output import write_blocks
 
 TableFormat = Annotated[
-    str,
-    typer.Option(
-        "--to", "--format", metavar="|".join(TABLE_FORMATS), help="Write the table in this format."
-    ),
+    str, option("Write the table in this format.", "|".join(TABLE_FORMATS), "--to", "--format")
 ]
 
 _DIGITS = {"salience": 2, "npmi": 3, "pmi": 2, "llr": 1, "spread": 3}
@@ -24,10 +21,10 @@ def constructions(
     context: typer.Context,
     model: common.ModelPath,
     sort: Annotated[
-        str, typer.Option(metavar="KEY", help="Sort by salience, count, npmi, pmi, llr or spread.")
+        str, option("Sort by salience, count, npmi, pmi, llr or spread.", "KEY")
     ] = "salience",
     top: Annotated[int | None, option("Show only this many constructions.")] = None,
-    fillers: Annotated[int, typer.Option(help="Show this many of the commonest fillers.")] = 5,
+    fillers: Annotated[int, option("Show this many of the commonest fillers.")] = 5,
     slots: Annotated[bool | None, option("Show only those with a slot, or without one.")] = None,
     min_count: Annotated[int | None, option("Leave out those with fewer uses.")] = None,
     min_npmi: Annotated[float | None, option("Leave out those with a lower NPMI.")] = None,

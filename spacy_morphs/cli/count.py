@@ -5,7 +5,7 @@ from typing import Annotated
 from ..io.outputs import write_atomically
 from . import common
 from .common import option
-from .output_checks import WORD_LIST, Force, check_output, check_standard_output
+from .output_checks import WORD_LIST, check_output, check_standard_output
 from .standard_output import write_blocks
 
 
@@ -18,7 +18,7 @@ def count(
     encoding: common.Encoding = "utf-8",
     workers: common.Workers = None,
     scheduler: common.Scheduler = None,
-    force: Force = False,
+    force: common.Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Count the words of text, as a list to train on: commonest first, in UTF-8."""

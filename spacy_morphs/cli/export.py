@@ -2,10 +2,9 @@
 
 from typing import Annotated
 
-import typer
-
 from . import common
-from .output_checks import EXPORT, Force, check_output
+from .common import option
+from .output_checks import EXPORT, check_output
 
 
 def export(
@@ -13,13 +12,13 @@ def export(
     output: common.Output,
     to: Annotated[
         str | None,
-        typer.Option(
-            metavar="FORMAT",
-            help="Write tokenizers, morfessor, morfessor-lexicon, brown or arpa. "
+        option(
+            "Write tokenizers, morfessor, morfessor-lexicon, brown or arpa. "
             "By default, the suffix decides: .json, .segm, .lexicon, .paths or .arpa.",
+            "FORMAT",
         ),
     ] = None,
-    force: Force = False,
+    force: common.Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Write a model for another tool."""
@@ -34,5 +33,4 @@ def export(
             f"It cuts {report.agreeing_words:,} of the {report.compared_words:,} training words "
             f"as the model does ({report.agreement:.2%})"
         )
-    if not quiet:
-        typer.echo("\n".join(lines), err=True)
+    common.tell(quiet, *lines)

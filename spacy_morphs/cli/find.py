@@ -4,20 +4,16 @@ from collections.abc import Iterable, Iterator
 from json.encoder import encode_basestring, encode_basestring_ascii
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from ..checks import require_choice
 from ..formats.tables import format_table
 from ..io.files import STANDARD_STREAM, split_lines
 from . import common
-from .common import Tokenized
+from .common import Tokenized, flag, option
 
 if TYPE_CHECKING:
     from ..syntax.constructions.model import Constructions
 
-Overlapping = Annotated[
-    bool, typer.Option("--overlapping", help="Give every match, not only the best cover.")
-]
+Overlapping = Annotated[bool, flag("Give every match, not only the best cover.", "--overlapping")]
 
 _FORMATS = ("jsonl", "tsv", "csv")
 _HEADER = ("line", "start", "end", "pattern", "score", "text", "filler")
@@ -30,11 +26,11 @@ def find(
     tokenized: Tokenized = False,
     format: Annotated[
         str,
-        typer.Option(
+        option(
+            "Write a JSON list for each line, or a row for each match.",
+            "|".join(_FORMATS),
             "--to",
             "--format",
-            metavar="|".join(_FORMATS),
-            help="Write a JSON list for each line, or a row for each match.",
         ),
     ] = "jsonl",
     encoding: common.Encoding = "utf-8",

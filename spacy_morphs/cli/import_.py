@@ -7,7 +7,8 @@ import typer
 from ..checks import given_options, require_choice
 from ..errors import OptionError
 from . import common
-from .output_checks import Force, check_output
+from .common import argument, option
+from .output_checks import check_output
 
 _OPTIONS = {
     "arpa": ("marker",),
@@ -17,34 +18,28 @@ _OPTIONS = {
 
 def import_(
     context: typer.Context,
-    file: Annotated[
-        str, typer.Argument(metavar="FILE", help="Name an ARPA file or a Morfessor model.")
-    ],
+    file: Annotated[str, argument("Name an ARPA file or a Morfessor model.", "FILE")],
     output: common.Output,
     format: Annotated[
-        str, typer.Option(metavar="auto|arpa|morfessor", help="With auto, the file itself decides.")
+        str, option("With auto, the file itself decides.", "auto|arpa|morfessor")
     ] = "auto",
     encoding: common.Encoding = "utf-8",
     marker: Annotated[
-        str | None, common.option("Take an ARPA file's units as marked in this style.", "STYLE")
+        str | None, option("Take an ARPA file's units as marked in this style.", "STYLE")
     ] = None,
     corpus_weight: Annotated[
-        float | None,
-        typer.Option(help="Set Morfessor's -w. The default is a binary model's own, or 1."),
+        float | None, option("Set Morfessor's -w. The default is a binary model's own, or 1.")
     ] = None,
     no_split: Annotated[
-        str | None,
-        typer.Option(
-            metavar="REGEX", help="Set Morfessor's --nosplit-re. A binary model has its own."
-        ),
+        str | None, option("Set Morfessor's --nosplit-re. A binary model has its own.", "REGEX")
     ] = None,
     smoothing: Annotated[
-        float | None, common.option("Set Morfessor's --viterbi-smoothing. The default is 0.")
+        float | None, option("Set Morfessor's --viterbi-smoothing. The default is 0.")
     ] = None,
     max_morph_length: Annotated[
-        int | None, common.option("Set Morfessor's --viterbi-maxlen. The default is 30.")
+        int | None, option("Set Morfessor's --viterbi-maxlen. The default is 30.")
     ] = None,
-    force: Force = False,
+    force: common.Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Convert an ARPA file or a Morfessor Baseline model. It will work as it did there."""
@@ -67,5 +62,4 @@ def import_(
         segmenter = import_morfessor(file, encoding=encoding, **options)
         segmenter.save(output)
         size = f"{len(segmenter.lexicon):,} morphs and {len(segmenter._words):,} words"
-    if not quiet:
-        typer.echo(f"Imported {size} and saved {output}", err=True)
+    common.tell(quiet, f"Imported {size} and saved {output}")

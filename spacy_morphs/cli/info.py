@@ -3,15 +3,14 @@
 import json
 from typing import Annotated
 
-import typer
-
 from . import common
+from .common import flag
 from .standard_output import write_blocks
 
 
 def info(
     model: common.ModelPath,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
+    as_json: Annotated[bool, flag("Print JSON, not a table.", "--json")] = False,
 ) -> None:
     """Show how a model was made."""
     from ..models.loading import load

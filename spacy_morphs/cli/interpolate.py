@@ -2,24 +2,22 @@
 
 from typing import Annotated
 
-import typer
-
 from . import common
-from .common import option
-from .output_checks import Force, check_output
+from .common import argument, option
+from .output_checks import check_output
 
 
 def interpolate(
-    models: Annotated[list[str], typer.Argument(metavar="MODEL...", help="Name n-gram models.")],
+    models: Annotated[list[str], argument("Name n-gram models.", "MODEL...")],
     output: common.Output,
     held_out: Annotated[str | None, option("Find the weights from this text.", "FILE")] = None,
     weights: Annotated[
         list[float] | None,
         option("Give one for each model and then the cache, or else --held-out.", "X", "--weight"),
     ] = None,
-    cache: Annotated[int, typer.Option(help="Also predict from this many recent tokens.")] = 0,
+    cache: Annotated[int, option("Also predict from this many recent tokens.")] = 0,
     encoding: common.Encoding = "utf-8",
-    force: Force = False,
+    force: common.Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Mix n-gram models, and a cache of recent tokens."""
@@ -37,7 +35,5 @@ def interpolate(
         cache=cache,
     )
     mixed.save(output)
-    if not quiet:
-        for name, weight in zip([*models, "the cache"], mixed.weights, strict=False):
-            typer.echo(f"{weight:.4f}  {name}", err=True)
-        typer.echo(f"Saved {output}", err=True)
+    shares = map("{:.4f}  {}".format, mixed.weights, [*models, "the cache"])
+    common.tell(quiet, *shares, f"Saved {output}")

@@ -6,18 +6,12 @@ import re
 import stat
 import sys
 from collections.abc import Callable, Iterable
-from typing import Annotated, NamedTuple
-
-import typer
+from typing import NamedTuple
 
 from ..errors import MorphsError, OptionError
 from ..io.file_kinds import starts_like_model
 from ..io.files import STANDARD_STREAM, PathLike, read_chunks, source_name
 from ..io.outputs import check_compression, check_writable
-
-Force = Annotated[
-    bool, typer.Option("--force", help="Replace the output even if it is an input or another file.")
-]
 
 _REPORT_START = re.compile(
     rb"\s*<!doctype html>.*? spacy-morphs</title>", re.IGNORECASE | re.DOTALL

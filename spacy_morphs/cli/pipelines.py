@@ -54,7 +54,7 @@ def _json_lines(nlp: Any, docs: Iterable[Any]) -> Iterator[str]:
     names = [
         assigned.removeprefix(_TOKEN_EXTENSION)
         for name, pipe in nlp.pipeline
-        if type(pipe).__module__.startswith("spacy_morphs.")
+        if type(pipe).__module__ == "spacy_morphs"
         for assigned in nlp.get_pipe_meta(name).assigns
         if assigned.startswith(_TOKEN_EXTENSION)
     ]

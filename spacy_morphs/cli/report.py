@@ -3,28 +3,26 @@
 import os
 from typing import Annotated
 
-import typer
-
 from ..errors import InputError
 from ..io.files import read_lines, source_name
 from ..io.outputs import write_atomically
 from . import common
-from .common import option
-from .output_checks import REPORT, Force, check_output
+from .common import argument, flag, option
+from .output_checks import REPORT, check_output
 
 _SAMPLE_CHARACTERS = 3000
 
 
 def report(
-    models: Annotated[list[str], typer.Argument(metavar="MODEL...", help="Name model files.")],
+    models: Annotated[list[str], argument("Name model files.", "MODEL...")],
     output: common.Output,
     text: Annotated[str | None, option("Draw the start of this text as a sample.", "FILE")] = None,
-    top: Annotated[int, typer.Option(min=1, metavar="N", help="Limit tables to N rows.")] = 1000,
+    top: Annotated[int, option("Limit tables to N rows.", "N", min=1)] = 1000,
     encoding: common.Encoding = "utf-8",
     keep_private: Annotated[
-        bool, option("Show the sample's rare addresses and codes.", None, "--keep-private")
+        bool, flag("Show the sample's rare addresses and codes.", "--keep-private")
     ] = False,
-    force: Force = False,
+    force: common.Force = False,
 ) -> None:
     """Write one self-contained HTML page to explore models."""
     from ..formats.report.page import render_report

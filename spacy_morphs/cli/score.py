@@ -12,6 +12,7 @@ import typer
 from ..errors import OptionError
 from ..io.files import STANDARD_STREAM, split_lines
 from . import common
+from .common import flag
 
 if TYPE_CHECKING:
     from ..ngrams.scores import Scores, Totals
@@ -20,14 +21,12 @@ if TYPE_CHECKING:
 def score(
     model: common.ModelPath,
     file: common.TextPath = STANDARD_STREAM,
-    tokens: Annotated[
-        bool, typer.Option("--tokens", help="Print the bits of each token instead.")
-    ] = False,
+    tokens: Annotated[bool, flag("Print the bits of each token instead.", "--tokens")] = False,
     summary: Annotated[
-        bool, typer.Option("--summary", help="Print only the figures of the whole text, as JSON.")
+        bool, flag("Print only the figures of the whole text, as JSON.", "--summary")
     ] = False,
     encoding: common.Encoding = "utf-8",
-    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show no totals.")] = False,
+    quiet: Annotated[bool, flag("Show no totals.", "--quiet", "-q")] = False,
 ) -> None:
     """Print each line's bits, words and unknown words, and then the cross-entropy."""
     converter(model, tokens, summary, None if quiet else _tell).print(file, encoding)

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from ..io.files import STANDARD_STREAM, split_lines
 from ..text.markers import DEFAULT_MARKER, get_marker
 from . import common
+from .common import flag
 
 if TYPE_CHECKING:
     from ..segmentation.segmenter import Segmenter
@@ -24,8 +23,7 @@ def segment(
     fixed: common.FixedFile = None,
     protected: common.ProtectedFile = None,
     details: Annotated[
-        bool,
-        typer.Option("--details", help="Print JSON, with offsets, categories and confidences."),
+        bool, flag("Print JSON, with offsets, categories and confidences.", "--details")
     ] = False,
     encoding: common.Encoding = "utf-8",
 ) -> None:

@@ -2,9 +2,8 @@
 
 from typing import Annotated
 
-import typer
-
 from . import common
+from .common import argument, option
 from .standard_output import write_blocks
 
 
@@ -12,11 +11,9 @@ def suggest(
     model: common.ModelPath,
     inputs: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[INPUT]...", help="Choose from these files, not from the model's words."
-        ),
+        argument("Choose from these files, not from the model's words.", "[INPUT]..."),
     ] = None,
-    number: Annotated[int, typer.Option("--number", "-n", min=1, help="Print this many.")] = 100,
+    number: Annotated[int, option("Print this many.", None, "--number", "-n", min=1)] = 100,
     format: common.InputFormat = "auto",
     encoding: common.Encoding = "utf-8",
 ) -> None:

@@ -9,6 +9,7 @@ import site
 import subprocess
 import sys
 import venv
+from importlib.metadata import distribution
 
 import pytest
 import spacy
@@ -211,3 +212,11 @@ def test_a_trained_tagger_keeps_its_labels_and_not_its_text(tagger):
     assert "jumping" not in strings and "walk" not in strings
     token = spacy.load(tagger)("jumping")[0]
     assert (token.tag_, token.pos_) == ("VERB", "VERB")
+
+
+def test_spacy_finds_the_source_of_everything_that_we_register():
+    points = [p for p in distribution("spacy-morphs").entry_points if p.group.startswith("spacy_")]
+    assert len(points) > 10
+    for point in points:
+        found = spacy.registry.find(point.group.removeprefix("spacy_"), point.name)
+        assert found["module"].startswith("spacy_morphs") and found["line_no"]

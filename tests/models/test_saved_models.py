@@ -1,6 +1,6 @@
 """Files that earlier versions saved must open whole, and spoilt ones must do no harm.
 
-To add the files of a new format: python tests/test_saved_models.py
+To add the files of a new format: PYTHONPATH=tests/helpers python tests/models/test_saved_models.py
 """
 
 import copy

@@ -92,10 +92,8 @@ class MorphemeLexicon:
 
     @classmethod
     def read(cls, file: ModelFile) -> "MorphemeLexicon":
-        morphemes, n_words = (
-            file.string_table("morphemes", MAX_WORD_LENGTH),
-            file.value("words", int),
-        )
+        morphemes = file.string_table("morphemes", MAX_WORD_LENGTH)
+        n_words = file.value("words", int)
         sizes = 3 * file.integers("edits.sizes", least=1, most=_MOST_EDITS)
         file.require(len(morphemes) and 0 < n_words <= MAX_TOTAL_COUNT, "it has no words")
         file.require(len(sizes) <= Limit.MOST_TRANSFORMATIONS, "it has too many transformations")
@@ -175,11 +173,8 @@ class Allomorfessor(Analyzer):
         words = AnalysedWords.from_arrays(kept, job.counts, cuts)
         categories, rare = CategoryModel.learn(kept, cuts), job.rare
         if rare:
-            lexicon, words, categories = (
-                lexicon.without(rare),
-                words.without(rare),
-                categories.without(rare),
-            )
+            lexicon, words = lexicon.without(rare), words.without(rare)
+            categories = categories.without(rare)
         stored = StringTable([word for word in job.words.texts() if word not in rare])
         spelling = state.spelling.only(lambda word: stored.index(word) >= 0, rules.normalizer.fold)
         summary = state.summary | {

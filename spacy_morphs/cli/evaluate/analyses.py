@@ -10,7 +10,7 @@ from ...checks import require_choice
 from ...errors import InputError, OptionError
 from ...io.files import STANDARD_STREAM, source_name
 from ...io.tables.annotations import ANNOTATION_FORMATS, read_annotations
-from ..common import Encoding
+from ..common import Encoding, argument, flag, option
 from .common import (
     AsJson,
     Confidence,
@@ -30,36 +30,35 @@ _FORMATS = ", ".join(ANNOTATION_FORMATS)
 
 
 def analyses(
-    gold: Annotated[str, typer.Argument(metavar="GOLD", help="Name the file of right analyses.")],
-    system: Annotated[str, typer.Argument(metavar="SYSTEM", help="Name predictions or a model.")],
+    gold: Annotated[str, argument("Name the file of right analyses.", "GOLD")],
+    system: Annotated[str, argument("Name predictions or a model.", "SYSTEM")],
     second_system: Annotated[
-        str | None, typer.Argument(metavar="[SECOND_SYSTEM]", help="Compare this with the first.")
+        str | None, argument("Compare this with the first.", "[SECOND_SYSTEM]")
     ] = None,
     metric: Annotated[
         list[str] | None,
-        typer.Option(
+        option(
+            "Score by bpr (the default), bpr-s, mc, emma, emma-2, emma-2-thesis, comma-b0, "
+            "comma-b1, comma-s0, comma-s1, morpheme-f1 or b-cubed. Repeat it or use commas.",
+            None,
             "--metric",
             "-m",
-            help="Score by bpr (the default), bpr-s, mc, emma, emma-2, emma-2-thesis, comma-b0, "
-            "comma-b1, comma-s0, comma-s1, morpheme-f1 or b-cubed. Repeat it or use commas.",
         ),
     ] = None,
-    beta: Annotated[float, typer.Option(help="Above 1, the F-score favours recall.")] = 1.0,
-    labels: Annotated[bool, typer.Option(help="Let MC, EMMA and CoMMA compare labels.")] = True,
-    intervals: Annotated[
-        bool, typer.Option("--intervals", help="Add bootstrap intervals.")
-    ] = False,
+    beta: Annotated[float, option("Above 1, the F-score favours recall.")] = 1.0,
+    labels: Annotated[bool, option("Let MC, EMMA and CoMMA compare labels.")] = True,
+    intervals: Annotated[bool, flag("Add bootstrap intervals.", "--intervals")] = False,
     confidence: Confidence = 0.95,
     samples: Samples = 1000,
     seed: ResamplingSeed = 0,
-    errors: Annotated[int, typer.Option(min=0, metavar="N", help="List the N worst words.")] = 0,
-    mapping: Annotated[bool, typer.Option("--mapping", help="List EMMA's mapping.")] = False,
+    errors: Annotated[int, option("List the N worst words.", "N", min=0)] = 0,
+    mapping: Annotated[bool, flag("List EMMA's mapping.", "--mapping")] = False,
     as_json: AsJson = False,
-    gold_format: Annotated[str, typer.Option(help=f"Read GOLD as one of {_FORMATS}.")] = "auto",
-    system_format: Annotated[str, typer.Option(help="Read predictions in this format.")] = "auto",
+    gold_format: Annotated[str, option(f"Read GOLD as one of {_FORMATS}.")] = "auto",
+    system_format: Annotated[str, option("Read predictions in this format.")] = "auto",
     encoding: Encoding = "utf-8",
     system_encoding: Annotated[
-        str | None, typer.Option(help="Read predictions in this encoding instead.")
+        str | None, option("Read predictions in this encoding instead.")
     ] = None,
 ) -> None:
     """Score predictions or a model against a gold standard, or compare two."""

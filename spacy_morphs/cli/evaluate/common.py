@@ -2,15 +2,14 @@
 
 from typing import Annotated, Any
 
-import typer
-
 from ...errors import ModelFileError
 from ...io.files import source_name
+from ..common import flag, option
 
-Confidence = Annotated[float, typer.Option(help="Give intervals this coverage.")]
-Samples = Annotated[int, typer.Option(help="Resample the test items this many times.")]
-ResamplingSeed = Annotated[int, typer.Option(help="Seed everything random with this number.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
+Confidence = Annotated[float, option("Give intervals this coverage.")]
+Samples = Annotated[int, option("Resample the test items this many times.")]
+ResamplingSeed = Annotated[int, option("Seed everything random with this number.")]
+AsJson = Annotated[bool, flag("Print JSON, not a table.", "--json")]
 
 
 def load_cutter(path: str) -> Any:

@@ -6,23 +6,21 @@ from typing import Annotated, Any
 import typer
 
 from ...io.files import source_name
-from ..common import Encoding, Lang, count_inputs, option
+from ..common import Encoding, Lang, argument, count_inputs, option
 from .common import AsJson, Confidence, ResamplingSeed, Samples, interval_note, number, table
 
 
 def reaction_times(
-    times: Annotated[str, typer.Argument(metavar="TIMES", help="Name a table of words and times.")],
+    times: Annotated[str, argument("Name a table of words and times.", "TIMES")],
     models: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[MODEL]...", help="Name n-gram models, or baseline or categories segmenters."
-        ),
+        argument("Name n-gram models, or baseline or categories segmenters.", "[MODEL]..."),
     ] = None,
     counts: Annotated[str | None, option("Take frequencies from this list.", "FILE")] = None,
     wordfreq: Annotated[str | None, option("Take frequencies from wordfreq.", "LANG")] = None,
     word_column: Annotated[str | None, option("Take words from this column.", "NAME")] = None,
     time_column: Annotated[str | None, option("Take times from this column.", "NAME")] = None,
-    log_times: Annotated[bool, typer.Option(help="Take the logarithm of the times.")] = True,
+    log_times: Annotated[bool, option("Take the logarithm of the times.")] = True,
     lang: Lang = None,
     confidence: Confidence = 0.95,
     samples: Samples = 1000,

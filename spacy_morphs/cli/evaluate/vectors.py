@@ -7,7 +7,7 @@ import typer
 
 from ...errors import InputError
 from ...io.files import read_lines, source_name
-from ..common import Encoding, option
+from ..common import Encoding, argument, option
 from .common import (
     AsJson,
     Confidence,
@@ -29,8 +29,8 @@ _Lang = Annotated[str | None, option("Use these case rules if that side has no m
 
 
 def vectors(
-    first: Annotated[str, typer.Argument(metavar="FIRST", help="Name a text, a document a line.")],
-    second: Annotated[str, typer.Argument(metavar="SECOND", help="Name their translations.")],
+    first: Annotated[str, argument("Name a text, a document a line.", "FIRST")],
+    second: Annotated[str, argument("Name their translations.", "SECOND")],
     first_model: _Model = None,
     second_model: _Model = None,
     units: Annotated[
@@ -48,12 +48,10 @@ def vectors(
     second_corpus: _Corpus = None,
     first_lang: _Lang = None,
     second_lang: _Lang = None,
-    dimensions: Annotated[int, typer.Option(help="Make vectors of this length.")] = 20,
-    weighting: Annotated[str, typer.Option(help="Weigh units by idf, entropy or none.")] = "idf",
-    folds: Annotated[int, typer.Option(help="Test on each of this many parts in turn.")] = 5,
-    regularization: Annotated[
-        float, typer.Option(help="Add this share of the mean variance.")
-    ] = 0.01,
+    dimensions: Annotated[int, option("Make vectors of this length.")] = 20,
+    weighting: Annotated[str, option("Weigh units by idf, entropy or none.")] = "idf",
+    folds: Annotated[int, option("Test on each of this many parts in turn.")] = 5,
+    regularization: Annotated[float, option("Add this share of the mean variance.")] = 0.01,
     confidence: Confidence = 0.95,
     samples: Samples = 1000,
     seed: ResamplingSeed = 0,

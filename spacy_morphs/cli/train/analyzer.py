@@ -5,7 +5,6 @@ from typing import Annotated, Any
 from ...analysis.training import OPTION_NAMES, resolve_options, train_analyzer
 from .. import common
 from ..common import option
-from ..output_checks import Force
 from . import word_training
 from .options import with_options
 
@@ -25,7 +24,7 @@ def analyzer(
     protected: common.ProtectedFile = None,
     workers: common.Workers = None,
     scheduler: common.Scheduler = None,
-    force: Force = False,
+    force: common.Force = False,
     quiet: common.Quiet = False,
     **options: Any,
 ) -> None:

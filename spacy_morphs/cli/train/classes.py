@@ -6,7 +6,6 @@ from ...syntax.classes.model import train_classes
 from ...syntax.classes.options import ClassOptions
 from .. import common
 from ..common import Tokenized
-from ..output_checks import Force
 from . import sentence_training
 from .options import with_options
 from .sentence_training import TextFormat
@@ -19,7 +18,7 @@ def classes(
     encoding: common.Encoding = "utf-8",
     format: TextFormat = "auto",
     tokenized: Tokenized = False,
-    force: Force = False,
+    force: common.Force = False,
     quiet: common.Quiet = False,
     **options: Any,
 ) -> None:

@@ -2,13 +2,10 @@
 
 from typing import Annotated, Any
 
-import typer
-
 from ...syntax.constructions.options import ConstructionOptions
 from ...syntax.constructions.training import train_constructions
 from .. import common
-from ..common import Tokenized
-from ..output_checks import Force
+from ..common import Tokenized, option
 from . import sentence_training
 from .options import with_options
 from .sentence_training import TextFormat
@@ -22,9 +19,9 @@ def constructions(
     format: TextFormat = "auto",
     tokenized: Tokenized = False,
     documents: Annotated[
-        str, typer.Option(metavar="file|line", help="Count each file or line as a document.")
+        str, option("Count each file or line as a document.", "file|line")
     ] = "file",
-    force: Force = False,
+    force: common.Force = False,
     quiet: common.Quiet = False,
     **options: Any,
 ) -> None:

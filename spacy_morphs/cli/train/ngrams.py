@@ -3,15 +3,13 @@
 import time
 from typing import Annotated, Any
 
-import typer
-
 from ...io.corpus.sentence_lines import read_sentence_lines
 from ...io.corpus.sources import list_files
 from ...models.loading import load
 from ...ngrams.training import OPTION_NAMES, train_ngrams
 from .. import common
-from ..common import option
-from ..output_checks import Force, check_output
+from ..common import argument, option
+from ..output_checks import check_output
 from .options import with_options
 
 
@@ -19,22 +17,21 @@ from .options import with_options
 def ngrams(
     inputs: Annotated[
         list[str],
-        typer.Argument(
-            metavar="INPUT...",
-            help="Name files or folders with a sentence on each line, or - for standard input.",
+        argument(
+            "Name files or folders with a sentence on each line, or - for standard input.",
+            "INPUT...",
         ),
     ],
     output: common.Output,
     format: Annotated[
-        str,
-        typer.Option(metavar="auto|text|counts", help="With counts, learn each listed word once."),
+        str, option("With counts, learn each listed word once.", "auto|text|counts")
     ] = "auto",
     held_out: Annotated[str | None, option("Tune the discounts on this text.", "FILE")] = None,
     segmenter: Annotated[
         str | None, option("Cut words with this segmenter, not with a new one.", "MODEL")
     ] = None,
     encoding: common.Encoding = "utf-8",
-    force: Force = False,
+    force: common.Force = False,
     quiet: common.Quiet = False,
     **options: Any,
 ) -> None:
@@ -50,8 +47,5 @@ def ngrams(
             progress=progress,
             **options,
         )
-    model.save(output)
-    if not quiet:
-        seconds = time.perf_counter() - started
-        learned = f"{len(model):,} n-grams up to order {model.order}"
-        typer.echo(f"Learned {learned} in {seconds:.1f} s and saved {output}", err=True)
+    learned = f"{len(model):,} n-grams up to order {model.order}"
+    common.save_learned(model, learned, output, started, quiet)

@@ -5,7 +5,6 @@ from typing import Annotated, Any
 from ...segmentation.training import OPTION_NAMES, resolve_options, train_segmenter
 from .. import common
 from ..common import option
-from ..output_checks import Force
 from . import word_training
 from .options import with_options
 
@@ -24,7 +23,7 @@ def segmenter(
     continue_from: Annotated[str | None, option("Add words to a Baseline model.", "MODEL")] = None,
     workers: common.Workers = None,
     scheduler: common.Scheduler = None,
-    force: Force = False,
+    force: common.Force = False,
     quiet: common.Quiet = False,
     **options: Any,
 ) -> None:

@@ -4,8 +4,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import typer
-
 from ...checks import given_options
 from ...errors import OptionError
 from ...io.corpus.sources import list_files
@@ -43,7 +41,5 @@ def run(
         model = train(
             counts, method=method, progress=progress, **{basis: segmenter or None}, **options
         )
-    model.save(output)
-    if not given["quiet"]:
-        seconds, size = time.perf_counter() - started, model.info()["word_types"]
-        typer.echo(f"Learned from {size:,} words in {seconds:.1f} s and saved {output}", err=True)
+    learned = f"from {model.info()['word_types']:,} words"
+    common.save_learned(model, learned, output, started, given["quiet"])

@@ -33,7 +33,7 @@ class TextFiles:
     encoding: str
     tokenized: bool
     documents: str
-    format: str
+    format: str = "auto"
 
     def __iter__(self) -> Iterator[list[str]]:
         for blocks in self._blocks():

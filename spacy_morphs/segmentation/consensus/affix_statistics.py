@@ -86,10 +86,8 @@ def _as_stem(
     side: _Side, part: Int32s, longer: Int32s, word_log_inverse_rank: Float32s
 ) -> Iterator[tuple[str, NDArray[np.generic]]]:
     """How word-like a part is, and how freely words branch from it."""
-    log_inverse_rank, crossing = (
-        side.log_inverse_rank[part],
-        side.counts[longer] / side.counts[part],
-    )
+    log_inverse_rank = side.log_inverse_rank[part]
+    crossing = side.counts[longer] / side.counts[part]
     yield "count", np.log(side.counts[part])
     yield "variety", np.log(side.sum_children(side.counts > 0)[part] + (log_inverse_rank > 0))
     yield "entropy", side.entropy[part]

@@ -18,7 +18,7 @@ cdef enum:
     AHEAD = 12  # places to prefetch
 
 
-cdef struct Range:
+cdef struct Group:
     int64_t first
     int64_t count
 
@@ -32,7 +32,7 @@ cdef class GappedNgrams:
     cdef bint slots
 
     cdef StringTable table
-    cdef vector[Range] ranges  # by n-gram
+    cdef vector[Group] ranges  # by n-gram
     cdef vector[uint32_t] places
 
     cdef atom_t[MAX_WORDS] ngram  # the one being extended
@@ -40,5 +40,5 @@ cdef class GappedNgrams:
     cdef vector[uint32_t] keys, copied, seen
     cdef int64_t work
 
-    cdef int _extend(self, Range whole, int32_t length, bint has_slot) except -1 nogil
-    cdef int _branch(self, Range whole, int32_t length, bint skips, bint has_slot) except -1 nogil
+    cdef int _extend(self, Group whole, int32_t length, bint has_slot) except -1 nogil
+    cdef int _branch(self, Group whole, int32_t length, bint skips, bint has_slot) except -1 nogil

@@ -23,7 +23,7 @@ cdef class GappedNgrams:
         bint slots,
     ):
         cdef int64_t i, total = 0, n_words = roles.shape[0]
-        cdef vector[Range] ranges = vector[Range](n_words)
+        cdef vector[Group] ranges = vector[Group](n_words)
         cdef vector[uint32_t] free = vector[uint32_t](n_words, RARE)
         cdef atom_t word
         if not 1 <= max_length <= MAX_WORDS or roles[0] != Role.PAUSE:
@@ -106,7 +106,7 @@ cdef class GappedNgrams:
                 view[k, 1] += self.roles[self.text[places[i] + length]] & Role.PAUSE != 0
         return pauses
 
-    cdef int _extend(self, Range whole, int32_t length, bint has_slot) except -1 nogil:
+    cdef int _extend(self, Group whole, int32_t length, bint has_slot) except -1 nogil:
         self.table.append(self.ngram, length, hash_atoms(self.ngram, length))
         self.ranges.push_back(whole)
         self.work += whole.count
@@ -121,15 +121,15 @@ cdef class GappedNgrams:
             self._branch(whole, length, False, has_slot)
         return 0
 
-    cdef int _branch(self, Range whole, int32_t length, bint skips, bint has_slot) except -1 nogil:
+    cdef int _branch(self, Group whole, int32_t length, bint skips, bint has_slot) except -1 nogil:
         """Group places by the word at `length`, and extend the n-gram by each frequent one."""
         cdef const uint32_t* text = &self.text[0] + length
         cdef const uint8_t* roles = &self.roles[0]
         cdef uint32_t* counts = self.counts.data()
         cdef uint32_t* places = self.places.data() + whole.first
-        cdef vector[Range] groups
+        cdef vector[Group] groups
         cdef vector[atom_t] words
-        cdef Range group
+        cdef Group group
         cdef int64_t i, total = 0, n = whole.count
         cdef atom_t word
         if self.keys.size() < <size_t>n:

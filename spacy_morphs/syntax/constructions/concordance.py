@@ -21,10 +21,8 @@ def concordance(
         raise InputError(f"expected lines of text or sentences, not {type(lines).__name__}")
     for number, line in enumerate(split_lines(lines) if isinstance(lines, str) else lines, 1):
         if isinstance(line, str):
-            text, rows = (
-                line.rstrip("\r\n"),
-                finder.find_text(line, tokenized, overlapping).tolist(),
-            )
+            text = line.rstrip("\r\n")
+            rows = finder.find_text(line, tokenized, overlapping).tolist()
         else:
             text, rows = _join(line, finder.find_batch([line], overlapping)[1].tolist())
         for start, end, slot_start, slot_end, index in rows:

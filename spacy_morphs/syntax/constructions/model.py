@@ -63,12 +63,8 @@ class Constructions(Model):
         self._options = options
         self._joins_codes = joins_codes
         """Whether its running text has a code such as `ab_12345` as one token."""
-        self._summary, self._words, self._levels, self._statistics = (
-            summary,
-            words,
-            levels,
-            statistics,
-        )
+        self._summary, self._words = summary, words
+        self._levels, self._statistics = levels, statistics
         self._pattern_words = [each for level in levels for each in pattern_words(level, words)]
         self.patterns = tuple(map(label, self._pattern_words))
         scored = [associate(level.parts, level.size) for level in levels]
