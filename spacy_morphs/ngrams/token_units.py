@@ -2,7 +2,6 @@
 
 import math
 import struct
-from functools import lru_cache
 
 import numpy as np
 
@@ -37,7 +36,7 @@ class TokenScorer:
     ) -> None:
         self._units, self._vocabulary = units, vocabulary
         self._scorer, self._character_model = scorer, character_model
-        self._cached = lru_cache(_CACHED_TOKENS)(self._look_up)
+        self._entries: dict[str, bytes] = {}  # with `lru_cache`, new words take a tenth longer
         boundary = max(vocabulary.index(BOUNDARY), UNKNOWN)
         opening = [boundary] * len(units.opening)
         before_word = [boundary] if units.options.marker == "boundary" else opening
@@ -50,10 +49,8 @@ class TokenScorer:
     def log_probs(
         self, text: TokenNumbers, names: list[str], spell: bool, isolated: bool
     ) -> tuple[Float32s, Flags]:
-        entries = self._reserved[isolated] + [
-            (self._cached if len(token) <= _LONGEST_CACHED else self._look_up)(token)
-            for token in names[len(RESERVED) :]
-        ]
+        cached, tokens = self._entries.get, names[len(RESERVED) :]
+        entries = self._reserved[isolated] + [cached(t) or self._look_up(t) for t in tokens]
         packed = np.frombuffer(b"".join(entries), np.int32)
         stops = np.cumsum(np.fromiter(map(len, entries), np.int64, len(entries)) // 4)
         firsts = np.append(0, stops[:-1]) + 1
@@ -78,4 +75,9 @@ class TokenScorer:
             new = (unit for unit, number in zip(units, numbers, strict=True) if number < 0)
             spelling = -abs(math.fsum(map(self._character_model.log_prob, new)))
             numbers = [number if number > END else UNKNOWN for number in numbers]
-        return _entry(numbers, spelling)
+        entry = _entry(numbers, spelling)
+        if len(token) <= _LONGEST_CACHED:
+            if len(self._entries) >= _CACHED_TOKENS:
+                self._entries.clear()
+            self._entries[token] = entry
+        return entry
