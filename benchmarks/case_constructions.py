@@ -93,7 +93,7 @@ def dimsum_expressions(sentences):
 
 def unigram_bits(train, test):
     """As in `bits_per_word`, rare and private words are one word, and a sentence has an end."""
-    fold = sm.train_constructions(train[:1]).options.normalizer.fold
+    fold = sm.train_constructions(train[:1])._options.normalizer.fold
     train, test = ([[fold(word) for word in words] for words in part] for part in (train, test))
     seen = Counter(chain.from_iterable(train))
     for word in private_tokens(seen):

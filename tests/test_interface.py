@@ -93,7 +93,7 @@ def test_what_a_function_returns_is_exported(name):
 
 
 @pytest.mark.parametrize(
-    "path", Path(__file__).parent.glob("saved/2-*.morphs"), ids=lambda p: p.stem
+    "path", sorted(Path(__file__).parent.glob("saved/2-*.morphs")), ids=lambda p: p.stem
 )
 def test_a_model_shows_no_attribute_that_it_does_not_describe(path):
     model = sm.load(path)
