@@ -19,9 +19,12 @@ from spacy_morphs.segmentation._word_list import WordList
 from .gold_sets import dictionary_lemmas, treebank_lemmas, word_counts
 from .networks import train_network
 
-TREEBANKS, TREEBANK_WEIGHT = ["en", "fi", "tr"], 2
-DICTIONARIES = "bg cs da de el es fr hi hu is lt lv nb nl pl ro ru sv".split()  # noqa: SIM905
-REPORTED = ["de"]  # the words of its dev file are left out
+# The Turkish treebank is for non-commercial use only, so no weight may learn from it.
+TREEBANKS = ["en", "fi"]
+DICTIONARIES = "bg cs da de el es fr hi hu is lt lv nb nl pl ro ru sv tr".split()  # noqa: SIM905
+REPORTED = ["de", "tr"]  # the words of their dev files are left out
+# These have long word lists in the data folder, and count double.
+MAIN_LANGUAGES, MAIN_WEIGHT = ["en", "fi", "tr"], 2
 # Users' lists are long and short, with and without counts: weight, words, and whether counted.
 LISTS = [(2.0, 200_000, True), (0.7, 15_000, True), (0.4, 3_000, True), (0.7, 50_000, False)]
 EXAMPLES = 20_000
@@ -55,16 +58,17 @@ class TrainingSet:
 
 def gather_training_sets(data):
     for lang in TREEBANKS + DICTIONARIES:
+        listed = word_counts(data, lang) if lang in MAIN_LANGUAGES else sm.wordfreq_counts(lang)
+        counts = dict(islice(listed.items(), LISTS[0][1]))
         if lang in TREEBANKS:
-            counts, lemmas = word_counts(data, lang), treebank_lemmas(data, lang, "train")
+            lemmas = treebank_lemmas(data, lang, "train")
         else:
-            counts = dict(islice(sm.wordfreq_counts(lang).items(), LISTS[0][1]))
             reported = treebank_lemmas(data, lang, "dev") if lang in REPORTED else {}
             lemmas = dictionary_lemmas(lang, (word for word in counts if word not in reported))
         for weight, size, counted in LISTS:
             some = {word: count if counted else 1 for word, count in islice(counts.items(), size)}
             yield _training_set(
-                lang, weight * (TREEBANK_WEIGHT if lang in TREEBANKS else 1), some, lemmas
+                lang, weight * (MAIN_WEIGHT if lang in MAIN_LANGUAGES else 1), some, lemmas
             )
 
 
