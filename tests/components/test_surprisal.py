@@ -129,7 +129,7 @@ def test_caches_are_bounded_and_outlive_a_memory_zone(nlp, lm, monkeypatch):
         with nlp.memory_zone():
             assert bits(nlp(f"zonal word{i}")) == lm.surprisals(f"zonal word{i}")
     assert len(nlp.get_pipe("morph_surprisal")._words) < 25
-    assert lm._token_scorer._cached.cache_info().currsize < 25
+    assert len(lm._token_scorer._entries) < 25
 
 
 def test_a_saved_pipeline_holds_its_model(nlp, lm, tmp_path):
