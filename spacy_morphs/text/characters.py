@@ -15,12 +15,13 @@ HYPHENS = "-\u2010\u2011"
 
 _LEAST_SCRIPT_SHARE = 0.002
 # The scripts of the Basic Multilingual Plane. Zyyy is for letters that several scripts share.
-_SCRIPTS = """
+_CODES = """
 Zyyy Latn Bopo Grek Copt Cyrl Armn Hebr Arab Syrc Thaa Nkoo Samr Mand Deva Beng Guru Gujr Orya Taml
 Telu Knda Mlym Sinh Thai Laoo Tibt Mymr Geor Hang Ethi Cher Cans Ogam Runr Tglg Hano Buhd Tagb Khmr
 Mong Limb Tale Talu Bugi Lana Bali Sund Batk Lepc Olck Glag Tfng Hani Hira Kana Yiii Lisu Vaii Bamu
 Sylo Phag Saur Kali Rjng Java Cham Tavt Mtei
 """
+_SCRIPTS = frozenset(_CODES.split())
 _APOSTROPHES = "'\u2019\u2018\u02bc"
 _INVISIBLE = "\u00ad\u2060\ufeff"  # soft hyphen, word joiner and its older form
 _PLAIN_FORMS = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_INVISIBLE))
@@ -50,16 +51,17 @@ _ADDRESS = re.compile(
 _CLOSING_PUNCTUATION = ".,;:!?'\"”’»>]}"
 
 
-def script_of(letter: str) -> str:
-    """Unicode's Script property as an ISO 15924 code, or Zzzz for one that is not listed here."""
+def script_of(letter: str, among: frozenset[str] = _SCRIPTS) -> str:
+    """Unicode's Script property as an ISO 15924 code, or Zzzz if it is not `among` those."""
     if letter.isascii():
         return "Latn"
-    return found.lastgroup if (found := _script_pattern().match(letter)) else "Zzzz"
+    found = _script_pattern(among).match(letter)
+    return (found and found.lastgroup) or "Zzzz"
 
 
 @cache
-def _script_pattern() -> Any:
-    return regex.compile("|".join(rf"(?P<{code}>\p{{Script={code}}})" for code in _SCRIPTS.split()))
+def _script_pattern(codes: frozenset[str]) -> Any:
+    return regex.compile("|".join(rf"(?P<{code}>\p{{Script={code}}})" for code in codes))
 
 
 def main_scripts(counts: Mapping[str, int]) -> tuple[str, ...]:
@@ -75,7 +77,9 @@ def main_scripts(counts: Mapping[str, int]) -> tuple[str, ...]:
 def _is_in_scripts(letter: str, scripts: Collection[str]) -> bool:
     if any(map(str.isupper, scripts)):  # an older model, which goes by the start of Unicode names
         return unicodedata.name(letter, "UNNAMED").replace("-", " ").split()[0] in scripts
-    return script_of(letter) in scripts
+    # A pattern of all scripts takes longer to compile than a short text does to segment.
+    among = _SCRIPTS if "Zzzz" in scripts else _SCRIPTS.intersection(scripts)
+    return script_of(letter, among) in scripts
 
 
 def find_addresses(text: str) -> Iterator[tuple[int, int]]:
