@@ -26,7 +26,7 @@ def option(help: str, metavar: str | None = None, *names: str, min: int | None =
 
 def flag(help: str, *names: str) -> Any:
     """An option that has no form with `--no-`."""
-    return typer.Option(*names, help=help)
+    return option(help, None, *names)
 
 
 ModelPath = Annotated[str, argument("Name a model file.", "MODEL")]

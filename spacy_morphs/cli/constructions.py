@@ -42,7 +42,7 @@ def constructions(
     from ..syntax.constructions.results import Construction
 
     require_choice("format", format, TABLE_FORMATS)
-    least = {k: v for k, v in context.params.items() if k.startswith("min_") and v is not None}
+    least = {k: v for k, v in context.params.items() if k.startswith("min_")}
     table = load(model, "constructions").table(sort, top=top, fillers=fillers, slots=slots, **least)
     header = [name for name in Construction._fields if name != "words" or format == "jsonl"]
 
