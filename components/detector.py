@@ -18,7 +18,7 @@ import spacy_morphs as sm
 from ._shared.base import ModelPipe
 from ._shared.callables import Corpus, GetExamples, Scorer
 from ._shared.pipe_meta import component, describe_pipe
-from ._shared.sentences import given_starts
+from ._shared.sentences import find_starts
 from ._storage.analyses import ANALYSES, stem
 from ._storage.constructions import ATTRIBUTES, CONSTRUCTIONS
 
@@ -138,6 +138,8 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         raw: str | Path | None = None,
         encoding: str = "utf-8",
         format: str = "auto",
+        column: str | None = None,
+        unwrap: bool | None = None,
     ) -> None:
         """Load a model, or learn from the sources that are named, or else from the examples.
 
@@ -158,7 +160,12 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         encoding : str, default "utf-8"
             The encoding of the text.
         format : str, default "auto"
-            "text" also reads a file that looks like a list, a table or markup.
+            "auto" knows plain text, JSON lines, CoNLL-U and `.spacy` files, and "text" reads any
+            file as plain text.
+        column : str, optional
+            Read this column of a CSV or TSV file, or this key of JSON lines.
+        unwrap : bool, optional
+            Join the lines of each paragraph. The default is to do so if they look hard-wrapped.
 
         Raises
         ------
@@ -170,7 +177,9 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         from ._shared.learning import WordSources
         from .vocabulary import scratch_vocabulary
 
-        sources = WordSources(corpus, raw=raw, encoding=encoding, format=format)
+        sources = WordSources(
+            corpus, raw=raw, encoding=encoding, format=format, column=column, unwrap=unwrap
+        )
         if not self._must_learn(model_path, sources):
             return
         vocab = nlp.vocab if nlp and self.attr in ("LEMMA", "STEM") else None
@@ -238,11 +247,13 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         return [word or doc[i].text for i, word in enumerate(words)]
 
     def _sentences(self, doc: Doc) -> list[list[str]]:
+        from spacy_morphs.text.tokenizer import tokenizer_for
+
         words = self._texts(doc)
-        given = given_starts(doc)
-        starts = [] if given is None else (np.flatnonzero(given[1:]) + 1).tolist()
-        if starts:  # then a line break is only white space, as it is to the finder
-            words = [" " if word.isspace() else word for word in words]
+        opens, _ = find_starts([doc], list(map(tokenizer_for().role, words)))
+        starts = (np.flatnonzero(opens[1:]) + 1).tolist()
+        # Where the sentences are given, a line break is only white space, as it is to the finder.
+        words = [" " if word.isspace() else word for word in words]
         return [words[start:end] for start, end in pairwise([0, *starts, len(words)])]
 
     def _annotated_sentences(

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import compress, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,7 +18,7 @@ from . import _kernels
 from ._shared.base import ModelPipe
 from ._shared.callables import Corpus, GetExamples
 from ._shared.pipe_meta import component, describe_pipe
-from ._shared.sentences import SPACE, given_starts, guessed_starts, role
+from ._shared.sentences import find_starts, role
 from ._storage.store import token_table
 from ._storage.surprisal import ATTRIBUTES, SURPRISAL
 
@@ -108,6 +109,8 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         segmenter_path: str | Path | None = None,
         encoding: str = "utf-8",
         format: str = "auto",
+        column: str | None = None,
+        unwrap: bool | None = None,
     ) -> None:
         """Load a model, or learn from the sources that are named, or else from the examples.
 
@@ -133,7 +136,12 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         encoding : str, default "utf-8"
             The encoding of the text.
         format : str, default "auto"
-            "text" also reads a file that looks like a list, a table or markup.
+            "auto" knows plain text, JSON lines, CoNLL-U and `.spacy` files, and "text" reads any
+            file as plain text.
+        column : str, optional
+            Read this column of a CSV or TSV file, or this key of JSON lines.
+        unwrap : bool, optional
+            Join the lines of each paragraph. The default is to do so if they look hard-wrapped.
 
         Raises
         ------
@@ -145,7 +153,9 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         from ._shared.learning import WordSources
         from .vocabulary import scratch_vocabulary
 
-        sources = WordSources(corpus, raw=raw, encoding=encoding, format=format)
+        sources = WordSources(
+            corpus, raw=raw, encoding=encoding, format=format, column=column, unwrap=unwrap
+        )
         if not self._must_learn(model_path, sources, bool(held_out or segmenter_path)):
             return
         segmenter = sm.load(segmenter_path, "segmenter") if segmenter_path else None
@@ -166,7 +176,7 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
 
     def _annotate(self, docs: list[Doc]) -> None:
         model = self._require_model()
-        tables, sentences, scored = self._read(docs)
+        tables, sentences, scored = self._read(docs, model._text_rules)
         bits = np.zeros(len(scored), np.float32)
         bits[scored] = model.score(sentences).surprisals
         start = 0
@@ -175,26 +185,27 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
             SURPRISAL.write(doc, self.prefix, (table, own.tobytes()))
 
     def _all_sentences(self, docs: Iterable[Doc]) -> Iterator[list[str]]:
-        for batch in minibatch(docs, _DOCS_AT_ONCE):  # type: ignore[no-untyped-call]
-            yield from self._read(batch)[1]
+        from spacy_morphs.text.characters import TEXT_RULES
 
-    def _read(self, docs: list[Doc]) -> tuple[list[bytes], list[list[str]], "NDArray[np.bool_]"]:
+        for batch in minibatch(docs, _DOCS_AT_ONCE):  # type: ignore[no-untyped-call]
+            yield from self._read(batch, TEXT_RULES)[1]
+
+    def _read(
+        self, docs: list[Doc], text_rules: int
+    ) -> tuple[list[bytes], list[list[str]], "NDArray[np.bool_]"]:
         """Each document's token table, all their sentences, and which tokens are in those."""
         tables = list(map(token_table, docs))
         words: list[str] = []
-        kinds: list[int] = []
-        given = {}
+        roles: list[int] = []
+        role_of = partial(role, text_rules)
+        # While it learns again, its model can have other rules.
+        is_own = self.model is not None and self.model._text_rules == text_rules
+        cache = self._roles if is_own else _kernels.token_table.WordCache()
         for doc, table in zip(docs, tables, strict=True):
             if table:
-                given[len(words)] = given_starts(doc)
                 words += self._words.look_up(table, doc.vocab.strings, _as_word)
-                kinds += self._roles.look_up(table, doc.vocab.strings, role)
-        roles = np.frombuffer(bytes(kinds), np.int8)
-        opens = guessed_starts(roles, list(given))
-        for first, starts in given.items():
-            if starts is not None:
-                opens[first + 1 : first + len(starts)] = starts[1:]
-        scored = roles < SPACE
+                roles += cache.look_up(table, doc.vocab.strings, role_of)
+        opens, scored = find_starts(docs, roles)
         tokens = list(compress(words, scored.tobytes()))
         bounds = np.flatnonzero(np.diff(opens.cumsum()[scored], prepend=-1, append=-1)).tolist()
         return tables, [tokens[start:stop] for start, stop in pairwise(bounds)], scored

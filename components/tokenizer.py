@@ -149,6 +149,8 @@ class MorphTokenizer:
         annotations: str | Path | None = None,
         encoding: str = "utf-8",
         format: str = "auto",
+        column: str | None = None,
+        unwrap: bool | None = None,
         pkuseg_model: str | None = None,
         pkuseg_user_dict: str | None = "default",
     ) -> None:
@@ -175,7 +177,12 @@ class MorphTokenizer:
         encoding : str, default "utf-8"
             The encoding of the text.
         format : str, default "auto"
-            "text" also reads a file that looks like a list, a table or markup.
+            "auto" knows plain text, JSON lines, CoNLL-U and `.spacy` files, and "text" reads any
+            file as plain text.
+        column : str, optional
+            Read this column of a CSV or TSV file, or this key of JSON lines.
+        unwrap : bool, optional
+            Join the lines of each paragraph. The default is to do so if they look hard-wrapped.
         pkuseg_model : str, optional
             For spaCy's Chinese tokenizer.
         pkuseg_user_dict : str, default "default"

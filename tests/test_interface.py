@@ -112,6 +112,7 @@ def test_a_training_function_takes_exactly_its_options_and_tells_their_defaults(
     train = EXPORTS[f"train_{kind}"]
     _, *keywords = inspect.signature(train).parameters
     fields = {field.name: field for cls in OPTIONS[kind] for field in dataclasses.fields(cls)}
+    del fields["text_rules"]  # which a model records, and no user chooses
     assert set(keywords) - {*INPUTS.split(), "progress", "method"} == fields.keys()
     for name, field in fields.items():
         told = re.search(r"The default is (\S+)\.$", section(train, "Parameters")[name])

@@ -49,7 +49,8 @@ def test_a_module_imports_nothing_from_a_later_layer(layer):
             package, *rest = name.split(".")
             is_allowed_export = len(rest) == 1 and module in THROUGH_EXPORTS
             assert package != "spacy_morphs" or layer_of(name) <= layer or is_allowed_export, path
-            assert package not in ("spacy", "thinc") or layer >= LAYERS.index("cli"), path
+            may_need_spacy = layer >= LAYERS.index("cli") or path.name == "doc_bins.py"
+            assert package not in ("spacy", "thinc") or may_need_spacy, path
 
 
 def test_no_name_of_a_type_means_two_things():

@@ -252,6 +252,8 @@ class WordModelPipe(ModelPipe[HeldT]):
         annotations: str | Path | None = None,
         encoding: str = "utf-8",
         format: str = "auto",
+        column: str | None = None,
+        unwrap: bool | None = None,
     ) -> None:
         """Load a model, or learn from the sources that are named, or else from the examples.
 
@@ -278,7 +280,12 @@ class WordModelPipe(ModelPipe[HeldT]):
         encoding : str, default "utf-8"
             The encoding of the text.
         format : str, default "auto"
-            "text" also reads a file that looks like a list, a table or markup.
+            "auto" knows plain text, JSON lines, CoNLL-U and `.spacy` files, and "text" reads any
+            file as plain text.
+        column : str, optional
+            Read this column of a CSV or TSV file, or this key of JSON lines.
+        unwrap : bool, optional
+            Join the lines of each paragraph. The default is to do so if they look hard-wrapped.
 
         Raises
         ------
@@ -290,7 +297,9 @@ class WordModelPipe(ModelPipe[HeldT]):
         from ..vocabulary import scratch_vocabulary
         from .learning import WordSources
 
-        sources = WordSources(corpus, word_list, wordfreq, annotations, encoding, raw, format)
+        sources = WordSources(
+            corpus, word_list, wordfreq, annotations, encoding, raw, format, column, unwrap
+        )
         if self._must_learn(model_path, sources):
             lists_suffice = sources.has_words and not sources.has_text
             with scratch_vocabulary(nlp):

@@ -31,6 +31,8 @@ class WordSources(NamedTuple):
     encoding: str = "utf-8"
     raw: str | Path | None = None
     format: str = "auto"
+    column: str | None = None
+    unwrap: bool | None = None
     """Of `raw`."""
 
     @property
@@ -50,7 +52,9 @@ class WordSources(NamedTuple):
             raise InputError("reading a corpus needs the pipeline: pass nlp=")
         items = chain(
             self.corpus(nlp) if self.corpus else (),
-            read_raw(self.raw, nlp, self.encoding, self.format) if self.raw else (),
+            read_raw(self.raw, nlp, self.encoding, self.format, self.column, self.unwrap)
+            if self.raw
+            else (),
         )
         return (nlp.make_doc(each) if isinstance(each, str) else _doc(each) for each in items)
 

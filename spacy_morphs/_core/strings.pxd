@@ -27,6 +27,8 @@ cdef extern from *:
 
 cdef extern from "Python.h":
     bint is_space "Py_UNICODE_ISSPACE"(atom_t character) noexcept nogil
+    bint is_upper "Py_UNICODE_ISUPPER"(atom_t character) noexcept nogil
+    bint is_line_break "Py_UNICODE_ISLINEBREAK"(atom_t character) noexcept nogil
     bint is_letter_or_digit "Py_UNICODE_ISALNUM"(atom_t character) noexcept nogil
 
 

@@ -2,16 +2,17 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.list cimport PyList_GET_ITEM
 
+from .._core.lattice cimport Lattice
 from .._core.strings cimport StringTable, append_text, extend, plain_text, prefetch, to_text
 from ..segmentation._decoder cimport EdgeModel, cut
 from ..text._normalizer cimport Normalizer
 
-from unicodedata import normalize
-
 from .._core.edits import shortest_edits
 from ..errors import InputError
 from ..segmentation.compounds import part_ranges
+from ..text.addresses import find_addresses
 from ..text.characters import has_special_letters
+from ..text.variants import JOINERS
 from .mutations import shared_mutation
 from .results import Analysis
 
@@ -57,7 +58,8 @@ cdef class WordAnalyzer:
     cdef StringTable misspelled
     cdef list spellings, idle
     cdef dict capitalized, fixed, cache
-    cdef object categories, relabel
+    cdef object categories, relabel, characters
+    cdef bint has_variants  # of spelling, which the first text rules lack
     cdef Py_ssize_t cache_load
 
     def __cinit__(
@@ -76,6 +78,7 @@ cdef class WordAnalyzer:
         self.fixed = overrides.records if overrides else {}
         self.relabel = overrides.relabel if overrides and overrides.labeller else None
         self.categories, self.idle, self.cache = categories, [], {}
+        self.characters, self.has_variants = normalizer.characters, normalizer.text_rules > 1
 
     def stem(self, word):
         return self._stem(word)
@@ -109,7 +112,7 @@ cdef class WordAnalyzer:
     def spell(self, text):
         cdef vector[atom_t] atoms
         append_text(atoms, self.normalizer.fold(text))
-        return self._spell(atoms.data(), atoms.size(), "")
+        return self._spell(atoms.data(), atoms.size(), "", True)
 
     cdef inline object _stem(self, word):
         entry = self._cached(word, STEM)
@@ -155,8 +158,10 @@ cdef class WordAnalyzer:
 
     cdef object _read(self, str word, Workspace work, Depth depth, ends):
         cdef Word token = work.word
-        cdef Py_ssize_t i, start = 0
+        cdef Py_ssize_t i, size, start = 0
         fixed = self.fixed.get(to_text(token.atoms.data(), token.length)) if self.fixed else None
+        if fixed is None and token.host_end - token.host_start < token.length:
+            return self._read_host(word, work, depth, ends)
         work.ends.clear()
         work.bases.clear()
         work.base_ends.clear()
@@ -176,24 +181,79 @@ cdef class WordAnalyzer:
         if fixed is not None:
             stem = fixed[0]
         elif token.learnable:
-            stem = self._spell(work.stem.data(), work.stem.size(), word)
+            stem = self._spell(work.stem.data(), work.stem.size(), word, True)
+        elif self.has_variants:
+            stem = self._unanalyzed(word)
         if depth == STEM:
             return stem
         ends = work.worker.origins_of(work.ends.data(), work.ends.size())
         if fixed is not None and <list>work.ends == list(fixed[1]):
             bases = fixed[2]
         elif not token.learnable:
-            bases = cut(word, ends)
+            bases = [stem] if self.has_variants and len(ends) == 1 else cut(word, ends)
         else:
             bases = []
             for i in range(len(ends)):
-                bases.append(
-                    self._spell(work.bases.data() + start, work.base_ends[i] - start, word)
-                )
+                size = work.base_ends[i] - start
+                bases.append(self._spell(work.bases.data() + start, size, word, len(ends) == 1))
                 start = work.base_ends[i]
-        if not word.isascii() and has_special_letters(word):
+        if self.has_variants:
+            if token.learnable and fixed is None:
+                bases = self._respelled(word, work, bases)
+        elif not word.isascii() and has_special_letters(word):
             bases = [self._like(morph, base) for morph, base in zip(cut(word, ends), bases)]
         return stem, ends, tuple(bases)
+
+    cdef object _read_host(self, str word, Workspace work, Depth depth, ends):
+        """The stem is that of the word between the clitics, which are their own base forms."""
+        cdef Word token = work.word
+        cdef Lattice lattice = work.worker.lattice
+        cdef Py_ssize_t start = token.origins[token.host_start]
+        cdef Py_ssize_t stop = token.origins[token.host_end]
+        cdef str host = word[start:stop]
+        if depth == STEM:
+            return self._stem(host)
+        if ends is None and type(self.edges) is not EdgeModel:
+            self.edges.solve(token, lattice)
+            ends = work.worker.origins_of(lattice.path_ends.data(), lattice.path_size)
+        if ends is None or not {start, stop} <= {0, *ends}:
+            stem, inner, bases = self._answer(host, BASE_FORMS, None, (), None)
+            if ends is not None:  # another model's cuts, which ignore the clitics
+                return stem, tuple(ends), tuple(map(self.characters.spell, cut(word, ends)))
+            ends = [start, len(word)]
+        else:
+            inner = [end - start for end in ends if start < end <= stop]
+            stem, inner, bases = self._answer(host, BASE_FORMS, inner, (), None)
+        before = [end for end in ends if 0 < end <= start]
+        ends = (*before, *[start + end for end in inner], *[end for end in ends if end > stop])
+        forms = list(map(self.characters.spell, cut(word, ends)))
+        forms[len(before):len(before) + len(bases)] = bases
+        return stem, ends, tuple(forms)
+
+    cdef str _unanalyzed(self, str word):
+        """A word of another script is in lower case. An address or an emoji is as it is."""
+        if word.isascii() and word == word.lower():
+            return word
+        if not any(map(str.isalnum, word)) or any(find_addresses(word)):
+            return word
+        return self.characters.spell(word)
+
+    cdef list _respelled(self, str word, Workspace work, list bases):
+        """As in the word's usual spelling if the model knows one, and else as in the token."""
+        cdef Py_ssize_t index = self.misspelled.find(work.word.atoms.data(), work.word.length)
+        if index < 0 and (word.isascii() or not self.characters.is_respelled(word)):
+            return bases
+        usual = self.spellings[index] if index >= 0 else self.characters.spell(word)
+        morphs = self.normalizer.cut_as_key(usual, work.ends) or bases
+        bases = [
+            morph.strip(JOINERS) if self._are_alike(morph, base) else self._like(morph, base)
+            for morph, base in zip(morphs, bases)
+        ]
+        last = bases.pop()
+        return [*bases, last.removesuffix("σ") + "ς" if last.endswith("σ") else last]
+
+    cdef bint _are_alike(self, str first, str second) except -1:
+        return first == second or self.normalizer.fold(first) == self.normalizer.fold(second)
 
     cdef tuple _complete(self, str word, tuple entry, categories, list labels):
         cdef list mutations = []
@@ -224,6 +284,8 @@ cdef class WordAnalyzer:
             return [stem] if stem else []
         # A long suffix can pass for a stem, but is no part if the word's stem has lost it.
         size = len(self.normalizer.fold(stem))
+        if self.has_variants and not morphs[0].isalpha():
+            size += self.normalizer.host("".join(morphs))[0]
         texts = [
             "".join(morphs[first:stop]) if stop - first > 1 else bases[first]
             for first, stop in part_ranges(categories)
@@ -233,27 +295,43 @@ cdef class WordAnalyzer:
 
     cdef str _lemma(self, str word, str stem):
         key = self.normalizer.fold(stem) if self.capitalized and not stem.isascii() else stem
-        return self.capitalized.get(key) or self._like(word, stem)
+        if name := self.capitalized.get(key):
+            return name
+        # Words that share a key can differ, as ή and η do.
+        if self.has_variants and not word.isascii() and self.characters.is_respelled(word):
+            # Capitals show no accents.
+            if word != stem and not word.isupper() and self._are_alike(word, stem):
+                return self.characters.spell(word)
+        return self._like(word, stem)
 
     cdef str _like(self, str model, str text):
         """`text`, with as much of its start as possible spelled as `model` spells it."""
         if text == model or not has_special_letters(model) or has_special_letters(text):
             return text
-        lower, key = normalize("NFC", model.lower()), self.normalizer.fold(text)
+        if self.has_variants and "ß" not in model.lower():
+            return text
+        lower, key = self.characters.spell(model), self.normalizer.fold(text)
         for size in range(len(lower), 0, -1):
             start = self.normalizer.fold(lower[:size])
             if key.startswith(start):
                 return lower[:size] + key[len(start):]
         return text
 
-    cdef str _spell(self, const atom_t* atoms, Py_ssize_t length, str word):
+    cdef str _spell(self, const atom_t* atoms, Py_ssize_t length, str word, bint is_word):
         """The same folded text always gets the same spelling, so that it can serve as a key."""
         cdef Py_ssize_t start, index
         if self.misspelled.size():
             for start in range(max(length - SHORTEST_RESPELLED, 0) + 1):
                 index = self.misspelled.find(atoms + start, length - start)
-                if index >= 0:
+                # Only ß is as good in a compound or an affix as in the word that it is from.
+                if index >= 0 and (
+                    not self.has_variants
+                    or start == 0 and (is_word or length >= SHORTEST_RESPELLED)
+                    or "ß" in self.spellings[index]
+                ):
                     return to_text(atoms, start) + self.spellings[index]
+        if self.has_variants and is_word and length > 1 and <Py_UCS4>atoms[length - 1] == "σ":
+            return to_text(atoms, length - 1) + "ς"
         if length != len(word):
             return to_text(atoms, length)
         for index in range(length):

@@ -61,7 +61,9 @@ class Analyzer(Model):
         forms: FormModel,
     ) -> None:
         self._options: TrainingOptions = state.options
-        self._rules = rules
+        self._rules = rules = rules.with_orthography(
+            rules.orthography.keeping_apart(state.overrides.records)
+        )
         self._categories, self._state = categories, state
         self._kernel = WordAnalyzer(
             rules.normalizer, edges, forms, state.spelling, state.overrides, categories
@@ -169,7 +171,7 @@ class Analyzer(Model):
         return self._kernel.lemma(word)
 
     def fold(self, text: str) -> str:
-        """Fold case and normal forms as the model does.
+        """Fold case and spelling variants as the model does.
 
         Parameters
         ----------
@@ -230,8 +232,10 @@ class Analyzer(Model):
         aligned = align_annotations({} if annotations is None else annotations)
         pieces = (piece for each in aligned.values() for option in each for piece in option)
         base_forms = [piece.base_form for piece in pieces if piece.base_form]
-        spelling = self._state.spelling.taught([*stems.values(), *protected], base_forms, self.fold)
         normalizer = self._rules.normalizer
+        spelling = self._state.spelling.taught(
+            [*stems.values(), *protected], base_forms, normalizer
+        )
         spell = WordAnalyzer(normalizer, EdgeModel(), FormModel(), spelling).spell
         overrides = self._state.overrides.extended(
             self._kernel, normalizer, spell, aligned, stems, protected
@@ -245,6 +249,7 @@ class Analyzer(Model):
         return {
             **self._state.summary,
             "fixed_words": len(self._state.overrides.records),
+            "text_rules": self._rules.options.text_rules,
             "options": self._options.as_dict() | self._rules.options.as_dict(),
         }
 

@@ -1,12 +1,11 @@
 """From folded keys back to words as they are written: `straße`, not `strasse`, and `Helsinki`."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..io.model_file import ModelFile
-from ..text.characters import has_special_letters
+from ..text._normalizer import Normalizer
 
 Fold = Callable[[str], str]
 
@@ -21,19 +20,23 @@ class Spelling:
     """By folded word, for those that are nearly always written with capitals."""
 
     @classmethod
-    def learn(cls, counts: Mapping[str, int], respelled: Iterable[str], fold: Fold) -> "Spelling":
+    def learn(
+        cls, counts: Mapping[str, int], respelled: Iterable[str], normalizer: Normalizer
+    ) -> "Spelling":
+        fold = normalizer.fold
         totals: dict[str, int] = defaultdict(int)
         commonest: dict[str, tuple[int, str]] = {}
         for word, count in counts.items():
             if not word.islower() and word != word.lower() and (key := fold(word)) != word:
                 totals[key] += count
                 commonest[key] = max(commonest.get(key, (0, "")), (count, word))
-        capitalized = {
-            key: _composed(word)
-            for key, (_, word) in sorted(commonest.items())
-            if totals[key] >= _LEAST_CAPITAL_SHARE * (totals[key] + _count_lower(counts, key, word))
-        }
-        return cls(sorted({_composed(word.lower()) for word in respelled}), capitalized)
+        usual = {fold(word): normalizer.characters.spell(word) for word in respelled}
+        capitalized = {}
+        for key, (_, word) in sorted(commonest.items()):
+            small = sum(counts.get(form, 0) for form in {key, word.lower(), usual.get(key, key)})
+            if totals[key] >= _LEAST_CAPITAL_SHARE * (totals[key] + small):
+                capitalized[key] = normalizer.characters.tidy(word)
+        return cls(sorted(set(usual.values())), capitalized)
 
     def only(self, is_kept: Callable[[str], bool], fold: Fold) -> "Spelling":
         return Spelling(
@@ -41,13 +44,16 @@ class Spelling:
             {key: word for key, word in self.capitalized.items() if is_kept(key)},
         )
 
-    def taught(self, stems: Sequence[str], base_forms: Iterable[str], fold: Fold) -> "Spelling":
+    def taught(
+        self, stems: Sequence[str], base_forms: Iterable[str], normalizer: Normalizer
+    ) -> "Spelling":
         """With the capitals of these stems, and letters such as ß where the model has none."""
+        fold, characters = normalizer.fold, normalizer.characters
         respellings, capitalized = self.respellings(fold), dict(self.capitalized)
         for text in (*stems, *base_forms):
-            if has_special_letters(text) and fold(text) == fold(text.casefold()):
-                respellings.setdefault(fold(text), _composed(text.lower()))
-        for stem in map(_composed, stems):
+            if characters.is_respelled(text) and fold(text) == fold(text.casefold()):
+                respellings.setdefault(fold(text), characters.spell(text))
+        for stem in map(characters.tidy, stems):
             if stem.lower() != stem != fold(stem):
                 capitalized[fold(stem)] = stem
         return Spelling(sorted(respellings.values()), dict(sorted(capitalized.items())))
@@ -65,11 +71,3 @@ class Spelling:
     def read(cls, file: ModelFile) -> "Spelling":
         texts = file.strings("capitalized")
         return cls(file.strings("respelled"), dict(zip(texts[::2], texts[1::2], strict=False)))
-
-
-def _count_lower(counts: Mapping[str, int], key: str, word: str) -> int:
-    return sum(counts.get(spelling, 0) for spelling in {key, word.lower()})
-
-
-def _composed(word: str) -> str:
-    return unicodedata.normalize("NFC", word)

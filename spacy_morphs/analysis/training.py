@@ -145,6 +145,8 @@ def train_analyzer(
         If an option is unknown, or has a value that it cannot take.
     """
     options = given_options(locals(), OPTION_NAMES)
+    if segmenter is None:
+        options = segmenters.with_lang_of(words, options)
     cls, method_options, passed_on = resolve_options(method, options, segmenter)
     counts, protected = as_counts(words), strings("protected", protected)
     surface = Annotations() if annotations is None else surface_of(align_annotations(annotations))
@@ -153,13 +155,18 @@ def train_analyzer(
         segmenter = segmenters.train_segmenter(
             counts, annotations=surface, protected=protected, progress=progress, **passed_on
         )
-    rules = segmenter._rules if segmenter else TextRules(TextOptions.pick(passed_on))
-    listed = segmenters.list_words(rules, counts, method_options, surface, not segmenter)
+    if segmenter:
+        rules = segmenter._rules
+    else:
+        rules = TextRules(TextOptions.pick(passed_on))
+        rules = segmenters.learn_rules(rules, counts, method_options, surface)
+    hosts = segmenters.without_clitics(counts, rules, method_options)
+    listed = segmenters.list_words(rules, hosts, method_options, surface, not segmenter)
     rare = segmenters.seen_once(listed, counts, rules, method_options, surface)
     job = TrainingJob(listed, rules, surface, Annotations(), None, progress, rare)
     if given:
         segmenter = segmenters.hold_to_min_count(given, counts, method_options.min_count)
-    spelling = Spelling.learn(counts, listed.spellings, rules.normalizer.fold)
+    spelling = Spelling.learn(hosts, listed.spellings, rules.normalizer)
     model = cls._train(
         job, segmenter, AnalyzerState(method_options, job.summary(), spelling, Overrides())
     )

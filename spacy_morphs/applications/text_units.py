@@ -13,14 +13,20 @@ from ..models.options import FoldingOptions
 from ..segmentation._decoder import cut
 from ..segmentation.segmenter import Segmenter
 from ..syntax.constructions.model import Constructions
-from ..text.characters import HYPHENS, find_addresses
-from ..text.sentences import token_splitter
+from ..text._normalizer import MAX_WORD_LENGTH
+from ..text.addresses import find_addresses
+from ..text.characters import HYPHENS
 
 UNITS = ("words", "morphs", "stems", "parts", "constructions")
 
+_STEMS = ("stems", "parts")
 _CACHED_TOKENS, _LONGEST_CACHED = 1 << 17, 64
-_JOINT = regex.compile(f"[{HYPHENS}'\u2019\u2018:]")
-_WORDLIKE = regex.compile(r"[\p{L}\p{N}\p{Extended_Pictographic}]")
+# A model of the first text rules keeps these two.
+_FIRST_JOINT = regex.compile(f"[{HYPHENS}'\u2019\u2018:]")
+_FIRST_WORDLIKE = regex.compile(r"[\p{L}\p{N}\p{Extended_Pictographic}]")
+_JOINT = regex.compile(f"[{HYPHENS}'\u2019\u2018\u02bc\u00b4\u05be:_]")
+_IN_CODE = regex.compile(r"[[[:punct:]]&&[[:ascii:]]--[.,]]|(?<!\d)[.,]|[.,](?!\d)", regex.VERSION1)
+_WORDLIKE = regex.compile(rf"{_FIRST_WORDLIKE.pattern}|\p{{Regional_Indicator}}")
 
 
 @public
@@ -39,7 +45,8 @@ class TextUnits:
     lang : str, optional
         The language whose case rules fold the words, if there is no model.
     split_joints : bool, default True
-        Split tokens at hyphens, apostrophes and colons.
+        Split tokens at hyphens, apostrophes, colons and underscores, but for a word such as
+        `aujourd'hui` that the model knows.
 
     Raises
     ------
@@ -64,26 +71,29 @@ class TextUnits:
         if not isinstance(constructions, Constructions | None):
             raise OptionError("constructions must come from load or train_constructions")
         if model is None:
-            self._fold = FoldingOptions(lang).normalizer.fold
+            options = FoldingOptions(lang)
+            self._normalizer = options.normalizer
         elif lang in (None, model._rules.options.lang):
-            self._fold = model._rules.normalizer.fold
+            options, self._normalizer = model._rules.options, model._rules.normalizer
         else:
             raise OptionError(
                 f"lang is the model's, {model._rules.options.lang!r}, and cannot change"
             )
+        self._tokenizer = options.tokenizer
+        self._is_wordlike = (_FIRST_WORDLIKE if options.text_rules == 1 else _WORDLIKE).search
         self.model, self.constructions = model, constructions
         self.lang, self.split_joints = lang, split_joints
         self.units = self._choose(units)
         # Kinds are told apart, so that a match of both stem and morph counts twice.
         tags = {name: f"{name[:-1]}:" if len(self.units) > 1 else "" for name in self.units}
         self._construction_tag = tags.pop("constructions", None)
-        self._cutters = [(tag, self._cutter(name)) for name, tag in tags.items()]
+        self._cutters = [(tag, self._cutter(name), name in _STEMS) for name, tag in tags.items()]
         self._cached = lru_cache(_CACHED_TOKENS)(self._of_token)
 
     def __call__(self, text: str) -> list[str]:
         require_text(text)
         found: list[str] = []
-        for token in token_splitter().tokens(text):
+        for token in self._tokenizer.tokens(text):
             found += (self._cached if len(token) <= _LONGEST_CACHED else self._of_token)(token)
         if self.constructions is not None and (tag := self._construction_tag) is not None:
             found += [tag + match.pattern for match in self.constructions.find_text(text)]
@@ -113,7 +123,7 @@ class TextUnits:
         return tuple(dict.fromkeys(names))
 
     def _cutter(self, name: str) -> Callable[[str], Iterable[str]]:
-        model, fold = self.model, self._fold
+        model, fold = self.model, self._normalizer.fold
         if name == "words":
             return lambda word: [fold(word)]
         if not isinstance(model, Analyzer):
@@ -128,10 +138,38 @@ class TextUnits:
         return lambda word: map(fold, cut(word, model._kernel.read(word)[1]))
 
     def _of_token(self, token: str) -> list[str]:
-        is_split = self.split_joints and _JOINT.search(token) and not any(find_addresses(token))
         return [
             tag + unit
-            for word in filter(_WORDLIKE.search, _JOINT.split(token) if is_split else [token])
-            for tag, units_of in self._cutters
-            for unit in filter(_WORDLIKE.search, units_of(word))
+            for word, is_clitic in self._words(token)
+            if self._is_wordlike(word)
+            for tag, units_of, is_stem in self._cutters
+            if not (is_clitic and is_stem)
+            for unit in filter(self._is_wordlike, units_of(word))
+        ]
+
+    def _words(self, token: str) -> list[tuple[str, bool]]:
+        """The words in a token, and whether each is a clitic."""
+        if token.isalpha() or any(find_addresses(token)):
+            return [(token, False)]
+        if self._tokenizer.text_rules == 1:
+            return [
+                (word, False)
+                for word in (_FIRST_JOINT.split(token) if self.split_joints else [token])
+            ]
+        if not self.split_joints:
+            return [(token.removesuffix("."), False)]  # so that `Dr.` finds `Dr`
+        start, end, is_whole = self._normalizer.host(token)
+        host, joint = token[start:end], _JOINT
+        if (
+            len(host) <= MAX_WORD_LENGTH
+            and any(map(str.isdigit, host))
+            and any(map(str.isalpha, host))
+        ):
+            words = [word for part in joint.split(host) for word in _IN_CODE.split(part)]
+        else:
+            words = [host] if is_whole else joint.split(host)
+        return [
+            *((word, True) for word in joint.split(token[:start])),
+            *((word, False) for word in words),
+            *((word, True) for word in joint.split(token[end:])),
         ]

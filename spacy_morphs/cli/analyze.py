@@ -1,5 +1,6 @@
 """`spacy-morphs analyze`"""
 
+from functools import partial
 from typing import Annotated
 
 from ..checks import require_choice
@@ -21,16 +22,19 @@ def analyze(
     tokenized: common.Tokenized = False,
     stems: common.StemsFile = None,
     protected: common.ProtectedFile = None,
+    source_format: common.From = "auto",
+    column: common.ColumnName = None,
+    unwrap: common.AlwaysUnwrap = False,
     encoding: common.Encoding = "utf-8",
 ) -> None:
     """Give the morphs, base forms and stem of each word in text."""
-    converter(model, to, tokenized, stems, protected, encoding).print(file, encoding)
+    reading = common.reading_of(locals())
+    converter(model, to, stems, protected, encoding).print(file, reading)
 
 
 def converter(
     model: str,
     to: str = "tsv",
-    tokenized: bool = False,
     stems: str | None = None,
     protected: str | None = None,
     encoding: str = "utf-8",
@@ -44,4 +48,4 @@ def converter(
         analyzer = analyzer.with_overrides(
             **common.read_overrides(encoding, protected, None, stems)
         )
-    return common.Converter(lambda blocks: WRITERS[to](analyzer, blocks, tokenized), f".{to}")
+    return common.Converter(partial(WRITERS[to], analyzer), f".{to}")

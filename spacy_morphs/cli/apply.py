@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 from ..errors import InputError, OptionError
-from ..io.files import read_blocks
+from ..io.corpus.reading import Reading
 from ..io.outputs import check_writable, write_atomically
 from . import analyze, common, find, pipelines, score, segment
 from .common import argument, flag, option
@@ -26,7 +26,7 @@ _CONVERTERS: dict[str, Callable[..., common.Converter]] = {
     "pipeline": pipelines.converter,
 }
 _FILE_OPTIONS = ("fixed", "protected", "stems")
-_OPTIONS = ("to", "marker", "details", "tokenized", "overlapping", "tokens", "summary")
+_OPTIONS = ("to", "marker", "details", "overlapping", "tokens", "summary")
 
 # A worker's thread keeps its converter from file to file. Threads cannot share a spaCy pipeline.
 _kept = threading.local()
@@ -36,7 +36,7 @@ class _Request(NamedTuple):
     kind: str
     model: str
     options: dict[str, Any]
-    encoding: str
+    reading: Reading
     drafts: Path
     """New in each run, so that no worker answers with the model of an earlier one."""
 
@@ -68,6 +68,9 @@ def apply(
     overlapping: find.Overlapping = False,
     tokens: Annotated[bool, flag("Score each token, as `score` does.", "--tokens")] = False,
     summary: Annotated[bool, flag("Score only each whole file.", "--summary")] = False,
+    source_format: common.From = "auto",
+    column: common.ColumnName = None,
+    unwrap: common.AlwaysUnwrap = False,
     encoding: common.Encoding = "utf-8",
     quiet: common.Quiet = False,
 ) -> None:
@@ -82,7 +85,9 @@ def apply(
     kind = _kind(model)
     if kind == "analyzer" and (marker or details or fixed):  # these ask for its segmenter
         kind = "segmenter"
-    options = _options(kind, context.params)
+    options, reading = _options(kind, context.params), common.reading_of(context.params)
+    if tokenized and kind in ("segmenter", "pipeline"):
+        raise OptionError(f"--tokenized is not an option for a model of kind {kind!r}")
     suffix = _CONVERTERS[kind](model, **options).suffix
     sources = name_outputs(inputs, Path(output), suffix)
     existing = [path for path in sources if os.path.exists(path)]
@@ -101,7 +106,7 @@ def apply(
         connect(workers, scheduler) as cluster,
         common.progress_bar(quiet) as progress,
     ):
-        job = _Request(kind, os.path.realpath(model), options, encoding, drafts)
+        job = _Request(kind, os.path.realpath(model), options, reading, drafts)
         results = cluster.map(partial(_convert_file, job), tasks, lambda task: task[1], sizes)
         for done, (draft, path) in enumerate(zip(results, sources, strict=True), 1):
             publish(draft, path)
@@ -140,7 +145,7 @@ def _convert_file(job: _Request, task: tuple[int, str]) -> Path:
         _kept.converter, _kept.job = _CONVERTERS[job.kind](job.model, **job.options), job
     converter: common.Converter = _kept.converter
     draft = job.drafts / str(number)
-    blocks = converter.convert(read_blocks(source, job.encoding, converter.whole_lines))
+    blocks = converter.results(source, job.reading)
     try:
         with write_atomically(draft) as file:
             file.writelines(encode_blocks(blocks, converter.encoding))

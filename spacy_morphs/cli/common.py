@@ -8,7 +8,9 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from ..io.files import PathLike, read_blocks
+from ..checks import given_options, require_choice
+from ..io.corpus.reading import TEXT_FORMATS, OpenText, Reading
+from ..io.files import PathLike
 from ..progress import Progress
 from ..text.markers import MARKERS
 from .output_checks import check_standard_output
@@ -36,10 +38,25 @@ Encoding = Annotated[str, option("Read text in this encoding.", "NAME")]
 InputFormat = Annotated[
     str,
     option(
-        "Read running text or word lists. With auto, a file is text unless it has counts.",
-        "auto|text|counts",
+        "Read plain text or word lists, or take each line for one sentence of tokens. With auto, "
+        "JSON lines, CoNLL-U and .spacy files are known too.",
+        "auto|text|sentences|counts",
     ),
 ]
+_TEXT_FORMAT = (
+    "With auto, know JSON lines, CoNLL-U and .spacy files. With text, read any file as plain text. "
+    "With sentences, take each line for one sentence of tokens.",
+    "auto|text|sentences",
+)
+TextFormat = Annotated[str, option(*_TEXT_FORMAT)]
+From = Annotated[str, option(*_TEXT_FORMAT, "--from")]
+ColumnName = Annotated[
+    str | None, option("Read this column of a CSV or TSV file, or this key of JSON lines.", "NAME")
+]
+Unwrap = Annotated[
+    bool | None, option("Join the lines of each paragraph. By default, do so if they look wrapped.")
+]
+AlwaysUnwrap = Annotated[bool, flag("Join the lines of each paragraph.", "--unwrap")]
 Tokenized = Annotated[bool, flag("Take only white space as separating tokens.", "--tokenized")]
 Quiet = Annotated[bool, flag("Show no progress.", "--quiet", "-q")]
 MarkerName = Annotated[
@@ -71,32 +88,42 @@ RequiredInputs = Annotated[
 Workers = Annotated[int | None, option("Share the files among this many Dask processes.", "N")]
 Scheduler = Annotated[str | None, option("Share the files among a Dask cluster.", "ADDRESS")]
 Wordfreq = Annotated[str | None, option("Learn from wordfreq's list.", "LANG")]
-Lang = Annotated[str | None, option("Follow the case rules of this language.", "LANG")]
+Lang = Annotated[str | None, option("Follow the spelling rules of this language.", "LANG")]
 StemsFile = Annotated[
     str | None, option("Give the words of this table the stems that it lists.", "FILE", "--stems")
 ]
 
 
 class Converter(NamedTuple):
-    """A loaded model with its options. Each call of `convert` takes the blocks of one text."""
+    """A loaded model with its options. Each call of `convert` takes one text."""
 
-    convert: Callable[[Iterable[str]], Iterable[str | bytes]]
+    convert: Callable[[OpenText], Iterable[str | bytes]]
     suffix: str
     encoding: str = "utf-8"
     """Of the results."""
     whole_lines: bool = True
 
-    def print(self, file: str, encoding: str) -> None:
+    def results(self, file: PathLike, reading: Reading) -> Iterable[str | bytes]:
+        return self.convert(reading.open_as_it_comes(file, self.whole_lines))
+
+    def print(self, file: str, reading: Reading) -> None:
         check_standard_output([file])
-        write_blocks(self.convert(read_blocks(file, encoding, self.whole_lines)), self.encoding)
+        write_blocks(self.results(file, reading), self.encoding)
+
+
+def reading_of(params: Mapping[str, Any]) -> Reading:
+    """From a command's parameters. One that applies a model has `--from` for `--format`."""
+    if "source_format" in params:
+        require_choice("--from", params["source_format"], TEXT_FORMATS)
+    format = params.get("source_format") or params.get("format", "auto")
+    return Reading(format, **given_options(params, ["encoding", "column", "tokenized", "unwrap"]))
 
 
 def count_inputs(
     files: list[PathLike],
+    reading: Reading,
     progress: Progress | None,
     *,
-    format: str,
-    encoding: str,
     wordfreq: str | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -105,10 +132,10 @@ def count_inputs(
     from ..io.corpus.cluster_counts import count_on_cluster
     from ..io.corpus.wordfreq_lists import wordfreq_counts
 
+    listed = wordfreq_counts(wordfreq) if wordfreq else {}
     with connect(workers, scheduler) as cluster:
-        counts = count_on_cluster(cluster, files, progress, format=format, encoding=encoding)
-    if wordfreq:
-        counts.add(wordfreq_counts(wordfreq))
+        counts = count_on_cluster(cluster, files, reading, progress)
+    counts.add(listed)
     return counts
 
 

@@ -1,11 +1,11 @@
 """`spacy-morphs concordance`"""
 
-from itertools import islice
+from itertools import chain, islice
 from typing import Annotated
 
 from ..checks import require_choice
 from ..formats.tables import TABLE_FORMATS, format_table, printable
-from ..io.files import STANDARD_STREAM, read_lines
+from ..io.files import STANDARD_STREAM
 from . import common
 from .common import Tokenized, argument, option
 from .constructions import TableFormat
@@ -23,20 +23,25 @@ def concordance(
     overlapping: Overlapping = False,
     tokenized: Tokenized = False,
     format: TableFormat = "text",
+    source_format: common.From = "auto",
+    column: common.ColumnName = None,
+    unwrap: common.AlwaysUnwrap = False,
     encoding: common.Encoding = "utf-8",
 ) -> None:
     """Show each use of one construction in its context."""
+    reading = common.reading_of(locals())
     from ..checks import whole_number
     from ..models.loading import load
     from ..syntax.constructions.results import ConcordanceLine
 
     require_choice("format", format, TABLE_FORMATS)
     check_standard_output([file])
-    found = load(model, "constructions").concordance(
+    constructions, text = load(model, "constructions"), reading.open_as_it_comes(file)
+    found = constructions.concordance(
         pattern,
-        read_lines(file, encoding),
+        chain.from_iterable(text.lines()),
         width=width,
-        tokenized=tokenized,
+        tokenized=bool(text.splitting),
         overlapping=overlapping,
     )
     found = islice(found, None if top is None else whole_number("top", top, 0))

@@ -16,12 +16,15 @@ def count(
     ] = None,
     format: common.InputFormat = "auto",
     encoding: common.Encoding = "utf-8",
+    column: common.ColumnName = None,
+    unwrap: common.Unwrap = None,
     workers: common.Workers = None,
     scheduler: common.Scheduler = None,
     force: common.Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Count the words of text, as a list to train on: commonest first, in UTF-8."""
+    reading = common.reading_of(locals())
     from ..io.corpus.sources import list_files
 
     files = list_files(inputs)
@@ -30,9 +33,7 @@ def count(
     else:
         check_standard_output(inputs)
     with common.progress_bar(quiet) as progress:
-        counts = common.count_inputs(
-            files, progress, format=format, encoding=encoding, workers=workers, scheduler=scheduler
-        )
+        counts = common.count_inputs(files, reading, progress, workers=workers, scheduler=scheduler)
     words = sorted(counts, key=counts.__getitem__, reverse=True)
     text = "".join([f"{counts[word]}\t{word}\n" for word in words])
     if output is None:

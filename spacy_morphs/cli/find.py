@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from ..checks import require_choice
 from ..formats.tables import format_table
-from ..io.files import STANDARD_STREAM, split_lines
+from ..io.corpus.reading import OpenText
+from ..io.files import STANDARD_STREAM
 from . import common
 from .common import Tokenized, flag, option
 
@@ -33,22 +34,24 @@ def find(
             "--format",
         ),
     ] = "jsonl",
+    source_format: common.From = "auto",
+    column: common.ColumnName = None,
+    unwrap: common.AlwaysUnwrap = False,
     encoding: common.Encoding = "utf-8",
 ) -> None:
     """Find constructions in text. Offsets count the characters of the line."""
-    converter(model, format, tokenized, overlapping).print(file, encoding)
+    reading = common.reading_of(locals())
+    converter(model, format, overlapping).print(file, reading)
 
 
-def converter(
-    model: str, to: str = "jsonl", tokenized: bool = False, overlapping: bool = False
-) -> common.Converter:
+def converter(model: str, to: str = "jsonl", overlapping: bool = False) -> common.Converter:
     from ..models.loading import load
 
     require_choice("format", to, _FORMATS)
     constructions = load(model, "constructions")
 
-    def convert(blocks: Iterable[str]) -> Iterator[str]:
-        lines = map(split_lines, blocks)
+    def convert(text: OpenText) -> Iterator[str]:
+        lines, tokenized = text.lines(), bool(text.splitting)
         if to == "jsonl":
             return _json_lines(constructions, lines, tokenized, overlapping)
         return format_table(_HEADER, _rows(constructions, lines, tokenized, overlapping), to)

@@ -16,21 +16,32 @@ def interpolate(
         option("Give one for each model and then the cache, or else --held-out.", "X", "--weight"),
     ] = None,
     cache: Annotated[int, option("Also predict from this many recent tokens.")] = 0,
+    format: common.TextFormat = "auto",
+    tokenized: common.Tokenized = False,
     encoding: common.Encoding = "utf-8",
+    column: common.ColumnName = None,
+    unwrap: common.Unwrap = None,
     force: common.Force = False,
     quiet: common.Quiet = False,
 ) -> None:
     """Mix n-gram models, and a cache of recent tokens."""
-    from ..io.corpus.sentence_lines import read_sentence_lines
+    from ..io.corpus.sentences import TextFiles
     from ..io.corpus.sources import list_files
     from ..models.loading import load
     from ..ngrams import mixture
+    from ..ngrams.text_files import FileSentences
+    from ..text.tokenizer import tokenizer_for
 
     files = list_files([held_out] if held_out else [])
     check_output(output, [*models, *files], force)
+    loaded = [load(path, "ngrams") for path in models]
+    # The text is read as `score` would read it.
+    tokenizers = [model._tokenizer for model in loaded]
+    format = "sentences" if None in tokenizers else format
+    text = TextFiles(tuple(files), encoding, tokenized, "file", format, column, unwrap)
     mixed = mixture.interpolate(
-        [load(path, "ngrams") for path in models],  # type: ignore[misc]  # it refuses a mixture
-        read_sentence_lines(files, encoding) if held_out else None,
+        loaded,  # type: ignore[arg-type]  # it refuses a mixture
+        FileSentences(text, tokenizers[0] or tokenizer_for()) if held_out else None,
         weights=weights or None,
         cache=cache,
     )

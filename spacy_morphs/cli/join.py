@@ -1,10 +1,10 @@
 """`spacy-morphs join`"""
 
-from functools import partial
-
-from ..io.files import STANDARD_STREAM
+from ..io.files import STANDARD_STREAM, read_blocks
 from ..text.markers import DEFAULT_MARKER, get_marker
 from . import common
+from .output_checks import check_standard_output
+from .standard_output import write_blocks
 
 
 def join(
@@ -14,5 +14,5 @@ def join(
 ) -> None:
     """Undo `segment`."""
     style = get_marker(marker)
-    convert = partial(map, style.join)
-    common.Converter(convert, ".txt", encoding, style.needs_whole_lines).print(file, encoding)
+    check_standard_output([file])
+    write_blocks(map(style.join, read_blocks(file, encoding, style.needs_whole_lines)), encoding)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from ..checks import require_choice
 from ..errors import InputError, ModelFileError, MorphsError
 from ..formats.tables import json_line
-from ..io.files import lines_of
+from ..io.corpus.reading import OpenText
 from . import common
 
 _TOKEN_EXTENSION = "token._."
@@ -23,9 +24,9 @@ def converter(model: str, to: str = "jsonl") -> common.Converter:
     require_choice("--to", to, ("jsonl", "spacy"))
     pipeline = cache(lambda: _load(model))
 
-    def convert(blocks: Iterable[str]) -> Iterator[str | bytes]:
+    def convert(text: OpenText) -> Iterator[str | bytes]:
         nlp = pipeline()
-        docs = nlp.pipe(_lines(blocks, nlp.max_length))
+        docs = nlp.pipe(_lines(text, nlp.max_length))
         return _json_lines(nlp, docs) if to == "jsonl" else _doc_bin(docs)
 
     return common.Converter(convert, f".{to}")
@@ -42,8 +43,8 @@ def _load(folder: str) -> Any:
         raise ModelFileError(f"cannot load {folder} as a spaCy pipeline: {error}") from None
 
 
-def _lines(blocks: Iterable[str], longest: int) -> Iterator[str]:
-    for number, line in enumerate(lines_of(blocks), 1):
+def _lines(text: OpenText, longest: int) -> Iterator[str]:
+    for number, line in enumerate(chain.from_iterable(text.lines()), 1):
         if len(line) > longest:
             raise LongLineError(f"line {number}: spaCy takes at most {longest:,} characters a line")
         yield line

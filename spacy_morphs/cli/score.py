@@ -3,19 +3,24 @@
 import dataclasses
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise, tee
-from typing import TYPE_CHECKING, Annotated
+import re
+from collections.abc import Callable, Iterator
+from itertools import accumulate, chain, pairwise, tee
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..errors import OptionError
-from ..io.files import STANDARD_STREAM, split_lines
+from ..io.corpus.reading import OpenText
+from ..io.files import STANDARD_STREAM
 from . import common
 from .common import flag
 
 if TYPE_CHECKING:
+    from ..ngrams.base import LanguageModel
     from ..ngrams.scores import Scores, Totals
+
+_RESERVED = re.compile("</?s>|<unk>")
 
 
 def score(
@@ -25,11 +30,16 @@ def score(
     summary: Annotated[
         bool, flag("Print only the figures of the whole text, as JSON.", "--summary")
     ] = False,
+    tokenized: common.Tokenized = False,
+    source_format: common.From = "auto",
+    column: common.ColumnName = None,
+    unwrap: common.AlwaysUnwrap = False,
     encoding: common.Encoding = "utf-8",
     quiet: Annotated[bool, flag("Show no totals.", "--quiet", "-q")] = False,
 ) -> None:
     """Print each line's bits, words and unknown words, and then the cross-entropy."""
-    converter(model, tokens, summary, None if quiet else _tell).print(file, encoding)
+    reading = common.reading_of(locals())
+    converter(model, tokens, summary, None if quiet else _tell).print(file, reading)
 
 
 def converter(
@@ -45,17 +55,15 @@ def converter(
         raise OptionError("give --tokens or --summary, not both")
     language_model = load(model, "ngrams")
 
-    def convert(text: Iterable[str]) -> Iterator[str]:
+    def convert(text: OpenText) -> Iterator[str]:
         total = Totals()
-        blocks, again = tee(map(split_lines, text))
-        batches = language_model.score_batches(
-            [line for line in lines if line.strip()] for lines in again
-        )
-        for lines, scores in zip(blocks, batches, strict=True):
+        runs, again = tee(_sentences(language_model, lines, text) for lines in text.lines())
+        batches = language_model.score_batches(list(chain.from_iterable(run)) for run in again)
+        for run, scores in zip(runs, batches, strict=True):
             total += scores.total
             if not summary:
-                rows = _token_rows(scores) if tokens else _sentence_rows(scores)
-                yield "".join([next(rows) if line.strip() else "\n" for line in lines])
+                bounds = [0, *accumulate(map(len, run))]
+                yield "".join(_token_rows(scores, bounds) if tokens else _line_rows(scores, bounds))
         if summary:
             yield _summary(total)
         elif total.words and tell:
@@ -78,11 +86,32 @@ def _tell(total: "Totals") -> None:
     )
 
 
-def _sentence_rows(scores: "Scores") -> Iterator[str]:
+def _sentences(model: "LanguageModel", lines: list[str], text: OpenText) -> list[list[Any]]:
+    """Those of each line, as training reads them. One with <s>, </s> or <unk> is as it is."""
+    tokenizer = model._tokenizer
+
+    def split(line: str) -> list[Any]:
+        if tokenizer is None or ("<" in line and _RESERVED.search(line)):
+            return [line] if line.strip() else []
+        if text.splitting or not model._cuts_tokens:
+            return tokenizer.sentences(line, text.splitting)
+        # As strings, so that punctuation counts as no word.
+        return [line[spans[0][0] : spans[-1][1]] for spans in tokenizer.spans(line)]
+
+    return list(map(split, lines))
+
+
+def _line_rows(scores: "Scores", bounds: list[int]) -> Iterator[str]:
+    import numpy as np
+
+    firsts = [start for start, stop in pairwise(bounds) if stop > start]
     columns = (scores.log_probs / -math.log(2), scores.words, scores.unknown_words)
-    return map("{:.3f}\t{}\t{}\n".format, *(column.tolist() for column in columns))
+    sums = (np.add.reduceat(column, np.array(firsts, int)).tolist() for column in columns)
+    rows = map("{:.3f}\t{}\t{}\n".format, *sums)
+    return (next(rows) if stop > start else "\n" for start, stop in pairwise(bounds))
 
 
-def _token_rows(scores: "Scores") -> Iterator[str]:
+def _token_rows(scores: "Scores", bounds: list[int]) -> Iterator[str]:
     bits = list(map("{:.3f}".format, scores.surprisals.tolist()))
-    return (" ".join(bits[start:stop]) + "\n" for start, stop in pairwise(scores.offsets.tolist()))
+    offsets = scores.offsets[bounds].tolist()
+    return (" ".join(bits[start:stop]) + "\n" for start, stop in pairwise(offsets))

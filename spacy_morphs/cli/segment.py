@@ -1,11 +1,13 @@
 """`spacy-morphs segment`"""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Annotated
 
-from ..io.files import STANDARD_STREAM, split_lines
+from ..io.corpus.reading import OpenText
+from ..io.corpus.text_kinds import TextKind
+from ..io.files import STANDARD_STREAM
 from ..text.markers import DEFAULT_MARKER, get_marker
 from . import common
 from .common import flag
@@ -25,10 +27,14 @@ def segment(
     details: Annotated[
         bool, flag("Print JSON, with offsets, categories and confidences.", "--details")
     ] = False,
+    source_format: common.From = "auto",
+    column: common.ColumnName = None,
+    unwrap: common.AlwaysUnwrap = False,
     encoding: common.Encoding = "utf-8",
 ) -> None:
     """Mark the morphs in text, one line out for each line in."""
-    converter(model, marker, fixed, protected, details, encoding).print(file, encoding)
+    reading = common.reading_of(locals())
+    converter(model, marker, fixed, protected, details, encoding).print(file, reading)
 
 
 def converter(
@@ -46,12 +52,22 @@ def converter(
     if fixed or protected:
         segmenter = segmenter.with_overrides(**common.read_overrides(encoding, protected, fixed))
     if details:
-        return common.Converter(partial(map, _describer(segmenter)), ".jsonl")
+        describe = _describer(segmenter)
+        return common.Converter(lambda text: map(describe, text.lines()), ".jsonl")
     mark = partial(segmenter.segment_text, marker=marker)
-    return common.Converter(partial(map, mark), ".seg", encoding, style.needs_whole_lines)
+    return common.Converter(
+        lambda text: map(mark, _line_for_line(text)), ".seg", encoding, style.needs_whole_lines
+    )
 
 
-def _describer(segmenter: "Segmenter") -> Callable[[str], str]:
+def _line_for_line(text: OpenText) -> Iterator[str]:
+    """A record's own line breaks become spaces."""
+    if text.kind is TextKind.TEXT:
+        return text.blocks()
+    return ("".join(" ".join(line.splitlines()) + "\n" for line in run) for run in text.lines())
+
+
+def _describer(segmenter: "Segmenter") -> Callable[[list[str]], str]:
     @lru_cache(_CACHED_TOKENS)
     def describe(token: str) -> str:
         morphs = [
@@ -61,6 +77,4 @@ def _describer(segmenter: "Segmenter") -> Callable[[str], str]:
         parts = segmenter.compound_parts(token)
         return json.dumps({"token": token, "morphs": morphs, "parts": parts}, ensure_ascii=False)
 
-    return lambda block: "".join(
-        f"[{', '.join(map(describe, line.split()))}]\n" for line in split_lines(block)
-    )
+    return lambda lines: "".join(f"[{', '.join(map(describe, line.split()))}]\n" for line in lines)

@@ -16,8 +16,11 @@ def suggest(
     number: Annotated[int, option("Print this many.", None, "--number", "-n", min=1)] = 100,
     format: common.InputFormat = "auto",
     encoding: common.Encoding = "utf-8",
+    column: common.ColumnName = None,
+    unwrap: common.Unwrap = None,
 ) -> None:
     """Print the words most worth labelling next, as annotations ready to correct."""
+    reading = common.reading_of(locals())
     from ..annotations import format_annotations
     from ..errors import InputError
     from ..io.corpus.sources import count_files
@@ -25,7 +28,7 @@ def suggest(
     from ..segmentation import suggesting
 
     segmenter = load(model, "segmenter")
-    words = count_files(inputs, format, encoding) if inputs else None
+    words = count_files(inputs, reading) if inputs else None
     if not (guesses := suggesting.suggest(segmenter, number, words)):
         raise InputError("there are no unlabelled words to choose from. Name a file of words")
     write_blocks([format_annotations(guesses)], encoding)

@@ -1,13 +1,12 @@
 """Running text with its analyses: as a table, JSON lines, CoNLL-U, or stems alone."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
 from ..analysis.analyzer import Analyzer
 from ..analysis.results import Analysis
-from ..io.files import split_lines
-from ..text.sentences import sentence_spans, token_splitter
+from ..io.corpus.reading import OpenText
 from .tables import json_line, row_writer
 
 _CACHED_TOKENS = 1 << 17
@@ -17,10 +16,10 @@ _MISC_ESCAPES = str.maketrans({"\\": "\\\\", "|": "\\p", ",": "\\c", " ": "\\s",
 _mutation_text = lru_cache(1 << 12)(str)
 
 
-def _line_tokens(blocks: Iterable[str], tokenized: bool) -> Iterator[list[list[str]]]:
-    """For each block, the tokens of each of its lines."""
-    split = str.split if tokenized else token_splitter().tokens
-    return (list(map(split, split_lines(block))) for block in blocks)
+def _line_tokens(analyzer: Analyzer, text: OpenText) -> Iterator[list[list[str]]]:
+    """For each run of lines, the tokens of each."""
+    split = analyzer._rules.options.tokenizer.tokens if not text.splitting else str.split
+    return (list(map(split, lines)) for lines in text.lines())
 
 
 def _by_token(analyzer: Analyzer, write: Callable[[Analysis], str]) -> Callable[[str], str]:
@@ -38,10 +37,10 @@ def _cells(a: Analysis) -> list[str]:
     return [a.word, a.stem, a.lemma, *map(" ".join, lists), " ".join(a.parts)]
 
 
-def _tsv(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
+def _tsv(analyzer: Analyzer, text: OpenText) -> Iterator[str]:
     delimit, number = row_writer("tsv"), 0
     heading, row = delimit(["line", *_COLUMNS]), _by_token(analyzer, lambda a: delimit(_cells(a)))
-    for lines in _line_tokens(blocks, tokenized):
+    for lines in _line_tokens(analyzer, text):
         parts = [heading]
         for number, tokens in enumerate(lines, number + 1):  # noqa: B020
             parts.append(f"{number}\t".join(["", *map(row, tokens)]))
@@ -50,14 +49,14 @@ def _tsv(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator
     yield heading
 
 
-def _jsonl(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
+def _jsonl(analyzer: Analyzer, text: OpenText) -> Iterator[str]:
     describe = _by_token(analyzer, lambda analysis: json_line(_fields(analysis))[:-1])
-    for lines in _line_tokens(blocks, tokenized):
+    for lines in _line_tokens(analyzer, text):
         yield "".join(f"[{', '.join(map(describe, tokens))}]\n" for tokens in lines)
 
 
-def _stems(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
-    for lines in _line_tokens(blocks, tokenized):
+def _stems(analyzer: Analyzer, text: OpenText) -> Iterator[str]:
+    for lines in _line_tokens(analyzer, text):
         yield "".join(" ".join(analyzer.stem_batch(tokens)) + "\n" for tokens in lines)
 
 
@@ -67,14 +66,14 @@ def _conllu_row(a: Analysis) -> str:
     return "\t".join([a.word, " ".join(a.lemma.split()), *"______", "|".join(misc)])
 
 
-def _conllu(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Iterator[str]:
+def _conllu(analyzer: Analyzer, text: OpenText) -> Iterator[str]:
     row, number = _by_token(analyzer, _conllu_row), 0
-    for block in blocks:
+    for block in text.blocks():
         rows = []
-        for spans in sentence_spans(block, tokenized):
+        for spans in analyzer._rules.options.tokenizer.spans(block, text.splitting):
             number += 1
-            text = " ".join(block[spans[0][0] : spans[-1][1]].split())
-            rows.append(f"# sent_id = {number}\n# text = {text}\n")
+            shown = " ".join(block[spans[0][0] : spans[-1][1]].split())
+            rows.append(f"# sent_id = {number}\n# text = {shown}\n")
             for i, (start, end) in enumerate(spans, 1):
                 attached = "|SpaceAfter=No" if block[end : end + 1].strip() else ""
                 rows.append(f"{i}\t{row(block[start:end])}{attached}\n")
@@ -82,7 +81,7 @@ def _conllu(analyzer: Analyzer, blocks: Iterable[str], tokenized: bool) -> Itera
         yield "".join(rows)
 
 
-WRITERS: dict[str, Callable[[Analyzer, Iterable[str], bool], Iterator[str]]] = {
+WRITERS: dict[str, Callable[[Analyzer, OpenText], Iterator[str]]] = {
     "tsv": _tsv,
     "jsonl": _jsonl,
     "conllu": _conllu,

@@ -13,10 +13,14 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_o
 
 from ..checks import check_names, real_number, require_choice, strings, whole_number
 from ..errors import OptionError
+from ..io.model_file import ModelFile
 from ..text._normalizer import Normalizer
-from ..text.characters import HYPHENS, Characters
+from ..text._tokenizer import Tokenizer
+from ..text.characters import HYPHENS, TEXT_RULES, Characters
+from ..text.tokenizer import tokenizer_for
 
 OptionsT = TypeVar("OptionsT", bound="Options")
+FoldingT = TypeVar("FoldingT", bound="FoldingOptions")
 
 
 class Range(NamedTuple):
@@ -33,7 +37,8 @@ class Options:
 
     @classmethod
     def names(cls) -> list[str]:
-        return [field.name for field in dataclasses.fields(cls)]
+        """Of those that a user can give."""
+        return [field.name for field in dataclasses.fields(cls) if field.name != "text_rules"]
 
     @classmethod
     def pick(cls: type[OptionsT], given: Mapping[str, Any]) -> OptionsT:
@@ -46,7 +51,7 @@ class Options:
         return cls(**given)
 
     def as_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+        return {name: getattr(self, name) for name in self.names()}
 
 
 @dataclass(frozen=True)
@@ -65,10 +70,24 @@ class FoldingOptions(Options):
     lang: str | None = None
     fold_case: bool = True
     normalize: bool = True
+    text_rules: Annotated[int, Range(1, TEXT_RULES)] = TEXT_RULES
 
     @cached_property
     def normalizer(self) -> Normalizer:
-        return Normalizer(Characters(**FoldingOptions.pick(vars(self)).as_dict()))
+        folding = FoldingOptions.pick(vars(self)).as_dict()
+        return Normalizer(Characters(**folding, text_rules=self.text_rules))
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return tokenizer_for(self.lang, self.text_rules)
+
+    def write(self, file: ModelFile, name: str) -> None:
+        file.header |= {name: self.as_dict(), "text_rules": self.text_rules}
+
+    @classmethod
+    def read(cls: type[FoldingT], file: ModelFile, name: str) -> FoldingT:
+        options = cls.checked(file.value(name, dict))
+        return dataclasses.replace(options, text_rules=file.value("text_rules", int))
 
 
 @dataclass(frozen=True)

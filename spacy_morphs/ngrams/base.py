@@ -9,6 +9,7 @@ import numpy as np
 from .._core.arrays import Flags, Float32s, Float64s
 from ..checks import many_words
 from ..models.base import Model
+from ..text._tokenizer import Tokenizer
 from .marks import join_flags, word_starts
 from .scores import Scores
 from .tokens import END, START, Sentence, TokenNumbers, number_tokens
@@ -25,6 +26,7 @@ class LanguageModel(Model):
 
     kind = "ngrams"
     marker: str
+    _text_rules: int
 
     def log_prob(self, tokens: Sentence) -> float:
         """Score one sentence, with its end.
@@ -138,6 +140,16 @@ class LanguageModel(Model):
     @abstractmethod
     def _isolated_log_probs(self, text: TokenNumbers, names: list[str]) -> Float32s:
         """For what `number_tokens` returns."""
+
+    @property
+    @abstractmethod
+    def _tokenizer(self) -> Tokenizer | None:
+        """That of running text, or None if the model takes lines as they are written."""
+
+    @property
+    @abstractmethod
+    def _cuts_tokens(self) -> bool:
+        """Whether its units are letters or morphs, so that it sets punctuation apart itself."""
 
     def _scores(
         self, text: TokenNumbers, names: list[str], log_probs: Float32s, unknown: Flags

@@ -14,6 +14,7 @@ from ..about import __version__
 from ..checks import real_number, whole_number
 from ..errors import InputError, OptionError
 from ..io.model_file import ModelFile
+from ..text._tokenizer import Tokenizer
 from .base import LanguageModel
 from .cache import cache_log_probs
 from .model import NgramModel
@@ -48,6 +49,7 @@ class Mixture(LanguageModel):
         self.models, self.cache = _checked_models(models, cache), int(cache)
         self.weights = _checked_weights(weights, len(self.models), bool(cache))
         self.marker, self._summary = self.models[0].marker, summary
+        self._text_rules = max(model._text_rules for model in self.models)
 
     def score(self, sentences: Iterable[Sentence]) -> Scores:
         return next(self.score_batches([sentences]))
@@ -81,6 +83,15 @@ class Mixture(LanguageModel):
     def _isolated_log_probs(self, text: TokenNumbers, names: list[str]) -> Float32s:
         rows, _ = _model_rows(self.models, text, names, isolated=True)
         return _mix(rows, self.weights[: len(self.models)]).astype(np.float32)
+
+    @property
+    def _tokenizer(self) -> Tokenizer | None:
+        own = [model._tokenizer for model in self.models]
+        return None if None in own else own[0]
+
+    @property
+    def _cuts_tokens(self) -> bool:
+        return all(model._cuts_tokens for model in self.models)
 
     def _facts(self) -> dict[str, Any]:
         return {

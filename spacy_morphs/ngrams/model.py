@@ -11,6 +11,7 @@ from .._core.strings import StringTable
 from .._core.token_index import TokenIndex
 from ..checks import require_many, strings
 from ..io.model_file import ModelFile
+from ..text._tokenizer import Tokenizer
 from ._scorer import SentenceScorer
 from ._token_reader import CharacterModel, TokenReader
 from .base import LanguageModel
@@ -23,6 +24,8 @@ from .units import UnitSplitter
 
 if TYPE_CHECKING:
     from ..segmentation.segmenter import Segmenter
+
+_JUDGED_WORDS, _MOST_SPLIT_SHARE = 2000, 0.005
 
 
 class NgramModel(LanguageModel):
@@ -38,7 +41,7 @@ class NgramModel(LanguageModel):
         summary: dict[str, Any],
     ) -> None:
         self._table = table
-        self.marker = units.options.marker
+        self.marker, self._text_rules = units.options.marker, units.options.text_rules
         self._units, self._vocabulary, self._summary = units, vocabulary, summary
         self._scorer = table.scorer()
         # An imported model scores as it does in other tools, where <unk> is the whole price.
@@ -156,6 +159,22 @@ class NgramModel(LanguageModel):
         return self._token_log_probs(text, names, self._spells_unknown, isolated=True)[0]
 
     @cached_property
+    def _tokenizer(self) -> Tokenizer | None:
+        if self._text_rules == 1 or self.marker != "none" or self._summary.get("imported"):
+            return None
+        tokenizer = self._units.options.tokenizer
+        if self._cuts_tokens:
+            return tokenizer
+        # With words such as `home.` among its commonest, it learned from lines as they are.
+        common = self.vocabulary[len(RESERVED) : _JUDGED_WORDS]
+        n_split = sum(len(tokenizer.tokens(word)) > 1 for word in common)
+        return tokenizer if n_split <= _MOST_SPLIT_SHARE * len(common) else None
+
+    @property
+    def _cuts_tokens(self) -> bool:
+        return self._units.options.units != "words"
+
+    @cached_property
     def _character_model(self) -> CharacterModel:
         return CharacterModel(self._vocabulary, len(RESERVED))
 
@@ -174,7 +193,14 @@ class NgramModel(LanguageModel):
     def _facts(self) -> dict[str, Any]:
         summary = dict(self._summary)
         options = summary.pop("options", {}) | self._units.options.as_dict()
-        return {"ngrams": len(self), "by_order": list(self._sizes), **summary, "options": options}
+        rules = {"text_rules": self._text_rules}
+        return {
+            "ngrams": len(self),
+            "by_order": list(self._sizes),
+            **summary,
+            **rules,
+            "options": options,
+        }
 
     def _fill(self, file: ModelFile) -> None:
         file.header["summary"] = self._summary

@@ -13,10 +13,11 @@ from .._core.strings import StringTable
 from ..about import __version__
 from ..checks import check_names, checks_keywords, given_options
 from ..errors import MorphsWarning, OptionError
+from ..io.corpus.sentences import TextFiles, lang_of
 from ..models.base import Model, segmenter_of
 from ..models.options import FoldingOptions
 from ..progress import Progress
-from ..text.sentences import token_splitter
+from ..text.tokenizer import tokenizer_for
 from ..text.word_counts import WordCounts
 from ..text.word_order import check_spaced
 from . import clustering
@@ -27,6 +28,7 @@ from .options import NgramOptions, Smoothing, Unit
 from .private_words import without_private
 from .search import NgramSearch
 from .table import NgramTable
+from .text_files import FileSentences
 from .tokens import RESERVED, START, UNKNOWN, Sentence
 from .units import UnitOptions, UnitSplitter
 
@@ -156,7 +158,13 @@ def train_ngrams(
     """
     options = given_options(locals(), OPTION_NAMES)
     segmenter = segmenter_of(segmenter)
+    if segmenter is None and lang is None and lang_of(sentences):
+        options["lang"] = lang_of(sentences)
     settings, unit_options = resolve_options(options, segmenter)
+    if isinstance(sentences, TextFiles):
+        sentences = FileSentences(sentences, unit_options.tokenizer, unit_options.marker)
+    if isinstance(held_out, TextFiles):
+        held_out = FileSentences(held_out, unit_options.tokenizer, unit_options.marker)
     corpus = read_corpus(sentences, held_out, progress)
     unit_options = unit_options.with_marker_for(corpus.names)
     if unit_options.units == "words":
@@ -231,9 +239,9 @@ def _settle_segmenter(
 def _words_of(tokens: Mapping[str, int]) -> Counter[str]:
     """A segmenter that learned from running text holds them without their punctuation."""
     words: Counter[str] = Counter()
-    splitter = token_splitter()
+    tokenizer = tokenizer_for()
     for token, count in tokens.items():
-        for word in [token] if token.isalpha() else {token, *splitter.tokens(token)}:
+        for word in [token] if token.isalpha() else {token, *tokenizer.tokens(token)}:
             words[word] += count
     return words
 

@@ -60,26 +60,28 @@ class UnitSplitter:
     def of_token(self, token: str) -> list[str]:
         if self.options.units == "words":
             return [token if self.are_tokens else self._fold(token)]
-        if self.segmenter is None:
-            pieces = list(self._fold(token))
-        else:
-            pieces = list(map(self._fold, self.segmenter.segment(token)))
         if token.isalnum():
-            return [*pieces, BOUNDARY]
+            return [*self._pieces(token), BOUNDARY]
         # Punctuation around a word is set apart, so that text scores alike tokenised or not.
-        inside = [i for i, piece in enumerate(pieces) if not _is_punctuation(piece)]
-        start, stop = (inside[0], inside[-1] + 1) if inside else (0, 0)
-        words = [*"".join(pieces[:start]), pieces[start:stop], *"".join(pieces[stop:])]
+        if self.options.text_rules > 1:
+            words = list(map(self._pieces, self.options.tokenizer.tokens(token) or [token]))
+        else:
+            words = _with_marks_apart(self._pieces(token))
         return [unit for word in words if word for unit in (*word, BOUNDARY)]
 
+    def _pieces(self, word: str) -> list[str]:
+        if self.segmenter is None:
+            return list(self._fold(word))
+        return list(map(self._fold, self.segmenter.segment(word)))
+
     def write(self, file: ModelFile) -> None:
-        file.header["units"] = self.options.as_dict()
+        self.options.write(file, "units")
         if self.segmenter is not None:
             file.put_part("segmenter", self.segmenter._pack())
 
     @classmethod
     def read(cls, file: ModelFile) -> "UnitSplitter":
-        options, part = UnitOptions.checked(file.value("units", dict)), file.part("segmenter")
+        options, part = UnitOptions.read(file, "units"), file.part("segmenter")
         file.require((part is not None) == (options.units == "morphs"), "its units do not fit")
         return cls(options, None if part is None else unpack_model(part, "segmenter"))
 
@@ -88,6 +90,14 @@ class UnitSplitter:
         if self.segmenter is not None:
             return lru_cache(_CACHED_PIECES)(self.segmenter._rules.normalizer.fold)
         return self.options.normalizer.fold
+
+
+def _with_marks_apart(pieces: list[str]) -> list[list[str]]:
+    """What a model of the first text rules does in place of tokenizing."""
+    inside = [i for i, piece in enumerate(pieces) if not _is_punctuation(piece)]
+    start, stop = (inside[0], inside[-1] + 1) if inside else (0, 0)
+    before, after = "".join(pieces[:start]), "".join(pieces[stop:])
+    return [*map(list, before), pieces[start:stop], *map(list, after)]
 
 
 def _is_punctuation(piece: str) -> bool:

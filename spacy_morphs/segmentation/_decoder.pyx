@@ -113,6 +113,8 @@ cdef class DecoderWorker:
                 tagger.solve(self.word, self.lattice)
             found = [CATEGORIES[self.lattice.path_states[i]] for i in range(self.lattice.path_size)]
         if not token.isalpha():
+            if tagger is not None:
+                _tag_clitics(self.word, ends, found)
             _tag_letterless(cut(token, ends), found)
         return tuple(found)
 
@@ -187,6 +189,21 @@ cdef int _forbid_other_cuts(Word word, tuple ends) except -1:
             at += 1
         word.constraints[at] = FORCED
     word.plain = False
+    return 0
+
+
+@cython.boundscheck(True)
+cdef int _tag_clitics(Word word, tuple ends, list categories) except -1:
+    cdef Py_ssize_t start = word.origins[word.host_start], stop = word.origins[word.host_end]
+    if word.host_end - word.host_start < word.length:
+        for i, end in enumerate(ends):
+            if end <= start:
+                categories[i] = "prefix"
+            elif i and ends[i - 1] >= stop:
+                categories[i] = "suffix"
+        inside = [i for i, end in enumerate(ends) if start < end <= stop]
+        if inside and "stem" not in categories:
+            categories[inside[-1 if categories[inside[0]] == "prefix" else 0]] = "stem"
     return 0
 
 

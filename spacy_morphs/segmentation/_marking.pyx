@@ -4,7 +4,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libcpp.vector cimport vector
 
 from .._core.strings cimport append_text, atom_t, extend, plain_text, to_text
-from ..text._word_counter cimport find_tokens
+from ..text._tokenizer cimport find_runs
 from ._decoder cimport Decoder, DecoderWorker
 
 
@@ -27,7 +27,7 @@ def mark_cuts(
     marked.reserve(2 * worker.text.size())
     while at < <Py_ssize_t>worker.text.size():
         with nogil:
-            at = find_tokens(worker.normalizer, worker.text, at, worker.starts, worker.stops)
+            at = find_runs(worker.normalizer, worker.text, at, worker.starts, worker.stops)
             worker.clear_answer()
             worker.run()
             for i in range(<Py_ssize_t>worker.starts.size()):

@@ -20,6 +20,9 @@ from .._core.strings cimport StringTable, append_text, same_atoms, to_text
 # Sums of counts stay exact in a double, and far from overflow when words are cut into morphs.
 MAX_TOTAL_COUNT = 2**53
 
+# The share of its uses for a spelling to be shown. Capitals have no ß and no Greek accents.
+cdef double LEAST_RESPELLED = 1 / 3.0
+
 cdef object _REQUIRED = object()
 
 
@@ -51,12 +54,14 @@ cdef int64_t _checked_count(text, count) except -1:
     return count
 
 
-cdef inline bint _is_respelled(text, const vector[atom_t]& token, Word word) except -1:
+cdef inline bint _is_respelled(
+    Normalizer normalizer, text, const vector[atom_t]& token, Word word
+) except -1:
     """Whether folding did more than change case, as to ß or a final sigma."""
     if <size_t>word.length == token.size():
         if same_atoms(token.const_data(), word.atoms.data(), word.length):
             return False
-    return text.casefold() != text.lower()
+    return not text.isascii() and normalizer.characters.is_respelled(text)
 
 
 @cython.final
@@ -95,13 +100,16 @@ cdef class WordList:
                 if given is _REQUIRED:
                     count = max(min_count - counts[index], 0)
                 counts[index] += count
-                if _is_respelled(text, token, word):
-                    spellings[index] = max(spellings.get(index, (0, "")), (count, text))
+                if _is_respelled(normalizer, text, token, word):
+                    best, uses = spellings.get(index, ((0, ""), 0))
+                    spellings[index] = max(best, (count, text)), uses + count
                 total += count
                 if total > most:
                     raise InputError("the counts add up to more than 2**53")
         self.spellings = [
-            text for index, (_, text) in spellings.items() if counts[index] >= min_count
+            text
+            for index, ((_, text), uses) in spellings.items()
+            if counts[index] >= min_count and uses >= LEAST_RESPELLED * counts[index]
         ]
         _arrange(self, table, constraints, counts, min_count, seed)
 

@@ -332,8 +332,9 @@ class Segmenter(Model):
         if not rare:
             return self
         words, categories = self._words.without(rare), self._categories.without(rare)
+        rules = self._rules.with_orthography(self._rules.orthography.without(rare.__contains__))
         model = self._drop_own(
-            rare, SegmenterState(self._rules, self._options, self._summary, words, categories)
+            rare, SegmenterState(rules, self._options, self._summary, words, categories)
         )
         model._spellings = tuple(
             w for w in self._spellings if self._rules.normalizer.fold(w) not in rare
@@ -345,6 +346,7 @@ class Segmenter(Model):
         return {
             **self._summary,
             "fixed_words": len(self._rules.fixed),
+            "text_rules": self._rules.options.text_rules,
             "scripts": list(self._rules.scripts or ()),
             "options": self._options.as_dict() | self._rules.options.as_dict(),
         }

@@ -11,7 +11,12 @@ from ..errors import InputError, OptionError, excerpt
 from ..io.model_file import ModelFile
 from ..models.options import TextOptions
 from ..text._normalizer import MAX_WORD_LENGTH, Normalizer
-from ..text.characters import Characters
+from ..text.bare_words import learn_variants
+from ..text.characters import Characters, language_of
+from ..text.clitics import Clitics, learn_clitics
+from ..text.orthography import Orthography
+from ..text.training_counts import TrainingCounts
+from ..text.variants import usual_letters
 
 FixedAnalyses = Mapping[str, Sequence[str]]
 
@@ -27,12 +32,39 @@ class TextRules:
     fixed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     scripts: tuple[str, ...] | None = None
     """The scripts of the training words. None before training, when all are welcome."""
+    orthography: Orthography = field(default_factory=Orthography)
 
     @cached_property
     def normalizer(self) -> Normalizer:
-        options = self.options.as_dict()
+        options, learned = self.options.as_dict(), self.orthography
         units = options.pop("units")
-        return Normalizer(Characters(**options, scripts=self.scripts), units, self.fixed)
+        characters = Characters(
+            **options,
+            text_rules=self.options.text_rules,
+            scripts=self.scripts,
+            letters=learned.letters,
+        )
+        return Normalizer(characters, units, self.fixed, learned)
+
+    def learned_from(
+        self, counts: Mapping[str, int], least_count: int, named: Iterable[str]
+    ) -> "TextRules":
+        """With the orthography of these words. It lists none that is rarer than `least_count`."""
+        if not self.options.protect:
+            return self
+        words, learned = TrainingCounts(counts), Orthography()
+        if self.options.normalize:
+            learned = Orthography(usual_letters(language_of(self.options.lang), words.letters()))
+        fold = self.with_orthography(learned).normalizer.fold
+        if self.options.normalize and self.options.fold_case:
+            learned = Orthography(learned.letters, *learn_variants(words, fold, least_count))
+        learned = dataclasses.replace(learned, clitics=learn_clitics(words, fold, least_count))
+        return self.with_orthography(learned.keeping_apart(set(map(fold, named))))
+
+    def with_orthography(self, learned: Orthography) -> "TextRules":
+        if learned is self.orthography:
+            return self
+        return dataclasses.replace(self, orthography=learned)
 
     def with_fixed(self, fixed: FixedAnalyses | None, protected: Iterable[str] = ()) -> "TextRules":
         if not isinstance(fixed, Mapping | None):
@@ -54,7 +86,16 @@ class TextRules:
         return dataclasses.replace(self, fixed=dict(sorted((kept | added).items())))
 
     def write(self, file: ModelFile) -> None:
-        file.header |= {"text": self.options.as_dict(), "scripts": self.scripts}
+        learned = self.orthography
+        self.options.write(file, "text")
+        file.header |= {"scripts": self.scripts, "letters": learned.letters}
+        file.put_strings("variants", [*learned.variants, *learned.capital_variants])
+        file.put_strings(
+            "variants.usual", [*learned.variants.values(), *learned.capital_variants.values()]
+        )
+        file.header["capital_variants"] = len(learned.capital_variants)
+        file.put_strings("clitics", learned.clitics.forms)
+        file.put_strings("wholes", learned.clitics.wholes)
         file.put_strings("fixed", [morph for morphs in self.fixed.values() for morph in morphs])
         file.put_integers("fixed.sizes", [len(morphs) for morphs in self.fixed.values()])
 
@@ -66,7 +107,26 @@ class TextRules:
         remaining = iter(morphs)
         analyses = [tuple(islice(remaining, size)) for size in sizes.tolist()]
         return cls(
-            TextOptions.checked(file.value("text", dict)),
+            TextOptions.read(file, "text"),
             {"".join(analysis): analysis for analysis in analyses},
             tuple(strings("scripts", file.value("scripts", list))),
+            _read_orthography(file),
         )
+
+
+def _read_orthography(file: ModelFile) -> Orthography:
+    letters = None if file.header.get("letters") is None else file.value("letters", dict)
+    file.require(
+        all(isinstance(b, str) and len(a) == 1 <= len(b) <= 2 for a, b in (letters or {}).items()),
+        "its letters are amiss",
+    )
+    bare, usual = file.strings("variants"), file.strings("variants.usual")
+    file.require(list(map(len, bare)) == list(map(len, usual)), "its variants do not add up")
+    clitics = Clitics(tuple(file.strings("clitics")), tuple(file.strings("wholes")))
+    pairs, n_anywhere = (
+        zip(bare, usual, strict=True),
+        len(bare) - file.value("capital_variants", int),
+    )
+    return Orthography(
+        letters, dict(islice(pairs, min(max(n_anywhere, 0), len(bare)))), dict(pairs), clitics
+    )

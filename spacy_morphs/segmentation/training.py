@@ -3,7 +3,9 @@
 import contextlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import accumulate
+from dataclasses import replace
+from itertools import accumulate, filterfalse
+from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
@@ -15,6 +17,7 @@ from ..errors import InputError, OptionError
 from ..models.loading import methods, model_class
 from ..models.options import FoldingOptions, TextOptions, TrainingOptions
 from ..progress import Progress
+from ..text.clitics import has_joint
 from ..text.privacy import can_spare, private_tokens
 from ..text.word_counts import WordCounts, warn_too_long
 from ._word_list import WordList
@@ -170,22 +173,29 @@ def train_segmenter(
         If an option is unknown, or has a value that it cannot take.
     """
     options = given_options(locals(), OPTION_NAMES)
+    if not continue_from:
+        options = with_lang_of(words, options)
     cls, text_options, method_options = resolve_options(method, options, continue_from)
     labelled = _checked(annotations, "annotations")
     counts = as_counts(words)
     rules, earlier, held = TextRules(text_options), None, {}
     if isinstance(continue_from, BaselineSegmenter):
-        rules, earlier = TextRules(text_options, continue_from._rules.fixed), continue_from._words
+        own, earlier = continue_from._rules, continue_from._words
+        text_options = replace(text_options, text_rules=own.options.text_rules)
+        rules = replace(own, options=text_options, scripts=None)
         counts, new, held = WordCounts(), counts, dict(earlier.items())
         counts.add(held)
         counts.add(new)
+    else:
+        rules = learn_rules(rules, counts, method_options, labelled)
     protected = strings("protected", protected)
     rules = rules.with_fixed(fixed, protected)
     for word, alternatives in labelled.items():
         for morphs in alternatives:
             check_length(word, morphs)
             rules.normalizer.atom_cuts(morphs)
-    word_list = list_words(rules, counts, method_options, labelled, held=held)
+    hosts = without_clitics(counts, rules, method_options, keeps_suffixes=True)
+    word_list = list_words(rules, hosts, method_options, labelled, held=held)
     rare = seen_once(word_list, counts, rules, method_options, labelled)
     job = TrainingJob(word_list, rules, labelled, _checked(dev, "dev"), earlier, progress, rare)
     inherited = continue_from.labeller if continue_from else None
@@ -199,6 +209,50 @@ def train_segmenter(
     model._spellings = tuple(sorted(set(spellings)))
     model = model._without(rare)
     return model.with_overrides(_closest_analyses(model, labelled) | dict(fixed or {}), protected)
+
+
+def with_lang_of(words: Words, options: dict[str, Any]) -> dict[str, Any]:
+    lang = words._lang if isinstance(words, WordCounts) else None
+    return {"lang": lang} | options if lang else options
+
+
+def learn_rules(
+    rules: TextRules, counts: Mapping[str, int], options: TrainingOptions, named: Iterable[str]
+) -> TextRules:
+    is_text = isinstance(counts, WordCounts) and counts._has_text and not options.keep_private
+    if not _are_counts(counts):
+        return rules
+    return rules.learned_from(counts, max(options.min_count, 1 + is_text), named)
+
+
+def _are_counts(counts: Mapping[str, int]) -> bool:
+    """Anything else is left for the list of words to refuse, as it says why."""
+    words, values = set(map(type, counts)), set(map(type, counts.values()))
+    return all(issubclass(kind, str) for kind in words) and all(issubclass(k, Real) for k in values)
+
+
+def without_clitics(
+    counts: Mapping[str, int],
+    rules: TextRules,
+    options: TrainingOptions,
+    keeps_suffixes: bool = False,
+) -> Mapping[str, int]:
+    """`l'église` counts as `église`. A private word stays as it is, and so is left out."""
+    if rules.options.text_rules == 1 or not _are_counts(counts):
+        return counts
+    marked = filterfalse(str.isalpha, counts)
+    joined = {word: counts[word] for word in marked if has_joint(word) or word.endswith("-")}
+    hidden, hosts = () if options.keep_private else private_tokens(joined), {}
+    for word, count in joined.items():
+        start, end, _ = rules.normalizer.host(word)
+        host = word[start:] if keeps_suffixes else word[start:end]
+        if host != word and word not in hidden and count > 0:
+            hosts[word] = host
+    totals = dict(counts) if hosts else {}
+    for word, host in hosts.items():
+        totals[word] -= joined[word]
+        totals[host] = totals.get(host, 0) + joined[word]
+    return totals or counts
 
 
 def list_words(

@@ -19,7 +19,7 @@ from ..errors import InputError, excerpt
 from ..io.model_file import ModelFile, unpack_strings
 from ..progress import Progress
 from ..text._normalizer import MAX_WORD_LENGTH
-from ..text.characters import main_scripts
+from ..text.scripts import main_scripts
 from ..text.word_counts import WordCounts
 from ._word_list import MAX_TOTAL_COUNT, WordList
 from .rare_words import RareWords
@@ -70,8 +70,8 @@ def as_counts(words: Words) -> Mapping[str, int]:
             f"expected a mapping of counts or an iterable of words, not {type(words).__name__}. "
             "Use read_counts for a word list and count_words for running text"
         )
-    if hasattr(words, "items"):
-        return words  # type: ignore[return-value]
+    if hasattr(words, "items"):  # a pandas Series is no mapping
+        return words if isinstance(words, Mapping) else _summed(words.items())
     try:
         counts = Counter(words)
     except TypeError as error:
@@ -85,6 +85,13 @@ def as_counts(words: Words) -> Mapping[str, int]:
             "Use count_words for running text and read_counts for a word list"
         )
     return WordCounts._of_tokens(counts)
+
+
+def _summed(items: Iterable[tuple[str, int]]) -> dict[str, int]:
+    totals: dict[str, int] = {}
+    for word, count in items:
+        totals[word] = totals[word] + count if word in totals else count
+    return totals
 
 
 @dataclass(frozen=True)

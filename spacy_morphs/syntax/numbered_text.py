@@ -12,7 +12,7 @@ from ..about import __version__
 from ..checks import Sentences, require_sentences
 from ..errors import InputError
 from ..io.corpus.sentences import TextFiles
-from ..io.files import split_lines
+from ..models.options import FoldingOptions
 from ..progress import Progress
 from ..text._normalizer import Normalizer
 from ..text._numbering import Numberer
@@ -59,7 +59,7 @@ class NumberedText:
 
 def number_text(
     sentences: Sentences | Iterable[Sentences],
-    normalizer: Normalizer,
+    options: FoldingOptions,
     *,
     min_count: int,
     seed: int,
@@ -67,7 +67,8 @@ def number_text(
     by_document: bool = False,
     progress: Progress | None = None,
 ) -> NumberedText:
-    numberer = Numberer(normalizer, joins_codes=True)
+    normalizer = options.normalizer
+    numberer = Numberer(normalizer, options.tokenizer)
     ends = _read(sentences, numberer, by_document, progress)
     warn_too_long(numberer.too_long)
     text = numberer.take_text()
@@ -101,10 +102,11 @@ def number_text(
 
 def shown_form(spelling: str, normalizer: Normalizer) -> str:
     """In lower case if case is folded, but really spelled: straße, not strasse."""
-    lower = spelling.lower()
-    if lower == spelling:
+    if spelling.isascii() and spelling.islower():
         return spelling
-    key = normalizer.fold(spelling)
+    key, lower = normalizer.fold(spelling), spelling.lower()
+    if any(map(str.isalpha, spelling)):  # the joiners of an emoji are no noise
+        lower = normalizer.characters.spell(spelling)
     return next(form for form in (lower, key, spelling) if normalizer.fold(form) == key)
 
 
@@ -114,15 +116,17 @@ def _read(
     """Number it all, and return where each document ends."""
     ends = []
     if isinstance(source, TextFiles):
-        for blocks in source._blocks(progress):
-            for block in blocks:
-                if source.documents == "line":
-                    for line in split_lines(block):
-                        numberer.add_text(line, source.tokenized)
+        for text in source._texts(progress):
+            if source.documents == "line":
+                for lines in text.lines():
+                    for line in lines:
+                        numberer.add_text(line, text.splitting)
                         ends.append(len(numberer))
-                else:
-                    numberer.add_text(block, source.tokenized)
-                _check_size(numberer)
+                    _check_size(numberer)
+            else:
+                for block in text.blocks():
+                    numberer.add_text(block, text.splitting)
+                    _check_size(numberer)
             ends.append(len(numberer))
         return ends
     require_sentences(source)

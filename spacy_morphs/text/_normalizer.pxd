@@ -4,7 +4,7 @@
 # be folded one character at a time. A normalizer may be shared by threads; a `Word` may not.
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libcpp.vector cimport vector
 
 from .._core.strings cimport StringTable, atom_t
@@ -13,7 +13,6 @@ from .._core.trie cimport TrieMatches, Trie
 
 cdef enum:
     MAX_LENGTH = 500  # characters of a token that is cut
-    LEAST_CODE_LENGTH = 8
 
 cpdef enum Kind:
     LETTER = 1
@@ -30,6 +29,10 @@ cpdef enum Trait:
     MARK = 1 << 24  # joins the character before it
     ORDERED = 1 << 25  # a mark that normalisation may swap with its like
     COMPLEX = 1 << 26  # folds or clusters in a way that depends on its neighbours
+    IGNORED = 1 << 27  # is in no key
+    VOWEL_SIGN = 1 << 28  # a mark that can start a morph
+    LATIN = 1 << 29
+    LIKE_LATIN = 1 << 30  # Greek or Cyrillic
 
 
 @cython.final
@@ -43,6 +46,7 @@ cdef class Word:
     cdef vector[int32_t] origins
     cdef bint plain  # only known letters, each folded to one atom, and every cut inside is free
     cdef bint learnable  # not a number, an address or the like
+    cdef int32_t host_start, host_end  # of the word without its clitics
 
     cdef TrieMatches matches
     cdef StringTable pairs  # of neighbouring atoms, with the no-split rule's verdict on each
@@ -53,7 +57,8 @@ cdef class Word:
 
 @cython.final
 cdef class Normalizer:
-    cdef object characters
+    cdef readonly object characters
+    cdef readonly int text_rules
     cdef uint32_t[::1] descriptions  # by code point; 0 until first met
     cdef bint has_no_split
     cdef bint has_rules
@@ -61,21 +66,27 @@ cdef class Normalizer:
     cdef bint has_units
     cdef StringTable fixed
     cdef vector[vector[int32_t]] fixed_cuts
+    cdef StringTable variants  # words without their marks
+    cdef vector[atom_t] usual_forms  # in step with their atoms
+    cdef int32_t first_capital_variant
+    cdef StringTable clitics  # each with its joint, and a joint alone if any suffix can follow it
+    cdef StringTable wholes  # words with a joint that is not a clitic's
+    cdef bint has_variants
     cdef list idle  # words to fold into
 
     cpdef str fold(self, text)
     # The token is not empty. False if it is too long, and then the word is not set.
     cdef int normalize(self, const atom_t* token, Py_ssize_t length, Word word) except -1 nogil
-    # The start and end of each word in a token, leaving out punctuation, numbers and addresses.
-    # False if the token is too long.
-    cdef int find_words(
-        self, const atom_t* token, Py_ssize_t length, Word word, vector[int64_t]& bounds
-    ) except -1 nogil
 
     cdef uint32_t _describe(self, atom_t character) except 0 nogil
     cdef int _fold(self, const atom_t* token, int32_t length, Word word) except -1 nogil
     cdef int _fold_in_python(self, const atom_t* token, int32_t length, Word word) except -1
     cdef int _mark_joints(self, Word word) except -1 nogil
+    cdef void _restore_marks(self, const atom_t* token, Word word) noexcept nogil
+    cdef void _find_host(self, const atom_t* token, Word word) noexcept nogil
+    cdef bint _may_be_suffix(
+        self, const atom_t* token, Word word, int32_t start, int32_t joint
+    ) noexcept nogil
     cdef int _protect_addresses(self, Word word) except -1
     cdef int _protect_units(self, Word word) except -1 nogil
     cdef int _apply_no_split(self, Word word) except -1 nogil
@@ -83,14 +94,6 @@ cdef class Normalizer:
         self, const atom_t* key, int32_t key_length, Word word, int32_t start, int32_t end
     ) noexcept nogil
     cdef void _fix_parts(self, Word word) noexcept nogil
-
-
-# Makes one word of a code such as `sk_live_4eC39`: letters, digits and ASCII punctuation, with a
-# digit among them. Its pieces could be too short to be known as private.
-# `word` and `bounds` are as `find_words` left them.
-cdef void join_code(
-    const atom_t* token, int64_t length, Word word, vector[int64_t]& bounds
-) noexcept nogil
 
 
 cdef inline bint is_letter(uint8_t kind) noexcept nogil:

@@ -1,23 +1,20 @@
 cimport cython
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 import numpy as np
 
 from ..errors import InputError, excerpt
 
 from .._core.lattice cimport FORBIDDEN, FORCED, FREE
-from .._core.strings cimport append_text, is_letter_or_digit, plain_text, to_text
+from .._core.strings cimport append_text, is_upper, plain_text, to_text
 
 MAX_WORD_LENGTH = MAX_LENGTH
-SHORTEST_CODE = LEAST_CODE_LENGTH
-
-
-cdef extern from "Python.h":
-    bint is_digit "Py_UNICODE_ISDECIMAL"(atom_t character) noexcept nogil
 
 cdef enum:
     LONGEST_CLITIC = 2  # letters after an opening apostrophe that is not a quotation mark
     MOST_PAIRS = 1 << 18
+    MIXED = (1 << 29) | (1 << 30)  # the traits of two alphabets with look-alikes
+    MIDDLE_DOT = 0xB7
 
 
 cdef inline uint8_t _kind(uint32_t description) noexcept nogil:
@@ -49,13 +46,41 @@ cdef void _settle_punctuation(Word word) noexcept nogil:
                 kinds[i] = Kind.SYMBOL
 
 
-cdef inline bint _links(Word word, int32_t i) noexcept nogil:
-    """Whether this is a hyphen or a colon inside a word."""
-    return (
-        (word.kinds[i] == Kind.ALONE or word.atoms[i] == c":")
-        and i + 1 < word.length
-        and is_alphanumeric(word.kinds[i + 1])
-    )
+cdef inline bint _is_hebrew(atom_t atom) noexcept nogil:
+    return 0x5D0 <= atom <= 0x5F2
+
+
+cdef inline bint _is_joint(atom_t atom) noexcept nogil:
+    return atom == c"'" or atom == c":" or atom == 0x2019
+
+
+cdef void _settle_inner_marks(Word word) noexcept nogil:
+    """The dot of `l·l` and Hebrew's gershayim are letters. The sign of `§:n` is like a number."""
+    cdef const atom_t* atoms = word.atoms.data()
+    cdef uint8_t* kinds = word.kinds.data()
+    cdef int32_t i
+    for i in range(1, word.length - 1):
+        if is_letter(kinds[i]) or not is_letter(kinds[i + 1]):
+            continue
+        if _is_joint(atoms[i]) and <Py_UCS4>atoms[i - 1] in "§%‰°€$£":
+            kinds[i - 1] = Kind.DIGIT
+        elif is_letter(kinds[i - 1]) and (
+            atoms[i] == MIDDLE_DOT
+            or atoms[i] == c'"' and _is_hebrew(atoms[i - 1]) and _is_hebrew(atoms[i + 1])
+        ):
+            kinds[i], word.constraints[i] = kinds[i + 1], FORBIDDEN
+
+
+cdef bint _are_capitals(
+    const atom_t* token, Word word, int32_t start, int32_t end, const atom_t* usual
+) noexcept nogil:
+    """Whether all the letters that differ from the usual ones are."""
+    cdef int32_t i
+    for i in range(start, end):
+        if word.atoms[i] != usual[i - start]:
+            if word.origins[i] < 0 or not is_upper(token[word.origins[i]]):
+                return False
+    return True
 
 
 cdef bint _may_hold_address(Word word) noexcept nogil:
@@ -66,33 +91,6 @@ cdef bint _may_hold_address(Word word) noexcept nogil:
         if word.atoms[i] == c"." and is_letter(word.kinds[i + 1]):
             return True
     return False
-
-
-cdef void join_code(
-    const atom_t* token, int64_t length, Word word, vector[int64_t]& bounds
-) noexcept nogil:
-    cdef int64_t i, start = 0, end = length
-    cdef bint has_digit = False
-    if bounds.empty() or word.plain or not word.learnable:
-        return
-    # A number in brackets beside a word is the mark of a note.
-    for i in range(bounds.front()):
-        if token[i] == u"]" or token[i] == u")":
-            start = i
-    for i in range(length - 1, bounds.back() - 1, -1):
-        if token[i] == u"[" or token[i] == u"(":
-            end = i
-    while start < bounds.front() and not is_letter_or_digit(token[start]):
-        start += 1
-    while end > bounds.back() and not is_letter_or_digit(token[end - 1]):
-        end -= 1
-    for i in range(start, end):
-        if token[i] > 127 and not is_letter_or_digit(token[i]):
-            return
-        has_digit |= is_digit(token[i])
-    if has_digit and end - start >= LEAST_CODE_LENGTH:
-        bounds[0], bounds[1] = start, end
-        bounds.erase(bounds.begin() + 2, bounds.end())
 
 
 @cython.final
@@ -113,8 +111,8 @@ cdef class Word:
 
 @cython.final
 cdef class Normalizer:
-    def __cinit__(self, characters, units=(), fixed=None):
-        self.characters, self.idle = characters, []
+    def __cinit__(self, characters, units=(), fixed=None, orthography=None):
+        self.characters, self.text_rules, self.idle = characters, characters.text_rules, []
         self.descriptions = np.zeros(0x110000, np.uint32)
         self.fixed = StringTable()
         self.units = Trie(StringTable([self.fold(unit) for unit in units]))
@@ -126,9 +124,22 @@ cdef class Normalizer:
             cuts_by_key.setdefault(key, cuts)
         self.fixed = StringTable(cuts_by_key)
         self.fixed_cuts = list(cuts_by_key.values())
+        self.variants, self.clitics, self.wholes = StringTable(), StringTable(), StringTable()
+        if orthography is not None:
+            self._learn(orthography.keeping_apart(cuts_by_key))
         self.has_units = len(units) > 0
         self.has_no_split = characters.no_split is not None
         self.has_rules = self.has_units or self.has_no_split or self.fixed.size() > 0
+
+    def _learn(self, orthography):
+        variants = {**orthography.variants, **orthography.capital_variants}
+        if list(map(len, variants)) != list(map(len, variants.values())):
+            raise ValueError("a variant must be as long as its word")
+        self.variants, self.has_variants = StringTable(variants), bool(variants)
+        self.first_capital_variant = len(orthography.variants)
+        append_text(self.usual_forms, "".join(variants.values()))
+        self.clitics = StringTable(orthography.clitics.forms)
+        self.wholes = StringTable(orthography.clitics.wholes)
 
     cpdef str fold(self, text):
         cdef Word word = _folded(self, plain_text(text))
@@ -136,6 +147,24 @@ cdef class Normalizer:
         if word.length <= MAX_LENGTH:
             self.idle.append(word)
         return folded
+
+    def host(self, text):
+        cdef vector[atom_t] token
+        cdef Word word = self.idle.pop() if self.idle else Word()
+        append_text(token, plain_text(text))
+        span = 0, len(text), False
+        if token.size() and self.normalize(token.data(), token.size(), word):
+            key = to_text(word.atoms.data() + word.host_start, word.host_end - word.host_start)
+            start, end = word.origins[word.host_start], word.origins[word.host_end]
+            span = start, end, (<object>self.wholes).index(key) >= 0
+        self.idle.append(word)
+        return span
+
+    def cut_as_key(self, str text, ends):
+        cdef Word word = _folded(self, text)
+        origins = [0] + [word.origins[min(end, word.length)] for end in ends]
+        self.idle.append(word)
+        return None if -1 in origins else [text[a:b] for a, b in zip(origins, origins[1:])]
 
     def atom_cuts(self, morphs):
         text = "".join(morphs)
@@ -156,9 +185,13 @@ cdef class Normalizer:
         self._fold(token, length, word)
         if word.length > MAX_LENGTH:
             return False
-        word.learnable = True
+        word.learnable, word.host_start, word.host_end = True, 0, word.length
+        if self.has_variants:
+            self._restore_marks(token, word)
         if not word.plain:
             self._mark_joints(word)
+            if self.text_rules > 1 and word.learnable:
+                self._find_host(token, word)
         if not self.has_rules:
             return True
         if self.has_no_split:
@@ -173,31 +206,6 @@ cdef class Normalizer:
             word.plain &= word.constraints[i] == FREE
         return True
 
-    cdef int find_words(
-        self, const atom_t* token, Py_ssize_t length, Word word, vector[int64_t]& bounds
-    ) except -1 nogil:
-        cdef int32_t start = 0, end
-        cdef bint has_letter
-        bounds.clear()
-        if not self.normalize(token, length, word):
-            return False
-        if word.plain:
-            bounds.push_back(0)
-            bounds.push_back(length)
-            return True
-        while start < word.length:
-            end, has_letter = start, False
-            while end < word.length and (
-                is_alphanumeric(word.kinds[end]) or end > start and _links(word, end)
-            ):
-                has_letter |= is_letter(word.kinds[end])
-                end += 1
-            if has_letter and word.origins[start] >= 0 and word.origins[end] >= 0:
-                bounds.push_back(word.origins[start])
-                bounds.push_back(word.origins[end])
-            start = end + 1
-        return True
-
     cdef uint32_t _describe(self, atom_t character) except 0 nogil:
         if self.descriptions[character] == 0:
             with gil:
@@ -209,28 +217,45 @@ cdef class Normalizer:
         cdef atom_t* atoms = word.atoms.data()
         cdef int32_t* origins = word.origins.data()
         cdef uint8_t* constraints = word.constraints.data()
-        cdef uint32_t description, previous = 0, unusual = 0
+        cdef uint32_t description, previous = 0, unusual = 0, seen = 0
         cdef uint32_t unit = <uint32_t>Trait.KIND_UNIT
-        cdef Py_ssize_t i
+        cdef Py_ssize_t i, at = 0
+        cdef bint has_vowel_sign = False  # of the latest letter
         for i in range(length):
             description = descriptions[token[i]]
-            unusual |= description // unit ^ <uint32_t>Kind.LETTER
+            unusual |= description ^ <uint32_t>Kind.LETTER * unit
             atoms[i], origins[i], constraints[i] = description % unit, i, FREE
-        word.length, word.plain, origins[length] = length, not unusual, length
+        word.length, origins[length] = length, length
+        word.plain = unusual & ~<uint32_t>MIXED < unit and unusual & MIXED != MIXED
         constraints[0] = constraints[length] = FORCED
         if word.plain:
             return 0
         for i in range(length):
             description = self._describe(token[i])
+            if description & <uint32_t>Trait.IGNORED:
+                continue
+            seen |= description
             if description & <uint32_t>Trait.COMPLEX or (
                 description & <uint32_t>Trait.MARK
-                and (i == 0 or description & previous & <uint32_t>Trait.ORDERED)
+                and (at == 0 or description & previous & <uint32_t>Trait.ORDERED)
             ):
-                with gil:
-                    return self._fold_in_python(token, length, word)
-            atoms[i], word.kinds[i], previous = description % unit, _kind(description), description
+                at = 0
+                break
+            atoms[at], word.kinds[at], origins[at] = description % unit, _kind(description), i
             if description & <uint32_t>Trait.MARK:
-                constraints[i], word.kinds[i] = FORBIDDEN, word.kinds[i - 1]
+                word.kinds[at] = word.kinds[at - 1]
+                if not description & <uint32_t>Trait.VOWEL_SIGN:
+                    constraints[at] = FORBIDDEN
+                elif has_vowel_sign or not is_letter(word.kinds[at]):
+                    constraints[at] = FORBIDDEN
+                has_vowel_sign |= description & <uint32_t>Trait.VOWEL_SIGN != 0
+            else:
+                has_vowel_sign = False
+            at, previous = at + 1, description
+        if at == 0 or seen & MIXED == MIXED:
+            with gil:
+                return self._fold_in_python(token, length, word)
+        word.length, origins[0], origins[at], constraints[at] = at, 0, length, FORCED
         return 0
 
     cdef int _fold_in_python(self, const atom_t* token, int32_t length, Word word) except -1:
@@ -265,6 +290,8 @@ cdef class Normalizer:
             word.learnable = False
             _forbid(word, 0, word.length)
             return 0
+        if self.text_rules > 1:
+            _settle_inner_marks(word)
         _settle_punctuation(word)
         for i in range(1, word.length):
             if word.constraints[i] == FORBIDDEN or kinds[i - 1] == kinds[i] == Kind.LETTER:
@@ -277,6 +304,77 @@ cdef class Normalizer:
             with gil:
                 self._protect_addresses(word)
         return 0
+
+    cdef void _restore_marks(self, const atom_t* token, Word word) noexcept nogil:
+        """In each run of letters that is a known variant."""
+        cdef atom_t* atoms = word.atoms.data()
+        cdef const atom_t* usual
+        cdef int32_t index, end, start = 0
+        while start < word.length:
+            end = word.length if word.plain else start
+            while end < word.length and word.kinds[end] == Kind.LETTER:
+                end += 1
+            index = self.variants.find(atoms + start, end - start) if end > start else -1
+            if index >= 0:
+                usual = &self.usual_forms[self.variants.extents[index].start]
+                if index < self.first_capital_variant or _are_capitals(
+                    token, word, start, end, usual
+                ):
+                    memcpy(atoms + start, usual, (end - start) * sizeof(atom_t))
+            start = end + 1
+
+    cdef void _find_host(self, const atom_t* token, Word word) noexcept nogil:
+        """A clitic is cut off, and takes any punctuation beyond it along."""
+        cdef const atom_t* atoms = word.atoms.data()
+        cdef int32_t joint, start = 0, end = word.length
+        while start < end and not is_alphanumeric(word.kinds[start]):
+            start += 1
+        while end > start and not is_alphanumeric(word.kinds[end - 1]):
+            end -= 1
+        # As in `parents'`, `Mr.` and `pre- and post-war`.
+        if start < end == word.length - 1 and <Py_UCS4>atoms[end] in "'.-":
+            if word.constraints[end] == FORCED and word.origins[end] > 0:
+                word.host_end = end
+        if not self.clitics.size():
+            return
+        for joint in range(start + 1, end - 1):
+            if _is_joint(atoms[joint]):
+                if (
+                    self.wholes.find(atoms + start, end - start) >= 0
+                    or self.clitics.find(atoms + start, joint + 1 - start) < 0
+                    or self.clitics.find(atoms + joint, end - joint) >= 0
+                    or word.origins[joint + 1] < 0
+                ):
+                    break
+                _forbid(word, start, joint + 1)
+                start = word.host_start = joint + 1
+                word.constraints[start] = FORCED
+        cdef int32_t last = end  # only the last suffix can be an unknown one
+        for joint in range(end - 2, start, -1):
+            if _is_joint(atoms[joint]):
+                if (
+                    self.wholes.find(atoms + start, end - start) >= 0
+                    or not is_letter(word.kinds[joint + 1])
+                    or word.origins[joint] < 0
+                    or self.clitics.find(atoms + joint, end - joint) < 0
+                    and not (end == last and self._may_be_suffix(token, word, start, joint))
+                ):
+                    break
+                end = word.host_end = joint
+                word.constraints[end] = FORCED
+                if atoms[joint] != c":":
+                    word.constraints[end + 1] = FORBIDDEN
+
+    cdef bint _may_be_suffix(
+        self, const atom_t* token, Word word, int32_t start, int32_t joint
+    ) noexcept nogil:
+        """Where any suffix can follow the joint. `Brien` is none, nor what follows one letter."""
+        cdef int32_t at = word.origins[joint + 1], end = word.origins[word.length]
+        if self.clitics.find(&word.atoms[joint], 1) < 0:
+            return False
+        if 0 <= at < end - 1 and is_upper(token[at]) and not is_upper(token[at + 1]):
+            return False
+        return joint > start + 1 or not is_letter(word.kinds[start]) or word.atoms[joint] == c":"
 
     cdef int _protect_addresses(self, Word word) except -1:
         cdef int32_t start, end

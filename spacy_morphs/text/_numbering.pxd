@@ -14,6 +14,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libcpp.vector cimport vector
 
 from ._normalizer cimport Normalizer, Word
+from ._tokenizer cimport Scanner, Splitting
 from .._core.strings cimport StringTable, atom_t
 
 
@@ -29,13 +30,6 @@ cpdef enum Role:
     FIXED = 1
     FILLER = 2
     PAUSE = 4  # punctuation or the end of a sentence
-
-
-cdef struct Piece:
-    # A token within a run of characters between white space.
-    int32_t start
-    int32_t end
-    int32_t code
 
 
 cdef struct Recent:
@@ -61,21 +55,20 @@ cdef object as_tokens(object tokens)
 @cython.final
 cdef class Numberer:
     cdef Normalizer normalizer
+    cdef Scanner scanner
     cdef Word word
     cdef readonly StringTable words
     cdef bint learns
-    cdef bint joins_codes
     cdef vector[uint8_t] is_punctuation  # by word, when learning
 
     cdef StringTable spellings
     cdef vector[int32_t] numbers  # by spelling
     cdef vector[int64_t] uses
     cdef vector[Recent] recent  # in front of `spellings`: one cache miss instead of three
-    cdef StringTable runs
-    cdef vector[int32_t] first_pieces  # by run, and one more
-    cdef vector[Piece] pieces
+    cdef vector[int32_t] piece_codes  # in step with the scanner's pieces
     cdef StringTable keys  # 64-bit keys that the caller has for its strings, as two atoms
     cdef vector[int32_t] key_numbers
+    cdef vector[int32_t] key_roles
 
     cdef vector[atom_t] scratch
     cdef vector[atom_t] text  # starts with BREAK, and ends with it after each `add_` method
@@ -85,18 +78,15 @@ cdef class Numberer:
     # Empties `text`, and the caches if they are full.
     cdef int restart(self) except -1
     cpdef int add_tokens(self, object tokens) except -1
-    cpdef int add_text(self, str text, bint tokenized) except -1
+    cpdef int add_text(self, str text, Splitting splitting) except -1
     # Each row has a token's key first. Its second value is 1 where a sentence starts. If that is
-    # nowhere but in the first row, a token that holds a line break ends a sentence.
+    # nowhere but in the first row, the sentence rule serves. Then come its offset and length.
     cdef int add_keys(self, const uint64_t[:, ::1] rows, object strings) except -1
 
     cdef int _forget(self) except -1
     cdef int32_t _spell_string(self, str token) except -1
     cdef int32_t _spell(self, const atom_t* token, Py_ssize_t length) except -1 nogil
     cdef int32_t _number(self, const atom_t* token, Py_ssize_t length) except -3 nogil
-    cdef int _add_run(self, int64_t start, int64_t end) except -1 nogil
-    cdef int _split_run(self, const atom_t* run, int32_t length) except -1 nogil
-    cdef int _split_gap(self, const atom_t* run, int32_t start, int32_t end) except -1 nogil
-    cdef int _add_piece(self, const atom_t* run, int32_t start, int32_t end) except -1 nogil
+    cdef int _add_scanned(self) except -1 nogil
     cdef int _use(self, int32_t code, int64_t start, int64_t end) except -1 nogil
     cdef int _push(self, int32_t number, int64_t start, int64_t end) except -1 nogil

@@ -1,17 +1,13 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.unicode cimport (
-    PyUnicode_DATA,
-    PyUnicode_GET_LENGTH,
-    PyUnicode_KIND,
-    PyUnicode_Substring,
-)
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
 from libc.stdint cimport uint32_t
 from libc.string cimport memcpy
 
-from ._normalizer cimport MAX_LENGTH, Trait, join_code
-from .._core.strings cimport HASH_BASE, append_text, hash_atoms, plain_text, to_array, to_text
-from .._core.strings cimport is_space, is_letter_or_digit
+from ._normalizer cimport MAX_LENGTH
+from ._tokenizer cimport LINE, SENTENCE, SentenceRole, TextToken, Tokenizer, starts_sentence
+from .._core.strings cimport HASH_BASE, append_text, hash_atoms, to_array, to_text
+from .._core.strings cimport is_letter_or_digit, is_line_break, is_space
 
 from collections.abc import Iterable, Mapping, Set
 
@@ -20,15 +16,12 @@ from ..errors import InputError, excerpt
 MAX_PATTERN_LENGTH = MAX_WORDS
 
 
-cdef extern from "Python.h":
-    bint is_line_break "Py_UNICODE_ISLINEBREAK"(atom_t character) noexcept nogil
-
 cdef enum:
     CACHED_STRINGS = 1 << 18
     CACHED_ATOMS = 1 << 22
     RECENT_BITS = 14
     KEPT_TEXT = 1 << 18
-    STEP = 1 << 16  # characters or tokens between two looks at Ctrl-C
+    STEP = 1 << 16  # tokens between two looks at Ctrl-C
 
 
 cdef object as_tokens(object tokens):
@@ -45,9 +38,9 @@ cdef object as_tokens(object tokens):
 @cython.final
 cdef class Numberer:
     def __cinit__(
-        self, Normalizer normalizer not None, StringTable words=None, bint joins_codes=False
+        self, Normalizer normalizer not None, Tokenizer tokenizer not None, StringTable words=None
     ):
-        self.normalizer, self.word, self.joins_codes = normalizer, Word(), joins_codes
+        self.normalizer, self.word, self.scanner = normalizer, Word(), Scanner(tokenizer)
         self.learns = words is None
         self.words = StringTable([""]) if self.learns else words
         self.is_punctuation.push_back(True)
@@ -83,29 +76,16 @@ cdef class Numberer:
             ],
         )
 
-    def split(self, text, bint tokenized):
-        self.restart()
-        self.add_text(plain_text(text), tokenized)
-        return to_array(self.origins.data(), 2 * self.origins.size(), "int64").reshape(-1, 2)
-
-    def tokens(self, text):
-        cdef Origin origin
-        self.restart()
-        self.add_text(plain_text(text), False)
-        return [
-            PyUnicode_Substring(text, origin.start, origin.end)
-            for origin in self.origins
-            if origin.end > origin.start
-        ]
-
     cdef int restart(self) except -1:
         if (
-            max(self.spellings.size(), self.runs.size(), self.keys.size()) > CACHED_STRINGS
-            or self.spellings.atoms.size() + self.runs.atoms.size() > CACHED_ATOMS
+            max(self.spellings.size(), self.keys.size()) > CACHED_STRINGS
+            or self.spellings.atoms.size() > CACHED_ATOMS
+            or self.scanner.is_full()
         ):
             self._forget()
         self.text.clear()
         self.origins.clear()
+        self.scanner.release_text()
         if max(self.text.capacity(), self.scratch.capacity() // 4) > KEPT_TEXT:
             self.scratch.clear()
             self.scratch.shrink_to_fit()
@@ -126,46 +106,47 @@ cdef class Numberer:
                 PyErr_CheckSignals()
         return self._push(BREAK, i, i)
 
-    cpdef int add_text(self, str text, bint tokenized) except -1:
-        cdef int64_t start, stop, at = 0, size = len(text)
-        self.scratch.clear()
-        append_text(self.scratch, text)
-        cdef const atom_t* atoms = self.scratch.data()
-        while at < size:
-            stop = min(at + STEP, size)
+    cpdef int add_text(self, str text, Splitting splitting) except -1:
+        cdef bint has_more = True
+        self.scanner.start(text)
+        while has_more:
             with nogil:
-                while at < stop:
-                    start = at
-                    while at < size and not is_space(atoms[at]):
-                        at += 1
-                    if at == start:
-                        if is_line_break(atoms[at]):
-                            self._push(BREAK, at, at)
-                        at += 1
-                    elif tokenized or at - start > MAX_LENGTH:
-                        self._use(self._spell(atoms + start, at - start), start, at)
-                    else:
-                        self._add_run(start, at)
+                self.scanner.tokens.clear()
+                has_more = self.scanner.scan(splitting)
+                self._add_scanned()
             PyErr_CheckSignals()
-        return self._push(BREAK, size, size)
+        return self._push(BREAK, len(text), len(text))
 
     cdef int add_keys(self, const uint64_t[:, ::1] rows, object strings) except -1:
         cdef Py_ssize_t i, n = rows.shape[0]
         cdef atom_t[2] key
         cdef int32_t index, number
-        cdef bint marked = False
+        cdef int role, sentence = 0
+        cdef bint starts, is_unspaced, touches = False, marked = False
         for i in range(1, n):
             marked |= rows[i, 1] == 1
         for i in range(n):
             key[0], key[1] = rows[i, 0] >> 32, <atom_t>rows[i, 0]
             index = self.keys.find(key, 2)
             if index < 0:
+                token = <str?>strings[rows[i, 0]]
                 self.scratch.clear()
-                append_text(self.scratch, <str?>strings[rows[i, 0]])
-                self.key_numbers.push_back(self._number(self.scratch.data(), self.scratch.size()))
+                append_text(self.scratch, token)
+                number = self._number(self.scratch.data(), self.scratch.size())
+                self.key_roles.push_back(self.scanner.tokenizer.role(token))
+                self.key_numbers.push_back(number)
                 index = self.keys.add(key, 2)
-            number = self.key_numbers[index]
-            if (rows[i, 1] == 1 if marked else number == LINE_BREAK):
+            number, role = self.key_numbers[index], self.key_roles[index]
+            is_unspaced = i + 1 < n and rows[i, 2] + rows[i, 3] == rows[i + 1, 2]
+            starts = rows[i, 1] == 1 if marked else number == LINE_BREAK
+            if starts:
+                sentence = 0
+            elif number >= 0 and not marked and self.scanner.tokenizer.text_rules > 1:
+                role |= SentenceRole.TOUCHES_PREVIOUS * touches
+                role |= SentenceRole.TOUCHES_NEXT * is_unspaced
+                starts = starts_sentence(&sentence, role)
+            touches = number >= 0 and is_unspaced
+            if starts:
                 self._push(BREAK, i, i)
             if number >= 0:
                 self._push(number, i, i + 1)
@@ -173,14 +154,15 @@ cdef class Numberer:
 
     cdef int _forget(self) except -1:
         # Spelling 0, the empty one, stands for every token that is too long.
-        self.spellings, self.runs, self.keys = StringTable(), StringTable(), StringTable()
+        self.spellings, self.keys = StringTable(), StringTable()
+        self.scanner.forget()
         self.recent.clear()
         self.recent.resize(1 << RECENT_BITS)
         self.numbers.clear()
         self.uses.clear()
-        self.pieces.clear()
+        self.piece_codes.clear()
         self.key_numbers.clear()
-        self.first_pieces.assign(1, 0)
+        self.key_roles.clear()
         self.spellings.add_part(0, 0)
         self.numbers.push_back(BREAK)
         self.uses.push_back(0)
@@ -256,53 +238,20 @@ cdef class Numberer:
         self.is_punctuation.push_back(not is_word)
         return self.words.add(self.word.atoms.data(), self.word.length)
 
-    cdef int _add_run(self, int64_t start, int64_t end) except -1 nogil:
-        cdef const atom_t* run = self.scratch.data() + start
-        cdef uint64_t hashed = hash_atoms(run, end - start)
-        cdef int32_t i, index = self.runs.find_hashed(run, end - start, hashed)
-        cdef Piece piece
-        if index < 0:
-            self._split_run(run, end - start)
-            self.first_pieces.push_back(self.pieces.size())
-            index = self.runs.append(run, end - start, hashed)
-        for i in range(self.first_pieces[index], self.first_pieces[index + 1]):
-            piece = self.pieces[i]
-            self._use(piece.code, start + piece.start, start + piece.end)
-        return 0
-
-    cdef int _split_run(self, const atom_t* run, int32_t length) except -1 nogil:
-        cdef vector[int64_t] bounds
-        cdef int32_t done = 0
-        cdef size_t i
-        self.normalizer.find_words(run, length, self.word, bounds)
-        if self.joins_codes:
-            join_code(run, length, self.word, bounds)
-        for i in range(0, bounds.size(), 2):
-            self._split_gap(run, done, bounds[i])
-            self._add_piece(run, bounds[i], bounds[i + 1])
-            done = bounds[i + 1]
-        return self._split_gap(run, done, length)
-
-    cdef int _split_gap(self, const atom_t* run, int32_t start, int32_t end) except -1 nogil:
-        """A number or an address stays whole. Each mark around it is a token, with its repeats."""
-        cdef int32_t stop, last = end
-        while last > start and not is_letter_or_digit(run[last - 1]):
-            last -= 1
-        while start < end:
-            stop = last if is_letter_or_digit(run[start]) else start + 1
-            while stop < end and (
-                run[stop] == run[start] and not is_letter_or_digit(run[start])
-                or self.normalizer._describe(run[stop]) & <atom_t>Trait.MARK
-            ):
-                stop += 1
-            self._add_piece(run, start, stop)
-            start = stop
-        return 0
-
-    cdef int _add_piece(self, const atom_t* run, int32_t start, int32_t end) except -1 nogil:
-        cdef Piece piece
-        piece.start, piece.end, piece.code = start, end, self._spell(run + start, end - start)
-        self.pieces.push_back(piece)
+    cdef int _add_scanned(self) except -1 nogil:
+        # Under the first rules, only a line break ends a sentence here.
+        cdef int32_t code, least_break = SENTENCE if self.scanner.tokenizer.text_rules > 1 else LINE
+        cdef TextToken token
+        self.piece_codes.resize(self.scanner.pieces.size(), -1)
+        for token in self.scanner.tokens:
+            if token.opens >= least_break and self.text.back() != BREAK:
+                self._push(BREAK, token.start, token.start)
+            code = -1 if token.piece < 0 else self.piece_codes[token.piece]
+            if code < 0:
+                code = self._spell(self.scanner.text.data() + token.start, token.end - token.start)
+                if token.piece >= 0:
+                    self.piece_codes[token.piece] = code
+            self._use(code, token.start, token.end)
         return 0
 
     cdef inline int _use(self, int32_t code, int64_t start, int64_t end) except -1 nogil:

@@ -2,91 +2,41 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
-from functools import cache, lru_cache
+from collections.abc import Collection, Iterator
+from functools import cached_property, lru_cache
 from typing import Any
 
 import regex
 
 from ._normalizer import Kind, Trait
+from .addresses import find_addresses
+from .scripts import LETTER, is_in_scripts
+from .variants import Letters, Variants, alphabet_of, in_one_alphabet
 
+TEXT_RULES = 2
+"""The latest version of the rules. A model keeps the one that it was trained under."""
 HYPHENS = "-\u2010\u2011"
 
-_LEAST_SCRIPT_SHARE = 0.002
-# The scripts of the Basic Multilingual Plane. Zyyy is for letters that several scripts share.
-_CODES = """
-Zyyy Latn Bopo Grek Copt Cyrl Armn Hebr Arab Syrc Thaa Nkoo Samr Mand Deva Beng Guru Gujr Orya Taml
-Telu Knda Mlym Sinh Thai Laoo Tibt Mymr Geor Hang Ethi Cher Cans Ogam Runr Tglg Hano Buhd Tagb Khmr
-Mong Limb Tale Talu Bugi Lana Bali Sund Batk Lepc Olck Glag Tfng Hani Hira Kana Yiii Lisu Vaii Bamu
-Sylo Phag Saur Kali Rjng Java Cham Tavt Mtei
-"""
-_SCRIPTS = frozenset(_CODES.split())
 _APOSTROPHES = "'\u2019\u2018\u02bc"
-_INVISIBLE = "\u00ad\u2060\ufeff"  # soft hyphen, word joiner and its older form
-_PLAIN_FORMS = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_INVISIBLE))
+# All that version 1 ignores: the soft hyphen, and the word joiner in its two forms.
+_FIRST_INVISIBLE = "\u00ad\u2060\ufeff"
+_FIRST_FORMS = str.maketrans(dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_FIRST_INVISIBLE))
 _DOTLESS_I_LANGUAGES = {"tr", "tur", "az", "aze"}  # as in Unicode's SpecialCasing.txt
 _DOTLESS_I = str.maketrans("Iİ", "ıi")
+_ALPHABET_TRAITS = (Trait.LIKE_LATIN, Trait.LIKE_LATIN, Trait.LATIN, 0)
 
-# A few scripts have vowel signs that Unicode leaves out of the grapheme cluster.
-_CLUSTER = regex.compile(rf"\X(?:(?=[\p{{M}}{_INVISIBLE}])\X)*")
 _MARK = regex.compile(r"[\p{M}\p{GCB=Extend}\p{GCB=SpacingMark}]")
+_VOWEL_SIGN = regex.compile(r"(?=\p{M})\p{InSC=Vowel_Dependent}")
 _CONTEXTUAL = regex.compile(
     r"[\P{NFC_QC=Yes}\p{InCB=Linker}\p{GCB=ZWJ}\p{GCB=Prepend}\p{GCB=Regional_Indicator}"
-    rf"\p{{GCB=L}}\p{{GCB=V}}\p{{GCB=T}}{_INVISIBLE}]"
+    rf"\p{{GCB=L}}\p{{GCB=V}}\p{{GCB=T}}{_FIRST_INVISIBLE}]"
 )
-_LETTER = regex.compile(r"[\p{L}--\p{Extended_Pictographic}]", regex.VERSION1)
-
-# Each kind starts only where a run of its characters does, or a long run would take quadratic time.
-_ADDRESS = re.compile(
-    r"""
-    (?<![\w.+-])
-    (?: (?: [a-z][a-z0-9+.-]*:// | www\. ) \S+               # URL
-      | (?: mailto: | (?<![%']) ) [\w.%+'-]+ @ [\w-]+ (?: \.[\w-]+ )+  # e-mail
-      | (?: [\w-]+ \. )+ [a-z]{2,6} / \S*                     # host and path
-      | (?: [\w-]+ \. )+ [a-z]{2,4} (?![\w-]) (?: :\d\S* )?   # bare host, or file name
-    )""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_CLOSING_PUNCTUATION = ".,;:!?'\"”’»>]}"
+_MAY_BE_VARIANT = re.compile("[œŒёЁ\u0308\u0370-\u03ff\u1f00-\u1fff\u200c\u200d]")
 
 
-def script_of(letter: str, among: frozenset[str] = _SCRIPTS) -> str:
-    """Unicode's Script property as an ISO 15924 code, or Zzzz if it is not `among` those."""
-    if letter.isascii():
-        return "Latn"
-    found = _script_pattern(among).match(letter)
-    return (found and found.lastgroup) or "Zzzz"
-
-
-@cache
-def _script_pattern(codes: frozenset[str]) -> Any:
-    return regex.compile("|".join(rf"(?P<{code}>\p{{Script={code}}})" for code in codes))
-
-
-def main_scripts(counts: Mapping[str, int]) -> tuple[str, ...]:
-    """The scripts of these characters, but for those of a few stray foreign words."""
-    totals: Counter[str] = Counter()
-    for character, count in counts.items():
-        if _LETTER.match(character):
-            totals[script_of(character)] += count
-    least = _LEAST_SCRIPT_SHARE * totals.total()
-    return tuple(sorted(script for script, total in totals.items() if total >= least))
-
-
-def _is_in_scripts(letter: str, scripts: Collection[str]) -> bool:
-    if any(map(str.isupper, scripts)):  # an older model, which goes by the start of Unicode names
-        return unicodedata.name(letter, "UNNAMED").replace("-", " ").split()[0] in scripts
-    # A pattern of all scripts takes longer to compile than a short text does to segment.
-    among = _SCRIPTS if "Zzzz" in scripts else _SCRIPTS.intersection(scripts)
-    return script_of(letter, among) in scripts
-
-
-def find_addresses(text: str) -> Iterator[tuple[int, int]]:
-    """The spans of URLs and e-mail addresses."""
-    for match in _ADDRESS.finditer(text):
-        closing = _CLOSING_PUNCTUATION + ("" if "(" in match[0] else ")")
-        yield match.start(), match.start() + len(match[0].rstrip(closing))
+def language_of(lang: str | None) -> str:
+    """`pt` for `pt-BR`, and nothing for None."""
+    return re.split("[-_]", (lang or "").lower())[0]
 
 
 class Characters:
@@ -98,27 +48,55 @@ class Characters:
         lang: str | None = None,
         fold_case: bool = True,
         normalize: bool = True,
+        text_rules: int = TEXT_RULES,
         force_split: str = HYPHENS,
         no_split: str | None = None,
         protect: bool = True,
         scripts: Collection[str] | None = None,
+        letters: Letters | None = None,
     ) -> None:
+        self.text_rules = text_rules
         self.no_split = None if no_split is None else re.compile(no_split)
-        self._dotless_i = re.split("[-_]", (lang or "").lower())[0] in _DOTLESS_I_LANGUAGES
+        self._dotless_i = language_of(lang) in _DOTLESS_I_LANGUAGES
         self._fold_case = fold_case
         self._normalize = normalize
         self._protect = protect
         self._scripts = scripts
+        has_variants = normalize and text_rules > 1
+        self._variants = Variants(language_of(lang), letters) if has_variants else None
         self._alone = {self.fold(character) for character in force_split}
         self._fold_cluster = lru_cache(1 << 14)(self._split_folded)
 
     def fold(self, text: str) -> str:
-        folded = text.translate(_PLAIN_FORMS) or text if self._normalize else text
-        if self._fold_case:
-            if self._dotless_i:
-                folded = self._in_form("NFC", folded).translate(_DOTLESS_I)
-            folded = self._in_form("NFD", folded).casefold()
-        return self._in_form("NFC", folded)
+        """The lookup key. Text that is all noise is its own."""
+        if self._variants:
+            return self._variants.as_key(self._caseless(self._variants.tidy(text))) or text
+        return self._caseless(text.translate(_FIRST_FORMS) or text if self._normalize else text)
+
+    def spell(self, text: str) -> str:
+        """As a word is shown: like its key, but with letters such as ß, ё and ά."""
+        if not self._variants:
+            return self.tidy(text.lower() if self._fold_case or self.text_rules == 1 else text)
+        tidied = self.tidy(text)
+        if not self._fold_case:
+            return tidied
+        return self.tidy((tidied.translate(_DOTLESS_I) if self._dotless_i else tidied).lower())
+
+    def tidy(self, text: str) -> str:
+        """As it is written, but in NFC and without noise."""
+        if not self._variants:
+            return unicodedata.normalize("NFC", text)
+        return self._variants.tidy(in_one_alphabet(text)) or text
+
+    def is_respelled(self, text: str) -> bool:
+        """Whether its key would misspell it."""
+        if text.isascii():
+            return False
+        if not self._variants:
+            return has_special_letters(text)
+        if not (_MAY_BE_VARIANT.search(text) or has_special_letters(text)):
+            return False
+        return (spelled := self.spell(text)) != self.fold(spelled)
 
     def describe(self, character: str) -> int:
         """The folded code point, its kind and its traits, packed as _normalizer.pxd says."""
@@ -128,27 +106,63 @@ class Characters:
             return description + Trait.COMPLEX
         if not self._protect:
             return description
+        if self._variants:
+            if self._ignored.match(character):
+                return description + Trait.IGNORED
+            if _CONTEXTUAL.match(folded):
+                return description + Trait.COMPLEX
+            description += _ALPHABET_TRAITS[alphabet_of(character)] * character.isalpha()
         if _CONTEXTUAL.match(character):
             return description + Trait.COMPLEX
         if _MARK.match(character):
             description += Trait.MARK + Trait.ORDERED * bool(unicodedata.combining(character))
+            description += Trait.VOWEL_SIGN * self._is_vowel_sign(character)
         return description
 
     def find_addresses(self, text: str) -> Iterator[tuple[int, int]]:
         return find_addresses(text) if self._protect else iter(())
 
     def fold_clusters(self, text: str) -> list[tuple[int, tuple[str, ...]]]:
-        """Each grapheme cluster's width, and the clusters that it folds to: ß gives two."""
+        """Each cluster's width, and the clusters that it folds to: ß gives two."""
+        text = in_one_alphabet(text) if self._variants else text
         return list(map(self._fold_cluster, self._clusters(text)))
+
+    def _caseless(self, text: str) -> str:
+        if self._fold_case:
+            if self._dotless_i:
+                text = self._in_form("NFC", text).translate(_DOTLESS_I)
+            text = self._in_form("NFD", text).casefold()
+        return self._in_form("NFC", text)
 
     def _split_folded(self, cluster: str) -> tuple[int, tuple[str, ...]]:
         return len(cluster), tuple(self._clusters(self.fold(cluster)))
 
     def _clusters(self, text: str) -> list[str]:
-        return _CLUSTER.findall(text) if self._protect else list(text)
+        """Grapheme clusters, but that a letter's dependent vowel signs make one of their own."""
+        if not self._protect:
+            return list(text)
+        clusters = self._cluster.findall(text)
+        if self.text_rules == 1 or not _VOWEL_SIGN.search(text):
+            return list(clusters)
+        return [part for cluster in clusters for part in _parted_at_vowel_sign(cluster)]
+
+    @cached_property
+    def _ignored(self) -> Any:
+        pattern = self._variants.ignored if self._variants else f"[{_FIRST_INVISIBLE}]"
+        return regex.compile(pattern, regex.VERSION1)
+
+    @cached_property
+    def _cluster(self) -> Any:
+        # A few scripts have vowel signs that Unicode leaves out of the grapheme cluster.
+        ignored = self._ignored.pattern
+        before = f"(?:^{ignored}+)?" if self._variants else ""
+        return regex.compile(rf"{before}\X(?:(?=\p{{M}}|{ignored})\X)*", regex.VERSION1)
 
     def _in_form(self, form: str, text: str) -> str:
         return unicodedata.normalize(form, text) if self._normalize else text  # type: ignore[arg-type]
+
+    def _is_vowel_sign(self, character: str) -> bool:
+        return self.text_rules > 1 and bool(_VOWEL_SIGN.match(character))
 
     def _kind(self, character: str) -> Kind:
         if character in self._alone:
@@ -157,8 +171,8 @@ class Characters:
             return Kind.LETTER
         if character in _APOSTROPHES + HYPHENS:  # a hyphen that need not stand alone
             return Kind.APOSTROPHE
-        if _LETTER.match(character):
-            known = self._scripts is None or _is_in_scripts(character, self._scripts)
+        if LETTER.match(character) or self._is_vowel_sign(character):
+            known = self._scripts is None or is_in_scripts(character, self._scripts)
             return Kind.LETTER if known else Kind.FOREIGN
         if character.isnumeric():
             return Kind.DIGIT
@@ -166,5 +180,15 @@ class Characters:
 
 
 def has_special_letters(text: str) -> bool:
-    """Whether folding would misspell it, as it does ß."""
+    """Whether case folding would misspell it, as it does ß."""
     return not text.isascii() and text.casefold() != text.lower()
+
+
+def _parted_at_vowel_sign(cluster: str) -> tuple[str, ...]:
+    sign = _VOWEL_SIGN.search(cluster, 1)
+    if not sign or not any(map(LETTER.match, cluster[: sign.start()])):
+        return (cluster,)
+    letter, signs = cluster[: sign.start()], cluster[sign.start() :]
+    # A few signs compose with their letter, as in Burmese ဦ.
+    composed = [unicodedata.normalize("NFC", part) for part in (cluster, letter, signs)]
+    return (letter, signs) if composed[0] == composed[1] + composed[2] else (cluster,)

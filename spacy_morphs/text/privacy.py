@@ -8,8 +8,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from ._normalizer import SHORTEST_CODE
-from .characters import find_addresses
+from ._tokenizer import SHORTEST_CODE
+from .addresses import find_addresses
 
 LEAST_PUBLIC_COUNT = 5
 

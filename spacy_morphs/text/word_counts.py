@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from ..errors import InputError, MorphsWarning
 from ..exports import public
-from ._normalizer import MAX_WORD_LENGTH, Normalizer
+from ._normalizer import MAX_WORD_LENGTH
 from ._word_counter import WordCounter
-from .characters import Characters
+from .tokenizer import tokenizer_for
 
 _BATCH_CHARACTERS = 1 << 16
 
@@ -23,6 +23,9 @@ class WordCounts(dict[str, int]):
     counts : mapping, optional
         The counts to start with.
     """
+
+    _lang: str | None = None
+    """What a model's `lang` is by default, as the words were folded by that language's rules."""
 
     def __init__(self, counts: Mapping[str, int] | None = None) -> None:
         super().__init__(counts or {})
@@ -66,6 +69,7 @@ class WordCounts(dict[str, int]):
         """
         if isinstance(counts, WordCounts):
             self._has_text |= counts._has_text
+            self._lang = self._lang or counts._lang
             self._listed_once |= counts._listed_once
         else:
             self._listed_once.update(word for word, count in counts.items() if count == 1)
@@ -92,7 +96,7 @@ def count_words(lines: Iterable[str] | str) -> WordCounts:
     """
     if not isinstance(lines, Iterable):
         raise InputError(f"expected text or lines of text, not {type(lines).__name__}")
-    counter = WordCounter(Normalizer(Characters()))
+    counter = WordCounter(tokenizer_for())
     for batch in _batches([lines] if isinstance(lines, str) else lines):
         counter.add(batch)
     counts = WordCounts._of_text(counter.counts())

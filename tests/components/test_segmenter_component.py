@@ -107,7 +107,7 @@ def test_initialize_learns_from_wordfreq(blank):
     pytest.importorskip("wordfreq")
     blank.config["initialize"]["components"][NAME] = {"wordfreq": "vi"}
     blank.initialize()
-    assert learned_words(blank)["không"] == sm.wordfreq_counts("vi")["không"]
+    assert learned_words(blank)["người"] == sm.wordfreq_counts("vi")["người"]
 
 
 def test_initialize_keeps_an_assigned_model(baseline):

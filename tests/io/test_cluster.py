@@ -16,6 +16,7 @@ from planted_text import as_text, planted_text
 from spacy_morphs.cli.program import build_app
 from spacy_morphs.io.cluster import ClusterError, connect
 from spacy_morphs.io.corpus.cluster_counts import count_on_cluster
+from spacy_morphs.io.corpus.reading import Reading
 from spacy_morphs.io.corpus.sources import count_files
 
 NAMES = ["a.txt", "b.txt", "deep/a.txt", "empty.txt"]
@@ -86,19 +87,19 @@ def test_counts_are_those_of_one_process_in_the_same_order(cluster, corpus):
         (corpus / f"{number}.gz").write_bytes(gzip.compress(f"{number + 1} walk\n3 é\n".encode()))
     expected = count_files(["in"])
     assert expected["walk"] == 210 and expected["walked"] == 3
-    assert list(count_on_cluster(cluster, ["in"]).items()) == list(expected.items())
+    assert list(count_on_cluster(cluster, ["in"], Reading()).items()) == list(expected.items())
 
 
 def test_warnings_and_the_first_error_come_back_from_workers(cluster, corpus):
     (corpus / "long.txt").write_text("a" * 5000 + " b\n")
     with pytest.warns(sm.MorphsWarning, match="skipped 1 token"):
-        count_on_cluster(cluster, ["in"])
+        count_on_cluster(cluster, ["in"], Reading())
     for name in ("a.txt", "empty.txt"):
         (corpus / name).write_bytes(b"fine\n\xff\n")
     with pytest.raises(sm.InputError, match=r"a\.txt, line 2: the bytes are not utf-8"):
-        count_on_cluster(cluster, ["in"])
+        count_on_cluster(cluster, ["in"], Reading())
     with pytest.raises(sm.OptionError, match="not standard input"):
-        count_on_cluster(cluster, ["-"])
+        count_on_cluster(cluster, ["-"], Reading())
 
 
 def test_items_that_travel_together_stop_at_their_first_error(cluster):
@@ -275,7 +276,9 @@ def kill_in_the_middle(client, module, flag):
 
 def test_counts_survive_a_killed_worker(cluster, corpus, tmp_path):
     kill_in_the_middle(cluster.client, "spacy_morphs.io.corpus.sources", tmp_path / "flag")
-    assert list(count_on_cluster(cluster, ["in"]).items()) == list(count_files(["in"]).items())
+    assert list(count_on_cluster(cluster, ["in"], Reading()).items()) == list(
+        count_files(["in"]).items()
+    )
     assert not (tmp_path / "flag").exists()
 
 

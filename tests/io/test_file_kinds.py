@@ -15,8 +15,10 @@ from spacy.tokens import DocBin
 
 import spacy_morphs as sm
 from spacy_morphs.components.readers import read_raw
-from spacy_morphs.io.corpus.sentence_lines import read_sentence_lines
+from spacy_morphs.io.corpus.reading import Reading
 from spacy_morphs.io.corpus.sources import count_files, list_files
+from spacy_morphs.ngrams.text_files import FileSentences
+from spacy_morphs.text.tokenizer import tokenizer_for
 
 PROSE = "She walked home, and it rained.\nThey talked about it all day.\nNobody came.\n"
 CHINESE = (
@@ -63,14 +65,12 @@ NOT_PROSE = {
     "a table. The": "word\tgloss\tuses\ncat\ta small pet\t5\ndog\ta loyal pet\t4\n",
     "annotations belong": "segmentation\tword\nwalk ed\twalked\ncat s\tcats\n",
     "an annotation": "tried\ttry ed\ncats\tcat s\nwalked\twalk ed\nran\trun\nbeds\tbed s\n",
-    "CoNLL-U": "# text = She walked\n1\tShe\tshe\tPRON\t_\t_\t2\tnsubj\t_\t_\n"
-    "2\twalked\twalk\tVERB\t_\t_\t0\troot\t_\t_\n",
     "ARPA": "\\data\\\nngram 1=2\n\n\\1-grams:\n-1\t<s>\n-1\t</s>\n\n\\end\\\n",
 }
 LEARNERS = {
-    "counting": lambda path, **options: count_files([path], **options),
+    "counting": lambda path, **options: count_files([path], Reading(**options)),
     "sentences": lambda path, **options: list(sm.read_sentences(path, **options)),
-    "lines": lambda path, encoding="utf-8", **o: list(read_sentence_lines([path], encoding, **o)),
+    "lines": lambda path, **o: list(FileSentences(sm.read_sentences(path, **o), tokenizer_for())),
     "raw": lambda path, **options: list(read_raw(path, spacy.blank("xx"), **options)),
 }
 READERS = [sm.read_counts, sm.read_annotations, sm.read_stems, sm.read_reaction_times]
@@ -86,7 +86,9 @@ def test_binary_files_are_refused_by_name(saved, name, encoding):
 
 def test_unknown_binary_data_is_refused_in_any_encoding(saved):
     with pytest.raises(sm.InputError, match="binary data"):
-        count_files([saved(b"data" + random.Random(0).randbytes(5000))], encoding="latin-1")
+        count_files(
+            [saved(b"data" + random.Random(0).randbytes(5000))], Reading(encoding="latin-1")
+        )
 
 
 def test_filters_refuse_them_too(cli, baseline_path):

@@ -5,9 +5,10 @@ import pytest
 
 import spacy_morphs as sm
 from spacy_morphs.io import files
+from spacy_morphs.io.corpus.reading import Reading
 from spacy_morphs.io.corpus.sources import count_files
 from spacy_morphs.segmentation.word_arrays import with_few_giants
-from spacy_morphs.text.characters import find_addresses
+from spacy_morphs.text.addresses import find_addresses
 
 LINE = "walked a@@ b+ +c, pää\tjumps " * 300
 
@@ -24,7 +25,7 @@ def test_running_text_streams_through_a_line_of_any_length(path):
     blocks = list(files.read_blocks(path, whole_lines=False))
     assert "".join(blocks) == f"first\n{LINE}\n"
     assert max(map(len, blocks)) < 300
-    assert count_files([path], "text") == sm.count_words(["first", LINE])
+    assert count_files([path], Reading("text")) == sm.count_words(["first", LINE])
 
 
 @pytest.mark.parametrize("marker", ["suffix", "prefix", "both"])

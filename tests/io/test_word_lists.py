@@ -6,6 +6,7 @@ import pytest
 
 import spacy_morphs as sm
 from spacy_morphs.io import files
+from spacy_morphs.io.corpus.reading import Reading
 from spacy_morphs.io.corpus.sources import count_files
 
 COUNTS = {"walked": 1200, "pää": 45, "isn't": 7, "x-ray": 3}
@@ -114,7 +115,7 @@ def test_a_short_list_with_a_spoilt_row_is_not_taken_for_text(saved):
 def test_an_unreadable_table_is_not_taken_for_text(saved, text):
     with pytest.raises(sm.InputError, match="--format text"):
         count_files([saved(text)])
-    assert count_files([saved(text)], "text")["walk"] == 1
+    assert count_files([saved(text)], Reading("text"))["walk"] == 1
 
 
 def test_text_with_numbered_lines_is_text(saved):
@@ -170,7 +171,7 @@ def test_wordfreq_lists():
     pytest.importorskip("wordfreq")
     counts = sm.wordfreq_counts("is")
     assert counts["og"] > counts["hestur"] > 0
-    with pytest.raises(sm.OptionError, match=r"must be one of .*fi"):
+    with pytest.raises(sm.OptionError, match=r"no list for the language 'finnish'.* fi,"):
         sm.wordfreq_counts("finnish")
 
 

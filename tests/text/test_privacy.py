@@ -60,7 +60,7 @@ def leaks(folder, wanted=PIECES):
     found = set()
     for path in filter(lambda each: each.is_file(), folder.rglob("*")):
         text = path.read_bytes().decode(errors="ignore").lower()
-        text = re.sub(r"-\d+\.\d+", "", text)  # an ARPA file's numbers hold any digits by chance
+        text = re.sub(r"\d\.\d+", "", text)  # weights and discounts hold any digits by chance
         if path.suffix in (".arpa", ".segm", ".html"):
             text += text.replace("@@ ", "").replace(" + ", "").replace("·", "").replace(" ", "")
         found |= {(path.name, piece) for piece in wanted if piece.lower() in text}

@@ -42,18 +42,28 @@ def fold_slowly(text):
 
 
 @given(text=ANY_TEXT)
-def test_quick_folding_agrees_with_unicodedata(text):
-    normalizer = Normalizer(Characters())
+def test_quick_folding_by_the_first_rules_agrees_with_unicodedata(text):
+    normalizer = Normalizer(Characters(text_rules=1))
     # The second time, each character is known and the quickest path is open.
     assert [normalizer.fold(text), normalizer.fold(text)] == [fold_slowly(text)] * 2
 
 
+@given(text=ANY_TEXT | st.text(AWKWARD + "ёеάоoœكیهـּَש\u200b\u200e\u0654ｶﾞＡ"))
+def test_quick_folding_agrees_with_folding_each_cluster_in_python(text):
+    characters = Characters()
+    normalizer = Normalizer(characters)
+    slow = "".join("".join(pieces) for _, pieces in characters.fold_clusters(text))
+    assert [normalizer.fold(text), normalizer.fold(text)] == [slow] * 2
+
+
 def test_quick_folding_of_every_character_that_has_a_case_or_a_decomposition():
-    normalizer = Normalizer(Characters())
+    first, latest = Normalizer(Characters(text_rules=1)), Normalizer(Characters())
     for character in map(chr, range(min(sys.maxunicode, 0x20000))):
         if character.casefold() != character or unicodedata.decomposition(character):
             text = f"a{character}\u0316"
-            assert normalizer.fold(text) == fold_slowly(text)
+            assert first.fold(text) == fold_slowly(text)
+            assert latest.fold(text) == latest.characters.fold(text)
+            assert latest.fold(latest.fold(text)) == latest.fold(text)
 
 
 @given(word=ANY_TEXT)
@@ -79,16 +89,19 @@ def test_any_words_train_save_and_load(words):
 
 @pytest.mark.parametrize("options", [{}, {"normalize": False}, {"fold_case": False}], ids=str)
 @given(word=ANY_TEXT)
-def test_no_cut_falls_inside_a_grapheme(oversegmenter, options, word):
+def test_no_cut_falls_inside_a_grapheme_but_before_a_vowel_sign(oversegmenter, options, word):
     morphs = oversegmenter(**options).segment("a" + word)
-    assert set(ends(morphs)) <= set(ends(regex.findall(r"\X", "a" + word)))
-    assert not any(regex.match(r"\p{M}", morph) for morph in morphs)
+    signs = {sign.start() for sign in regex.finditer(r"\p{InSC=Vowel_Dependent}", "a" + word)}
+    assert set(ends(morphs)) - signs <= set(ends(regex.findall(r"\X", "a" + word)))
+    assert not any(regex.match(r"(?!\p{InSC=Vowel_Dependent})\p{M}", morph) for morph in morphs)
 
 
 @pytest.mark.parametrize(
     ("options", "morphs"),
     [
-        ({}, "कि ता बें"),
+        ({}, "क ि त ा ब ें"),
+        ({}, "प े \u095c ों"),
+        ({}, "ப ொ ர ு"),
         ({}, "c a f e\u0301 s"),
         ({}, "a ß e"),
         ({}, "a\u00ad b"),
@@ -117,7 +130,7 @@ def test_spellings_are_cut_alike(model, word):
     ("options", "word", "folded"),
     [
         ({}, "Straße", "strasse"),
-        ({}, "Iİ", "ii\u0307"),
+        ({}, "Iİ", "ii"),
         ({"lang": "tr"}, "IİI\u0307", "ıii"),
         ({"lang": "az-Latn"}, "I", "ı"),
         ({}, "ΟΔΟΣ", "οδοσ"),

@@ -175,6 +175,7 @@ class Allomorfessor(Analyzer):
         if rare:
             lexicon, words = lexicon.without(rare), words.without(rare)
             categories = categories.without(rare)
+            rules = rules.with_orthography(rules.orthography.without(rare.__contains__))
         stored = StringTable([word for word in job.words.texts() if word not in rare])
         spelling = state.spelling.only(lambda word: stored.index(word) >= 0, rules.normalizer.fold)
         summary = state.summary | {

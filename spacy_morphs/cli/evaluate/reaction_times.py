@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ...io.corpus.reading import Reading
 from ...io.files import source_name
 from ..common import Encoding, Lang, argument, count_inputs, option
 from .common import AsJson, Confidence, ResamplingSeed, Samples, interval_note, number, table
@@ -38,7 +39,7 @@ def reaction_times(
         times, word_column=word_column, time_column=time_column, encoding=encoding
     )
     frequencies = count_inputs(
-        [counts] if counts else [], None, format="counts", encoding=encoding, wordfreq=wordfreq
+        [counts] if counts else [], Reading("counts", encoding), None, wordfreq=wordfreq
     )
     results = evaluate_reaction_times(
         observed,

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...errors import InputError
-from ...io.files import read_lines, source_name
-from ..common import Encoding, argument, option
+from ...io.corpus.reading import Reading
+from ...io.files import source_name
+from ..common import ColumnName, Encoding, argument, option
 from .common import (
     AsJson,
     Confidence,
@@ -56,6 +57,8 @@ def vectors(
     samples: Samples = 1000,
     seed: ResamplingSeed = 0,
     as_json: AsJson = False,
+    first_column: ColumnName = None,
+    second_column: ColumnName = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Compare units by the canonical correlation of document vectors on parallel text."""
@@ -64,7 +67,8 @@ def vectors(
 
     check_resampling(confidence, samples, seed)
     resampling: dict[str, Any] = {"confidence": confidence, "samples": samples, "seed": seed}
-    texts = [list(read_lines(path, encoding)) for path in (first, second)]
+    columns = first_column, second_column
+    texts = [_documents(first, encoding, first_column), _documents(second, encoding, second_column)]
     if len(texts[0]) != len(texts[1]):
         raise InputError(
             f"{source_name(first)} has {len(texts[0]):,} lines and {source_name(second)} has "
@@ -72,8 +76,8 @@ def vectors(
         )
     pairs = [pair for pair in zip(*texts, strict=True) if all(map(str.strip, pair))]
     corpora = [
-        None if path is None else list(filter(str.strip, read_lines(path, encoding)))
-        for path in (first_corpus, second_corpus)
+        None if path is None else list(filter(str.strip, _documents(path, encoding, column)))
+        for path, column in zip((first_corpus, second_corpus), columns, strict=True)
     ]
     sides = [
         _load_side(first_model, first_constructions, first_lang),
@@ -104,6 +108,11 @@ def vectors(
     report = {"pairs": len(pairs), "dimensions": dimensions, "weighting": weighting, "folds": folds}
     report |= {**resampling, "results": results}
     typer.echo(json.dumps(report, indent=2) if as_json else _format_report(report))
+
+
+def _documents(path: str, encoding: str, column: str | None) -> list[str]:
+    text = Reading(encoding=encoding, column=column).open_as_it_comes(path)
+    return [line for lines in text.lines() for line in lines]
 
 
 def _load_side(model: str | None, constructions: str | None, lang: str | None) -> "TextUnits":

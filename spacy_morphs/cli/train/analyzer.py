@@ -16,6 +16,8 @@ def analyzer(
     format: common.InputFormat = "auto",
     wordfreq: common.Wordfreq = None,
     encoding: common.Encoding = "utf-8",
+    column: common.ColumnName = None,
+    unwrap: common.Unwrap = None,
     segmenter: Annotated[str | None, option("Build on this trained segmenter.", "MODEL")] = None,
     annotations: Annotated[
         str | None, option("Learn from these words' morphs, base forms or labels.", "FILE")

@@ -8,7 +8,6 @@ from .. import common
 from ..common import Tokenized
 from . import sentence_training
 from .options import with_options
-from .sentence_training import TextFormat
 
 
 @with_options(train_classes, ClassOptions.names())
@@ -16,7 +15,9 @@ def classes(
     inputs: common.RequiredInputs,
     output: common.Output,
     encoding: common.Encoding = "utf-8",
-    format: TextFormat = "auto",
+    column: common.ColumnName = None,
+    unwrap: common.Unwrap = None,
+    format: common.TextFormat = "auto",
     tokenized: Tokenized = False,
     force: common.Force = False,
     quiet: common.Quiet = False,

@@ -16,6 +16,8 @@ def segmenter(
     format: common.InputFormat = "auto",
     wordfreq: common.Wordfreq = None,
     encoding: common.Encoding = "utf-8",
+    column: common.ColumnName = None,
+    unwrap: common.Unwrap = None,
     annotations: Annotated[str | None, option("Learn from these labelled words.", "FILE")] = None,
     dev: Annotated[str | None, option("Only tune on these labelled words.", "FILE")] = None,
     fixed: common.FixedFile = None,

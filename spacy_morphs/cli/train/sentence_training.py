@@ -3,22 +3,21 @@
 import time
 import warnings
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 
 from ...checks import given_options
 from ...errors import MorphsWarning
 from .. import common
-from ..common import option
 from ..output_checks import check_output
-
-TextFormat = Annotated[str, option("With text, also read lists and markup.", "auto|text")]
 
 
 def run(params: dict[str, Any], train: Callable[..., Any], options: dict[str, Any]) -> None:
     from ...io.corpus.sentences import read_sentences
 
     started, output = time.perf_counter(), params["output"]
-    reading = given_options(params, ["encoding", "format", "tokenized", "documents"])
+    reading = given_options(
+        params, ["encoding", "format", "tokenized", "documents", "column", "unwrap"]
+    )
     text = read_sentences(params["inputs"], **reading)
     check_output(output, text.files, params["force"])
     with common.progress_bar(params["quiet"]) as progress:

@@ -27,17 +27,15 @@ def run(
     if not (given["inputs"] or given["wordfreq"] or given["annotations"]):
         raise OptionError("name the text to learn from, or use --wordfreq LANG")
     method, segmenter = options.pop("method"), given[basis] and load(given[basis], "segmenter")
-    if not segmenter and options["lang"] is None:
-        options["lang"] = given["wordfreq"]
     resolve(method, given_options(options, options), segmenter or None)
     files, named = list_files(given["inputs"] or []), {name: given.get(name) for name in _FILES}
     check_output(output, [*files, *named.values()], given["force"])
     for name in filter(named.get, ["annotations", "dev"]):
         options[name] = read_annotations(given[name], encoding=encoding)
     options |= common.read_overrides(encoding, named["protected"], named["fixed"], named["stems"])
-    reading = given_options(given, ["wordfreq", "format", "encoding", "workers", "scheduler"])
+    sources = given_options(given, ["wordfreq", "workers", "scheduler"])
     with common.progress_bar(given["quiet"]) as progress:
-        counts = common.count_inputs(files, progress, **reading)
+        counts = common.count_inputs(files, common.reading_of(given), progress, **sources)
         model = train(
             counts, method=method, progress=progress, **{basis: segmenter or None}, **options
         )

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from ...models.base import Model
-from ...text.sentences import split_sentences
 from .tables import common_words
 
 _SAMPLE_WORDS, _SAMPLED_FROM, _SAMPLE_PHRASES = 60, 6000, 20
@@ -71,14 +70,15 @@ def _matches(model: Any, line: str) -> Iterator[MarkedWord]:
 
 
 def _classes(model: Any, line: str) -> Iterator[MarkedWord]:
-    for sentence in split_sentences(line):
+    for sentence in model._options.tokenizer.sentences(line):
         for token in sentence:
             number = model.class_of(token)
             yield [Mark(token) if number is None else Mark(token, "classed", str(number))]
 
 
 def _surprisals(model: Any, line: str) -> Iterator[MarkedWord]:
-    tokens = line.split()
+    is_split = model._tokenizer and not model._cuts_tokens and "<s>" not in line
+    tokens = (is_split and model._tokenizer.tokens(line)) or line.split()
     # The model takes these for the sentence's own ends, and gives them no figure.
     tokens = tokens[tokens[0] == "<s>" : len(tokens) - (tokens[-1] == "</s>")]
     for token, bits in zip(tokens, model.surprisals(tokens), strict=False):

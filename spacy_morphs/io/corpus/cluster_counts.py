@@ -3,13 +3,13 @@
 import os
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
 
 from ...errors import OptionError
 from ...progress import Progress
 from ...text.word_counts import WordCounts
 from ..cluster import Cluster, even_runs
 from ..files import STANDARD_STREAM, PathLike
+from .reading import Reading
 from .sources import count_files, list_files
 
 # Few, as this process adds up the counts of every run. More than one, so that the work evens out.
@@ -17,16 +17,18 @@ _RUNS_PER_THREAD = 3
 
 
 def count_on_cluster(
-    cluster: Cluster, paths: Iterable[PathLike], progress: Progress | None = None, **reading: Any
+    cluster: Cluster, paths: Iterable[PathLike], reading: Reading, progress: Progress | None = None
 ) -> WordCounts:
-    """What `count_files` gives with these `reading` options, in the same order."""
+    """What `count_files` gives, in the same order."""
     if cluster.client is None:
-        return count_files(paths, progress=progress, **reading)
+        return count_files(paths, reading, progress)
     files = shared_paths(list_files(paths))
     # Neighbours stay together, so that words are first seen in the order of a single process.
     runs = even_runs(files, list(map(os.path.getsize, files)), _RUNS_PER_THREAD * cluster.threads)
     total = WordCounts()
-    parts = cluster.map(partial(count_files, **reading), runs, lambda run: f"{run[0]} to {run[-1]}")
+    parts = cluster.map(
+        partial(count_files, reading=reading), runs, lambda run: f"{run[0]} to {run[-1]}"
+    )
     for done, part in enumerate(parts, 1):
         total.add(part)
         if progress:

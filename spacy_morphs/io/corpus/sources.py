@@ -1,24 +1,17 @@
-"""Text and word counts from the files and folders that a user names."""
+"""The files and folders that a user names, and the counts of their words."""
 
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 
-from ...checks import require_choice
-from ...errors import FileError, InputError
+from ...errors import FileError
 from ...progress import Progress
 from ...text.word_counts import WordCounts, count_words
-from ..files import STANDARD_STREAM, PathLike, file_error, lines_of, read_blocks, source_name
+from ..files import STANDARD_STREAM, PathLike, file_error, lines_of, source_name
 from ..tables.word_lists import parse_counts
-from .json_lines import is_json_lines, json_blocks
-from .text_kinds import TextKind, kind_of
-
-INPUT_FORMATS = ("auto", "text", "counts")
-TEXT_FORMATS = ("auto", "text")
-
-_OPENING_CHARACTERS = 1 << 16
+from .reading import Reading
+from .text_kinds import TextKind
 
 
 def list_files(paths: Iterable[PathLike]) -> list[PathLike]:
@@ -33,58 +26,19 @@ def list_files(paths: Iterable[PathLike]) -> list[PathLike]:
 
 
 def count_files(
-    paths: Iterable[PathLike],
-    format: str = "auto",
-    encoding: str = "utf-8",
-    progress: Progress | None = None,
+    paths: Iterable[PathLike], reading: Reading | None = None, progress: Progress | None = None
 ) -> WordCounts:
     """Add up running text and word lists. `auto` takes a file for text unless it has counts."""
-    require_choice("format", format, INPUT_FORMATS)
-    total = WordCounts()
+    total, reading = WordCounts(), reading or Reading()
     for path in list_files(paths):
-        kind, blocks = open_source(path, format, encoding, progress, whole_lines=False)
-        if kind is TextKind.COUNTS:
-            total.add(parse_counts(lines_of(blocks), source_name(path)))
-        elif kind is TextKind.WORDS:  # it is read as text is, which lets any line pass
-            total.add(dict(count_words(blocks)))
+        text = reading.open(path, progress, (TextKind.COUNTS, TextKind.WORDS), whole_lines=False)
+        if text.kind is TextKind.COUNTS:
+            total.add(parse_counts(lines_of(text.blocks()), source_name(path)))
+        elif text.kind is TextKind.WORDS:  # it is read as text is, which lets any line pass
+            total.add(dict(count_words(text.blocks())))
         else:
-            total.add(count_words(as_text(path, kind, blocks)))
+            total.add(count_words(text.blocks()))
     return total
-
-
-def text_blocks(
-    path: PathLike, format: str, encoding: str, progress: Progress | None = None
-) -> Iterator[str]:
-    """Runs of lines of running text."""
-    return as_text(path, *open_source(path, format, encoding, progress))
-
-
-def open_source(
-    path: PathLike, format: str, encoding: str, progress: Progress | None, whole_lines: bool = True
-) -> tuple[TextKind, Iterator[str]]:
-    """What a file holds, by `format` or else by its start, and its runs of lines."""
-    is_named_json = is_json_lines(path)
-    blocks = read_blocks(path, encoding, whole_lines or is_named_json)
-    blocks = _reported(blocks, f"reading {source_name(path)}", progress)
-    first = _opening(blocks)
-    if is_named_json:
-        kind = TextKind.JSON_LINES
-    elif format == "auto":
-        kind = kind_of(first)
-    else:
-        kind = TextKind.COUNTS if format == "counts" else TextKind.TEXT
-    return kind, chain([first], blocks)
-
-
-def as_text(path: PathLike, kind: TextKind, blocks: Iterator[str]) -> Iterator[str]:
-    if kind is TextKind.JSON_LINES:
-        return json_blocks(blocks, source_name(path))
-    if kind is not TextKind.TEXT:
-        raise InputError(
-            f"{source_name(path)} is not running text: it looks like {kind.value}. To read it as "
-            'text all the same, give --format text (in Python or a config, format="text")'
-        )
-    return blocks
 
 
 def _files_below(folder: Path) -> Iterator[Path]:
@@ -104,23 +58,3 @@ def _files_below(folder: Path) -> Iterator[Path]:
         for each in below:
             if not each.name.startswith("."):
                 (waiting.append if each.is_symlink() else waiting.appendleft)(each)
-
-
-def _opening(blocks: Iterator[str]) -> str:
-    """Enough text to judge a file by, however slowly a pipe gives it."""
-    taken, size = [], 0
-    for block in blocks:
-        taken.append(block)
-        size += len(block)
-        if size >= _OPENING_CHARACTERS:
-            break
-    return "".join(taken)
-
-
-def _reported(blocks: Iterable[str], stage: str, progress: Progress | None) -> Iterator[str]:
-    characters = 0
-    for block in blocks:
-        yield block
-        characters += len(block)
-        if progress:
-            progress(stage, characters, 0)

@@ -25,6 +25,9 @@ _TAG = re.compile(
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]{0,200}"\s*:|\s*\[\s*\[?\s*"[^"\n]*"\s*,\s*"')
 _ARPA_START = re.compile(r"\\data\\\s+ngram\s+1\s*=")
 _CONLLU_ROW = re.compile(r"\d[\d.-]*(?:\t[^\t]*){9}")
+_CONLLU_START = re.compile(r"1(?:-\d+)?(?:\t[^\t]+){5}\t(?:\d+|_)(?:\t[^\t]+){3}$")
+_CONLLU_COMMENT = re.compile(r"# ?(?:newdoc|newpar|[\w. ]{1,30}=)")
+_FIRST_ROW = re.compile(r"(?:\A|[\r\n])[ \t\ufeff]*([^#\s\ufeff][^\r\n]*)")
 _WIDE_PUNCTUATION = "\u3001-\u303f\uff01-\uff20"
 _BARE_WORD = re.compile(
     rf"\s*[^\s,;|{_WIDE_PUNCTUATION}]{{1,40}}(?<![.!?])(?<![.!?][\"'”’»])[\s,;]*"
@@ -44,19 +47,23 @@ class TextKind(Enum):
     ANNOTATIONS = "an annotation file, which belongs under --annotations"
     TABLE = (
         "a table. The header of a word list names 'word' and 'count', "
-        "and annotations belong under --annotations"
+        "annotations belong under --annotations, and --column names a column of text"
     )
     CONLLU = "CoNLL-U"
+    DOC_BIN = "a DocBin"
+    COLUMN = "a table of texts"
     MARKUP = "HTML or XML"
-    JSON = 'JSON. Only JSON lines are read, each an object with a "text"'
+    JSON = 'JSON. Only JSON lines are read, each an object with a "text" or the --column'
     JSON_LINES = "JSON lines"
     ARPA = "an ARPA file, which `spacy-morphs import` converts"
 
 
 def kind_of(opening: str) -> TextKind:
     lines = split_lines(opening)
+    if kind := record_kind(opening):
+        return kind
     if _JSON_START.match(opening):
-        return TextKind.JSON_LINES if _is_record(next(filter(str.strip, lines))) else TextKind.JSON
+        return TextKind.JSON
     if _DOCUMENT_START.match(opening) or _is_markup(opening):
         return TextKind.MARKUP
     if _ARPA_START.search(opening):
@@ -78,13 +85,27 @@ def kind_of(opening: str) -> TextKind:
     return TextKind.TABLE if is_table else TextKind.TEXT
 
 
+def record_kind(opening: str, key: str = "text") -> TextKind | None:
+    """JSON lines or CoNLL-U, if the first row is one of theirs."""
+    first = _FIRST_ROW.search(opening)
+    row = first[1].rstrip() if first else ""
+    if _CONLLU_START.match(row):
+        return TextKind.CONLLU
+    return TextKind.JSON_LINES if row.startswith("{") and _is_record(row, key) else None
+
+
+def may_be_conllu(opening: str) -> bool:
+    """Whether it has only such comments as come before the first row."""
+    return bool(_CONLLU_COMMENT.match(opening)) and not _FIRST_ROW.search(opening)
+
+
 def _most(rows: list[str], holds: Callable[[str], object]) -> bool:
     return sum(map(bool, map(holds, rows))) >= _LEAST_ROW_SHARE * len(rows)
 
 
-def _is_record(line: str) -> bool:
+def _is_record(line: str, key: str) -> bool:
     try:
-        return isinstance(record := json.loads(line), dict) and "text" in record
+        return isinstance(record := json.loads(line), dict) and key in record
     except (ValueError, RecursionError):
         return False
 

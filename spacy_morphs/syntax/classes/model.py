@@ -10,6 +10,7 @@ from ..._core.arrays import Int64s
 from ..._core.strings import StringTable
 from ...checks import Sentences, checks_keywords, require_text, whole_number
 from ...errors import InputError, MorphsWarning
+from ...io.corpus.sentences import lang_of
 from ...io.model_file import ModelFile
 from ...models.base import Model
 from ...progress import Progress
@@ -99,11 +100,13 @@ class WordClasses(Model):
         return {
             **self._summary,
             "classes": len(self),
+            "text_rules": self._options.text_rules,
             "options": self._options.as_dict(),
         }
 
     def _fill(self, file: ModelFile) -> None:
-        file.header |= {"options": self._options.as_dict(), "summary": self._summary}
+        file.header["summary"] = self._summary
+        self._options.write(file, "options")
         write_words(file, self._words)
         file.put_integers("counts", self._counts)
         file.put_integers("classes", self._classes)
@@ -111,8 +114,8 @@ class WordClasses(Model):
 
     @classmethod
     def _unpack(cls, file: ModelFile) -> "WordClasses":
-        options = ClassOptions.checked(file.value("options", dict))
-        words, table = read_words(file, options.normalizer)
+        options = ClassOptions.read(file, "options")
+        words, table = read_words(file, options)
         pairs = file.integers("pairs", most=2**31)
         side = round(len(pairs) ** 0.5)
         file.require(side**2 == len(pairs) and 1 < side <= MAX_CLASSES + 1, "'pairs' is misshapen")
@@ -187,10 +190,10 @@ def train_classes(
     from ..numbered_text import number_text
     from .search import default_class_count, exchange_words
 
-    settings = ClassOptions.pick(locals())
+    settings = ClassOptions.pick(locals() | {"lang": lang or lang_of(sentences)})
     corpus = number_text(
         sentences,
-        settings.normalizer,
+        settings,
         min_count=settings.min_count,
         seed=settings.seed,
         keep_private=settings.keep_private,
@@ -219,7 +222,7 @@ def train_classes(
         settings,
         corpus.summary() | {"curve": curve},
         words,
-        index_words(words, settings.normalizer),
+        index_words(words, settings),
         corpus.counts[1 : len(words)],
         exchange.word_classes()[1 : len(words)].astype(np.int64) - 1,
         exchange.class_pairs().astype(np.int64),

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from ..._core.arrays import Float32s, Float64s, Int32s, Int64s, UInt8s, UInt32s
 from ..._core.strings import StringTable
 from ...text._normalizer import Normalizer
+from ...text._tokenizer import Tokenizer
 
 MATCH: np.dtype[np.void]
 """The fields start, end, slot_start and slot_end (both -1 without a slot), and construction."""
@@ -36,7 +37,7 @@ class Finder:
         patterns: tuple[str, ...],
         scores: tuple[float, ...],
         match_type: type,
-        joins_codes: bool,
+        tokenizer: Tokenizer,
     ) -> None: ...
     def find(self, tokens: Iterable[str], overlapping: bool) -> list[Any]: ...
     def join(self, tokens: Iterable[str], delimiter: str) -> list[str]: ...
@@ -44,7 +45,7 @@ class Finder:
         self, sentences: Iterable[Iterable[str]], overlapping: bool
     ) -> tuple[Int64s, NDArray[np.void]]:
         """Where the rows of each sentence start, and the rows."""
-    def find_text(self, text: str, tokenized: bool, overlapping: bool) -> NDArray[np.void]: ...
+    def find_text(self, text: str, splitting: int, overlapping: bool) -> NDArray[np.void]: ...
     def find_keys(
         self, rows: NDArray[np.uint64], strings: Mapping[int, str], overlapping: bool
     ) -> NDArray[np.void]:

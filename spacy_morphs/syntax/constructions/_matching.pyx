@@ -17,6 +17,7 @@ from libcpp.vector cimport vector
 from ..._core.buckets cimport BucketTable, allocate, claim, find, home, pair, value_of
 from ..._core.lattice cimport Lattice
 from ...text._numbering cimport BREAK, MAX_WORDS, SLOT, Numberer, Role, as_tokens
+from ...text._tokenizer cimport Splitting, Tokenizer
 from ...text._normalizer cimport Normalizer
 from ..._core.strings cimport StringTable, atom_t, plain_text, prefetch, to_array
 from ..._core.trie cimport Cell, Trie
@@ -308,7 +309,7 @@ cdef class Finder:
     cdef list idle
     cdef tuple patterns, scores
     cdef type match_type
-    cdef bint joins_codes
+    cdef Tokenizer tokenizer
 
     def __cinit__(
         self,
@@ -319,11 +320,11 @@ cdef class Finder:
         tuple patterns not None,
         tuple scores not None,
         type match_type not None,
-        bint joins_codes,
+        Tokenizer tokenizer not None,
     ):
         self.normalizer, self.words, self.lower, self.upper = normalizer, words, lower, upper
         self.patterns, self.scores, self.match_type = patterns, scores, match_type
-        self.idle, self.joins_codes = [], joins_codes
+        self.idle, self.tokenizer = [], tokenizer
 
     def find(self, tokens, bint overlapping):
         cdef FinderWorker worker = self._borrow()
@@ -368,9 +369,9 @@ cdef class Finder:
         self.idle.append(worker)
         return to_array(offsets.data(), offsets.size(), "int64"), _rows(found)
 
-    def find_text(self, text, bint tokenized, bint overlapping):
+    def find_text(self, text, Splitting splitting, bint overlapping):
         cdef FinderWorker worker = self._borrow()
-        worker.numberer.add_text(plain_text(text), tokenized)
+        worker.numberer.add_text(plain_text(text), splitting)
         with nogil:
             self._run(worker, overlapping)
             self._translate(worker)
@@ -380,8 +381,8 @@ cdef class Finder:
 
     def find_keys(self, const uint64_t[:, ::1] rows not None, strings, bint overlapping):
         cdef FinderWorker worker = self._borrow()
-        if rows.shape[1] < 2:
-            raise ValueError("a row needs a key and a sentence mark")
+        if rows.shape[1] < 4:
+            raise ValueError("a row needs a key, a sentence mark, an offset and a length")
         worker.numberer.add_keys(rows, strings)
         self._run(worker, overlapping)
         self._translate(worker)
@@ -421,7 +422,7 @@ cdef class Finder:
                 worker.numberer.restart()
                 return worker
         worker = FinderWorker()
-        worker.numberer = Numberer(self.normalizer, self.words, self.joins_codes)
+        worker.numberer = Numberer(self.normalizer, self.tokenizer, self.words)
         return worker
 
     cdef int _run(self, FinderWorker worker, bint overlapping) except -1 nogil:

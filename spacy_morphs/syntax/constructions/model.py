@@ -58,10 +58,8 @@ class Constructions(Model):
         table: StringTable,
         levels: list[Level],
         statistics: CorpusStatistics,
-        joins_codes: bool = True,
     ) -> None:
         self._options = options
-        self._joins_codes = joins_codes
         """Whether its running text has a code such as `ab_12345` as one token."""
         self._summary, self._words = summary, words
         self._levels, self._statistics = levels, statistics
@@ -78,7 +76,7 @@ class Constructions(Model):
             self.patterns,
             self.scores,
             Match,
-            joins_codes,
+            options.tokenizer,
         )
 
     def __len__(self) -> int:
@@ -158,7 +156,7 @@ class Constructions(Model):
         """
         require_text(text)
         patterns, scores = self.patterns, self.scores
-        rows = self._finder.find_text(text, tokenized, overlapping).tolist()
+        rows = self._finder.find_text(text, bool(tokenized), overlapping).tolist()
         return [
             TextMatch(start, end, patterns[i], scores[i], text[start:end], text[at:stop] or None)
             for start, end, at, stop, i in rows
@@ -381,12 +379,13 @@ class Constructions(Model):
             **self._summary,
             "constructions": len(self),
             "with_slots": sum(None in words for words in self._pattern_words),
+            "text_rules": self._options.text_rules,
             "options": self._options.as_dict(),
         }
 
     def _fill(self, file: ModelFile) -> None:
-        file.header |= {"options": self._options.as_dict(), "summary": self._summary}
-        file.header["joins_codes"] = self._joins_codes
+        file.header["summary"] = self._summary
+        self._options.write(file, "options")
         write_words(file, self._words)
         file.put_part("census", self._statistics.pack())
         for number, level in enumerate(self._levels, 1):
@@ -394,17 +393,15 @@ class Constructions(Model):
 
     @classmethod
     def _unpack(cls, file: ModelFile) -> "Constructions":
-        options = ConstructionOptions.checked(file.value("options", dict))
-        words, table = read_words(file, options.normalizer)
+        options = ConstructionOptions.read(file, "options")
+        words, table = read_words(file, options)
         levels: list[Level] = []
         for name in ["level1", "level2"][: 1 + options.cascade]:
             n_words = len(words) + 1 + sum(map(len, levels))
             levels.append(Level.unpack(file.needed_part(name), n_words, len(words)))
         statistics = CorpusStatistics.unpack(file.needed_part("census"), sum(map(len, levels)))
         summary = file.value("summary", dict)
-        return cls(
-            options, summary, words, table, levels, statistics, file.value("joins_codes", bool)
-        )
+        return cls(options, summary, words, table, levels, statistics)
 
     def __repr__(self) -> str:
         return f"<{len(self)} constructions, trained on {self._summary.get('word_tokens')} tokens>"

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from ..._core.arrays import Int64s, UInt8s
 from ...checks import Sentences, checks_keywords
+from ...io.corpus.sentences import lang_of
 from ...progress import Progress
 from ...text._numbering import Role
-from ...text.sentences import ends_sentence
+from ...text._tokenizer import SentenceRole
 from ..numbered_text import NumberedText, number_text, shown_form
 from ..vocabulary import index_words
 from ._matching import collapse
@@ -105,10 +106,10 @@ def train_constructions(
     OptionError
         If an option is unknown, or has a value that it cannot take.
     """
-    given = ConstructionOptions.pick(locals())
+    given = ConstructionOptions.pick(locals() | {"lang": lang or lang_of(sentences)})
     corpus = number_text(
         sentences,
-        given.normalizer,
+        given,
         min_count=given.least_word_count,
         seed=given.seed,
         keep_private=given.keep_private,
@@ -142,7 +143,7 @@ def train_constructions(
     statistics = gather_statistics(
         corpus.document_ends, sum(map(len, levels)), owners, places, fillers, names
     )
-    table = index_words(corpus.words, settings.normalizer)
+    table = index_words(corpus.words, settings)
     return Constructions(settings, summary, corpus.words, table, levels, statistics)
 
 
@@ -150,7 +151,7 @@ def word_roles(corpus: NumberedText, options: ConstructionOptions) -> UInt8s:
     roles = np.full(corpus.unknown + 1, Role.FIXED | Role.FILLER, np.uint8)
     allowed = {"never": 0, "fixed": Role.FIXED, "anywhere": Role.FIXED | Role.FILLER}
     for word in np.flatnonzero(corpus.is_punctuation).tolist():
-        ends = word == 0 or ends_sentence(corpus.words[word])
+        ends = word == 0 or options.tokenizer.role(corpus.words[word]) & SentenceRole.ENDS
         roles[word] = Role.PAUSE | (0 if ends else allowed[options.punctuation])
     roles[corpus.unknown] = Role.FILLER
     return roles

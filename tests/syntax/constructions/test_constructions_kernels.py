@@ -119,7 +119,7 @@ def test_the_running_cost_and_counts_equal_a_recount(options):
         steps = itertools.accumulate(rng.choices([1, 2, 3, 7], [8, 2, 1, 1], k=9))
         sentences.append([f"c{step % 11}" for step in steps])
     settings = ConstructionOptions(**options).resolved(0)
-    corpus = number_text(sentences, settings.normalizer, min_count=2, seed=0, keep_private=False)
+    corpus = number_text(sentences, settings, min_count=2, seed=0, keep_private=False)
     job = LevelJob(corpus.text, word_roles(corpus, settings), corpus.unknown, settings)
     counts, text = corpus.counts, corpus.text.tolist()
     groups = classify(job, counts)

@@ -1,0 +1,95 @@
+"""Learning which words are also written without their marks, as `église` is in `EGLISE`.
+
+A bare spelling is only a variant if it is no commoner than the language's habit explains. French
+leaves the mark off é in one use of a hundred, and off É in one of ten. Spanish hardly ever leaves
+it off ñ, and so `ano` stays a word of its own, rare as it is beside `año`.
+"""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from statistics import median
+
+from .training_counts import TrainingCounts
+
+_MOST_WORDS, _RANKS, _JUDGED_WORDS = 15_000, 60_000, 3000
+_FEWEST_EXAMPLES = 8
+_HABIT = 0.01  # the share of a letter's uses that lack its mark, if that is usual
+_ABOVE_HABIT = 10
+# Two short words often differ in a mark alone. Two long ones that do are nearly always related.
+_SHORTEST, _MIDDLING, _LONG = 3, 5, 7
+_MOST_INITIAL, _MOST_SHORT, _MOST_LONG = 0.5, 0.1, 0.3  # bare uses for each marked one
+_RIVAL_SHARE = 0.1
+
+_OFF_IN_CAPITALS = "áàâéèêëíìîïóòôúùûýÿç"  # by a convention of print, even in careful text
+_BARE = {"ı": "i", "ł": "l", "đ": "d", "ø": "o", "ة": "ه"}  # Unicode sets no mark apart
+_OWN_LETTERS = "йўѓќї"
+
+_Habits = Mapping[tuple[str, bool], float]
+"""By letter, and whether it starts the word: the usual share of uses without its mark."""
+
+
+def learn_variants(
+    counts: TrainingCounts, fold: Callable[[str], str], least_count: int
+) -> tuple[dict[str, str], dict[str, str]]:
+    """By bare spelling: the variants in any case, and those in capitals alone."""
+    marked: Counter[str] = Counter()
+    for word, count in counts.commonest(_MOST_WORDS, _may_be_marked, _RANKS):
+        marked[word if word == word.lower() else fold(word)] += count
+    letters = {letter: bare for letter in set("".join(marked)) if (bare := _bare(letter)) != letter}
+    habits = _habits(marked, counts, str.maketrans(letters))
+    loose = {letter for letter, _ in habits}.union(_OFF_IN_CAPITALS)
+    table = str.maketrans({letter: bare for letter, bare in letters.items() if letter in loose})
+    sources: dict[str, list[str]] = defaultdict(list)
+    for word, _ in marked.most_common() if table else ():
+        if (bare := word.translate(table)) != word and fold(word) == word:
+            for each in {bare, bare[0] + word[1:]} - {word}:
+                sources[each].append(word)
+    anywhere, in_capitals = {}, {}
+    for bare, (word, *rivals) in sorted(sources.items()):
+        count = marked[word]
+        if count < least_count or (rivals and marked[rivals[0]] >= _RIVAL_SHARE * count):
+            continue
+        ratio = max(marked.get(bare, 0), counts.uses(bare)) / count
+        habit = min(habits.get(each, habits.get((each[0], False), 0)) for each in _lost(bare, word))
+        size, is_initial = len(bare), bare[1:] == word[1:]
+        most = _MOST_INITIAL if is_initial else _MOST_SHORT if size < _MIDDLING else _MOST_LONG
+        if size < _SHORTEST or ratio > min(_ABOVE_HABIT * habit, most):
+            continue
+        is_likely = (
+            (habit or size >= _MIDDLING)
+            if is_initial
+            else habit and not ratio and size >= _MIDDLING
+        )
+        if size >= _LONG or is_likely:
+            anywhere[bare] = word
+        elif bare != bare.upper():
+            in_capitals[bare] = word
+    return anywhere, in_capitals
+
+
+def _may_be_marked(word: str) -> bool:
+    return not word.isascii() and word.isalpha()
+
+
+def _habits(marked: Counter[str], counts: TrainingCounts, table: Mapping[int, str]) -> _Habits:
+    """Those that are habits, judged by common words with one mark."""
+    ratios = defaultdict(list)
+    for word, count in marked.most_common(_JUDGED_WORDS):
+        bare = word.translate(table)
+        if count > 0 and len(bare) >= _MIDDLING and len(lost := set(_lost(bare, word))) == 1:
+            ratios[lost.pop()].append(counts.uses(bare) / count)
+    usual = {mark: median(own) for mark, own in ratios.items() if len(own) >= _FEWEST_EXAMPLES}
+    return {mark: share for mark, share in usual.items() if share >= _HABIT}
+
+
+def _lost(bare: str, word: str) -> Iterable[tuple[str, bool]]:
+    """Each letter that lost its mark, and whether it is the first."""
+    return ((own, i == 0) for i, own in enumerate(word) if own != bare[i])
+
+
+def _bare(letter: str) -> str:
+    base, *marks = list(unicodedata.normalize("NFD", letter))
+    # Not a Hangul syllable, nor voiced kana.
+    is_accented = marks and all(unicodedata.combining(mark) >= 200 for mark in marks)
+    return base if is_accented and letter not in _OWN_LETTERS else _BARE.get(letter, letter)

@@ -1,0 +1,184 @@
+"""Learning what is joined to words by an apostrophe or a colon: `l'`, `'s`, `'da`, `:n`.
+
+One side of such a joint is a clitic if the other is mostly a common word. So `l'` is one, and
+neither the `o'` of `O'Brien` nor the `'t` of `didn't` is.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import filterfalse
+from typing import NamedTuple
+
+from .training_counts import TrainingCounts
+
+_JOINT = re.compile("['\u2019\u2018\u02bc\u00b4\u2032\uff07\u05f3:]")
+_JOINED = re.compile(r"([^\W_]+|[§%])(['\u2019:])([^\W\d_]+)")
+_LONGEST_PROCLITIC, _LONGEST_ENCLITIC, _LONGEST_SPLIT_OFF = 7, 14, 2
+_COMMONEST, _VERY_COMMON, _COMMON = 200, 1000, 30_000  # ranks
+_LEAST_FREE_USES = 0.2  # of a host alone, for each with the clitic
+_FEWEST_HOSTS, _JUDGED_HOSTS, _LEAST_FREE_SHARE = 3, 15, 0.6
+_LEAST_USE, _LEAST_EXPLAINED = 0.001, 0.3  # shares of the uses of words with a joint
+_FEWEST_TO_JUDGE = 30
+_MOST_LEFT_JOINED = 0.02
+_FEWEST_OPEN = 12  # suffixes after a joint, for any other to count as one too
+_MOST_WHOLES = 5000
+
+
+@dataclass(frozen=True)
+class Clitics:
+    forms: tuple[str, ...] = ()
+    """Each with its joint. A joint alone says that any suffix can follow it."""
+    wholes: tuple[str, ...] = ()
+    """Common words with a joint that is not a clitic's."""
+
+
+class _Side(NamedTuple):
+    """One side of a joined word, seen as a clitic."""
+
+    form: str
+    host: str
+    uses: int
+    host_count: int
+
+
+_Sides = tuple[_Side, _Side]
+
+
+def has_joint(word: str) -> bool:
+    return bool(_JOINT.search(word))
+
+
+def learn_clitics(counts: TrainingCounts, fold: Callable[[str], str], least_count: int) -> Clitics:
+    spellings = defaultdict(list)
+    for word in filter(has_joint, filterfalse(str.isalpha, counts.counts)):
+        spellings[fold(word)].append(word)
+    words = _joined_words(counts, spellings)
+    with_colon = [sides for sides in words if sides[1].form[0] == ":"]
+    with_apostrophe = [sides for sides in words if sides[1].form[0] != ":"]
+    commonest, very_common, common = map(counts.count_at, (_COMMONEST, _VERY_COMMON, _COMMON))
+
+    def is_common_word(side: _Side) -> bool:
+        """An apostrophe can be a letter, and any two letters occur alone now and then."""
+        least = common if len(side.host) > 2 else commonest
+        return _is_free(side) and (side.host[-1].isdigit() or side.host_count >= least)
+
+    lefts = _by_form(left for left, _ in with_apostrophe)
+    proclitics = {
+        form
+        for form, own in lefts.items()
+        if len(form) <= _LONGEST_PROCLITIC + 1 and form[:-1].isalpha()
+        if _mostly(own, is_common_word)
+        if sum(is_common_word(side) and side.host_count >= very_common for side in own) > 1
+    }
+    found = _settled(with_apostrophe, proclitics, lambda s: len(s.host) > 1 and is_common_word(s))
+    # If that explains little, it is a letter, as in Ukrainian and Hebrew, and those are chance.
+    explained = _uses(sides for sides in with_apostrophe if _is_explained(sides, found))
+    is_judged = len(with_apostrophe) >= _FEWEST_TO_JUDGE
+    is_letter = is_judged and explained < _LEAST_EXPLAINED * _uses(with_apostrophe)
+    found = (set() if is_letter else found) | _settled(with_colon, set(), _is_free)
+    # `Kur'an'ı` shows that `Kur'an` is a word, even where any suffix can follow an apostrophe.
+    hosts = {key.rpartition("'")[0] for key in spellings if key.count("'") > 1}
+    listed = {form for form in found if len(form) > 1}
+    wholes = [
+        word
+        for left, right in words
+        if left.uses >= least_count
+        if not _is_explained(
+            (left, right), listed if (word := left.form + left.host) in hosts else found
+        )
+    ]
+    if not is_letter and "'" not in found:
+        found.update(_split_off(counts, fold, lefts, least_count))
+    return Clitics(tuple(sorted(found)), tuple(sorted(wholes[:_MOST_WHOLES])))
+
+
+def _settled(
+    words: list[_Sides], proclitics: set[str], is_host: Callable[[_Side], bool]
+) -> set[str]:
+    """The clitics of one joint, given those that may come before it."""
+    lefts, rights = _by_form(left for left, _ in words), _by_form(right for _, right in words)
+    enclitics = {
+        form
+        for form, own in rights.items()
+        if len(form) <= _LONGEST_ENCLITIC + 1 and _mostly(own, is_host)
+    }
+    # `l'eau` and `Ankara'da` can be read both ways. The clitic is what goes with more words.
+    votes: Counter[str] = Counter()
+    for left, right in words:
+        if left.form in proclitics and right.form in enclitics:
+            lead = 1 if len(lefts[left.form]) > len(rights[right.form]) else -1
+            votes.update({left.form: lead, right.form: -lead})
+    least = _LEAST_USE * _uses(words)
+    found = {
+        form
+        for form in enclitics | proclitics
+        if votes[form] >= 0 and sum(side.uses for side in lefts.get(form) or rights[form]) >= least
+    }
+    suffixes = sorted(found & enclitics)
+    if len(suffixes) >= _FEWEST_OPEN:
+        return {suffixes[0][0], *suffixes}
+    # The `è` of `com'è` and `dov'è` is no suffix.
+    elided: Counter[str] = Counter()
+    for left, right in words:
+        elided[right.form] += left.uses if left.form in found else -left.uses
+    return {form for form in found if elided[form] <= 0}
+
+
+def _is_free(side: _Side) -> bool:
+    return not side.host[-1].isalpha() or side.host_count >= _LEAST_FREE_USES * side.uses
+
+
+def _is_explained(sides: _Sides, clitics: set[str]) -> bool:
+    left, right = sides
+    is_listed = left.form in clitics or right.form in clitics
+    return is_listed or (right.form[0] in clitics and _is_free(right))
+
+
+def _mostly(sides: list[_Side], holds: Callable[[_Side], bool]) -> bool:
+    if len(judged := sides[:_JUDGED_HOSTS]) < _FEWEST_HOSTS:
+        return False
+    return sum(map(holds, judged)) >= max(_FEWEST_HOSTS, _LEAST_FREE_SHARE * len(judged))
+
+
+def _uses(words: Iterable[_Sides]) -> int:
+    return sum(left.uses for left, _ in words)
+
+
+def _joined_words(counts: TrainingCounts, spellings: dict[str, list[str]]) -> list[_Sides]:
+    """The two sides of each word with one joint, commonest first."""
+    words = []
+    for key, own in spellings.items():
+        if parts := _JOINED.fullmatch(key):
+            left, joint, right = parts.groups()
+            count, written = sum(map(counts.counts.__getitem__, own)), list(map(_JOINT.split, own))
+            words.append(
+                (
+                    _Side(
+                        left + joint, right, count, counts.uses(right, *(w[-1] for w in written))
+                    ),
+                    _Side(joint + right, left, count, counts.uses(left, *(w[0] for w in written))),
+                )
+            )
+    return sorted(words, key=lambda sides: (-sides[0].uses, sides))
+
+
+def _by_form(sides: Iterable[_Side]) -> dict[str, list[_Side]]:
+    grouped = defaultdict(list)
+    for side in sides:
+        grouped[side.form].append(side)
+    return dict(grouped)
+
+
+def _split_off(
+    counts: TrainingCounts, fold: Callable[[str], str], lefts: dict[str, list[_Side]], least: int
+) -> Iterable[str]:
+    """Those that a tokenizer has cut off already: spaCy gives `l'` and `'s`, and wordfreq `l`."""
+    for word, count in counts.commonest(_COMMONEST):
+        key = fold(word) if count >= least else ""
+        if key.strip("'").isalpha() and key.count("'") == 1 and len(key) <= _LONGEST_PROCLITIC + 1:
+            yield key
+        joined = sum(side.uses for side in lefts.get(f"{key}'", ()))
+        if key.isalpha() and len(key) <= _LONGEST_SPLIT_OFF and joined <= _MOST_LEFT_JOINED * count:
+            yield f"{key}'"
