@@ -1,5 +1,6 @@
 """Reading text as people type it: spelling variants beside Snowball, sentences beside spaCy."""
 
+import json
 import re
 import unicodedata
 from functools import cache
@@ -101,9 +102,13 @@ def _words(lang):
 
 
 @cache
+def _analyzer(lang):
+    return sm.train_analyzer(sm.wordfreq_counts(lang))
+
+
 def _stemmers(lang):
     """Snowball gets lower case, as its users give it. It has no stemmer for Hebrew."""
-    ours = sm.train_analyzer(sm.wordfreq_counts(lang)).stem
+    ours = _analyzer(lang).stem
     snowball = Stemmer.Stemmer(SNOWBALL[lang]).stemWord if lang in SNOWBALL else None
     return ours, snowball and (lambda word: snowball(word.lower().replace("’", "'"))), str.lower
 
@@ -125,6 +130,12 @@ def _minimal_pairs(lang):
                 yield pair
 
 
+def _minimal_pair_row(lang):
+    pairs = list(islice(_minimal_pairs(lang), PAIRS))
+    variants = _analyzer(lang)._rules.orthography.variants
+    return [*_joined(lang, pairs), sum(variants.get(bare) == word for word, bare in pairs)]
+
+
 @case
 def spellings(data):
     header = ["Language", "Pairs", "Ours", "Snowball", "Lower case alone"]
@@ -138,8 +149,8 @@ def spellings(data):
     )
     print_table(
         "Different words that share a stem, though they differ in a mark",
-        header,
-        (_joined(lang, _minimal_pairs(lang)) for lang in ("sv", "fi", "de", "es", "fr")),
+        [*header, "Taken for one spelling"],
+        map(_minimal_pair_row, ("sv", "fi", "de", "es", "fr")),
     )
     print_table(
         "The ß that wordfreq's German lacks", ["Tokens", "Right", "As listed"], [_sharp_s(data)]
@@ -147,10 +158,11 @@ def spellings(data):
 
 
 def _sharp_s(data):
-    """Over the tokens of the treebank that have `ss` or `ß`."""
+    """Over the tokens of XQuAD's paragraphs that have `ss` or `ß`."""
     listed = {word.casefold(): word for word in sm.wordfreq_counts("de")}
-    sentences = sm.read_sentences(data / "treebanks" / "de.dev.conllu.gz")
-    tokens = [token.lower() for sentence in sentences for token in sentence]
+    articles = json.loads("".join(read_lines(data / "applications" / "xquad.de.json.gz")))["data"]
+    lines = (paragraph["context"] for article in articles for paragraph in article["paragraphs"])
+    tokens = [token.lower() for sentence in sm.split_sentences(lines) for token in sentence]
     tokens = [t for t in tokens if "ss" in t.casefold() and t.casefold() in listed]
     right = sum(listed[token.casefold()] == token for token in tokens)
     return (

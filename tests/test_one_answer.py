@@ -1,8 +1,6 @@
 """Single and batch calls, the command line and the components agree on every field."""
 
-import contextlib
 import enum
-import io
 import json
 
 import numpy as np
@@ -13,8 +11,8 @@ from spacy.tokens import Doc
 
 import spacy_morphs as sm
 from changing_language import changing_counts
+from in_process import run_command
 from planted_text import planted_text
-from spacy_morphs.cli import main
 
 PIECES = [*list(changing_counts())[:36], "ß", "ẞ", "ss", "ς", "Σ", "İ", "ı", "ﬁ", "e\u0301", "é"]
 PIECES += ["Gießen", "went", "Konten", "London", "-", "'", "’s", "1", ":", ".org", "@", "猫", "😀"]
@@ -47,10 +45,7 @@ class Interfaces:
 
     def command(self, name, words, *options):
         (text := self.folder / "text").write_text(" ".join(words) + "\n", "utf-8")
-        output = io.TextIOWrapper(io.BytesIO())
-        with contextlib.redirect_stdout(output), pytest.raises(SystemExit, match=r"^0$"):
-            main([name, str(self.folder / "model"), str(text), *options])
-        return output.buffer.getvalue().decode().removesuffix("\n")
+        return run_command(name, self.folder / "model", text, *options).removesuffix("\n")
 
 
 @pytest.fixture(scope="module")
@@ -139,7 +134,9 @@ def test_ngrams(scorers, words):
     assert scores.surprisals.tolist() == bits * 2
     assert scores.log_probs.tolist() == pytest.approx([model.log_prob(words)] * 2)
     assert scorers.doc(words)._.surprisals.tolist() == pytest.approx(bits)
-    assert scorers.command("score", words, "--tokens", "-q") == " ".join(f"{x:.3f}" for x in bits)
+    assert scorers.command("score", words, "--tokens", "-q", "--from=sentences") == " ".join(
+        f"{x:.3f}" for x in bits
+    )
 
 
 @pytest.mark.parametrize("stem", ["Konto", "KONTO", "Kontoß", "Straße", "Strasse"])

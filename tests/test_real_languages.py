@@ -29,7 +29,7 @@ def test_the_weights_are_fitted_on_none_of_these_languages(monkeypatch):
 @pytest.mark.parametrize(
     ("lang", "word", "morphs", "base_form"),
     [
-        ("it", "tedeschi", "tedesch i", "tedesco"),
+        ("pt", "viagens", "viagen s", "viagem"),
         pytest.param("it", "lunghe", "lungh e", "lungo", marks=MISSED),
         ("pt", "homens", "homen s", "homem"),
         ("pt", "animais", "anima is", "animal"),

@@ -123,19 +123,19 @@ class TextUnits:
         return tuple(dict.fromkeys(names))
 
     def _cutter(self, name: str) -> Callable[[str], Iterable[str]]:
-        model, fold = self.model, self._normalizer.fold
+        model, fold, fold_morphs = self.model, self._normalizer.fold, self._normalizer.fold_morphs
         if name == "words":
-            return lambda word: [fold(word)]
+            return lambda word: fold_morphs([word])
         if not isinstance(model, Analyzer):
             if name != "morphs" or model is None:
                 kind = "segmenter" if name == "morphs" else "analyzer"
                 raise OptionError(f"{name} need a model from `spacy-morphs train {kind}`")
-            return lambda word: map(fold, model.segment(word))
+            return lambda word: fold_morphs(model.segment(word))
         if name == "stems":
             return lambda word: [fold(model.stem(word))]
         if name == "parts":
             return lambda word: map(fold, model._kernel.describe(word)[0].parts)
-        return lambda word: map(fold, cut(word, model._kernel.read(word)[1]))
+        return lambda word: fold_morphs(cut(word, model._kernel.read(word)[1]))
 
     def _of_token(self, token: str) -> list[str]:
         return [

@@ -1,9 +1,9 @@
 """How tokens become the units that a model predicts."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..checks import require_choice
@@ -18,8 +18,6 @@ from .tokens import BOUNDARY
 
 if TYPE_CHECKING:
     from ..segmentation.segmenter import Segmenter
-
-_CACHED_PIECES = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ class UnitSplitter:
 
     def of_token(self, token: str) -> list[str]:
         if self.options.units == "words":
-            return [token if self.are_tokens else self._fold(token)]
+            return [token if self.are_tokens else self.options.normalizer.fold(token)]
         if token.isalnum():
             return [*self._pieces(token), BOUNDARY]
         # Punctuation around a word is set apart, so that text scores alike tokenised or not.
@@ -71,8 +69,8 @@ class UnitSplitter:
 
     def _pieces(self, word: str) -> list[str]:
         if self.segmenter is None:
-            return list(self._fold(word))
-        return list(map(self._fold, self.segmenter.segment(word)))
+            return list(self.options.normalizer.fold(word))
+        return self.segmenter._rules.normalizer.fold_morphs(self.segmenter.segment(word))
 
     def write(self, file: ModelFile) -> None:
         self.options.write(file, "units")
@@ -84,12 +82,6 @@ class UnitSplitter:
         options, part = UnitOptions.read(file, "units"), file.part("segmenter")
         file.require((part is not None) == (options.units == "morphs"), "its units do not fit")
         return cls(options, None if part is None else unpack_model(part, "segmenter"))
-
-    @cached_property
-    def _fold(self) -> Callable[[str], str]:
-        if self.segmenter is not None:
-            return lru_cache(_CACHED_PIECES)(self.segmenter._rules.normalizer.fold)
-        return self.options.normalizer.fold
 
 
 def _with_marks_apart(pieces: list[str]) -> list[list[str]]:

@@ -43,6 +43,8 @@ class Normalizer:
         """The lookup key of a token or a morph. It restores no marks."""
     def host(self, text: str) -> tuple[int, int, bool]:
         """Where a token's word lies between its clitics, and whether that is a known whole."""
+    def fold_morphs(self, morphs: Sequence[str]) -> list[str]:
+        """The pieces of their token's key, with any marks that it lacked."""
     def cut_as_key(self, text: str, ends: Sequence[int]) -> list[str] | None:
         """The pieces whose keys end at `ends`, or None if one would end inside a character."""
     def atom_cuts(self, morphs: Sequence[str]) -> list[int]:

@@ -160,6 +160,24 @@ cdef class Normalizer:
         self.idle.append(word)
         return span
 
+    def fold_morphs(self, morphs):
+        text = "".join(morphs)
+        cdef vector[atom_t] token
+        cdef Word word = self.idle.pop() if self.idle else Word()
+        cdef Py_ssize_t at = 0, start, end = 0
+        append_text(token, text)
+        if self.text_rules > 1 and text and self.normalize(token.data(), token.size(), word):
+            keys = []
+            for morph in morphs:
+                start, end = at, end + len(morph)
+                while at < word.length and word.origins[at] < end:
+                    at += 1
+                keys.append(to_text(word.atoms.data() + start, at - start))
+        else:
+            keys = list(map(self.fold, morphs))
+        self.idle.append(word)
+        return keys
+
     def cut_as_key(self, str text, ends):
         cdef Word word = _folded(self, text)
         origins = [0] + [word.origins[min(end, word.length)] for end in ends]

@@ -48,6 +48,7 @@ cpdef enum SentenceRole:
     ENDS_LINE = 2048
     UNABBREVIATED = 4096  # too long a word to be an abbreviation
     FULL_STOP = 8192
+    SURELY_ENDS = 16384  # though a small letter follows
 
 cdef enum Opening:
     NOTHING = 0

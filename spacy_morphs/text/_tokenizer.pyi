@@ -43,6 +43,7 @@ class SentenceRole(IntEnum):
     ENDS_LINE = 2048
     UNABBREVIATED = 4096
     FULL_STOP = 8192
+    SURELY_ENDS = 16384
 
 def sentence_starts(roles: NDArray[np.uint16], firsts: NDArray[np.uint8]) -> NDArray[np.bool_]:
     """The sentence rule for another's tokens. `firsts` marks those that start a document."""

@@ -20,10 +20,10 @@ cdef enum:
     LONGEST_INITIAL = 2  # letters before each stop of `Ph.D.`
     LONGEST_ORDINAL = 2  # digits, as a year often ends a sentence
     LONGEST_ABBREVIATION = 5  # that is not listed
-    SURELY_ENDED = 1 << 16  # beside the roles of a sentence
     MOST_ABBREVIATED = 12  # pieces
     ZERO_WIDTH_SPACE = 0x200B
     JOINER = 0x200D
+    ELLIPSIS = 0x2026
     CACHED_RUNS = 1 << 18
     CACHED_ATOMS = 1 << 22
     KEPT_TEXT = 1 << 20
@@ -33,28 +33,40 @@ SHORTEST_CODE = LEAST_CODE_LENGTH
 
 
 cdef bint starts_sentence(int* sentence, int role) noexcept nogil:
+    cdef int seen = sentence[0], end = SentenceRole.ENDS | SentenceRole.SURELY_ENDS
     cdef bint starts = False
-    if sentence[0] & SentenceRole.ENDS and not (
+    if seen & SentenceRole.ENDS:
+        if _clings(role):
+            # `"Why?" he asked` goes on.
+            if role & SentenceRole.TOUCHES_PREVIOUS and not role & SentenceRole.ENDS:
+                seen &= ~<int>SentenceRole.SURELY_ENDS
+        else:
+            starts = not _goes_on(seen, role)
+            seen = 0 if starts else seen & ~end
+    elif role & SentenceRole.ENDS and (
+        role & SentenceRole.FULL_STOP and seen & SentenceRole.UNABBREVIATED
+        or not role & SentenceRole.TOUCHES_PREVIOUS
+    ):
+        role |= SentenceRole.SURELY_ENDS
+    seen = seen & ~<int>SentenceRole.UNABBREVIATED | role
+    # The `1.` of a list is no sentence.
+    sentence[0] = seen if seen & SentenceRole.HAS_LETTER else seen & ~end
+    return starts
+
+
+cdef inline bint _clings(int role) noexcept nogil:
+    return (
         role & SentenceRole.CLINGS
         or role & SentenceRole.CLINGS_IF_TOUCHING and role & SentenceRole.TOUCHES_PREVIOUS
         or role & SentenceRole.CLINGS_IF_FREE and not role & SentenceRole.TOUCHES_NEXT
-    ):
-        starts = not (
-            role & SentenceRole.CONTINUES
-            or role & SentenceRole.LOWER and sentence[0] & (SentenceRole.UPPER | SURELY_ENDED)
-            == SentenceRole.UPPER
-        )
-        sentence[0] = 0 if starts else sentence[0] & ~(<int>SentenceRole.ENDS | SURELY_ENDED)
-    # A small letter can go on after `etc.` or `"Why?"`, but not after `home.` or a mark alone.
-    if role & SentenceRole.ENDS and not sentence[0] & SentenceRole.ENDS and (
-        role & SentenceRole.FULL_STOP and sentence[0] & SentenceRole.UNABBREVIATED
-        or not role & SentenceRole.TOUCHES_PREVIOUS
-    ):
-        role |= SURELY_ENDED
-    sentence[0] = sentence[0] & ~<int>SentenceRole.UNABBREVIATED | role
-    if not sentence[0] & SentenceRole.HAS_LETTER:  # the `1.` of a list is no sentence
-        sentence[0] &= ~(<int>SentenceRole.ENDS | SURELY_ENDED)
-    return starts
+    )
+
+
+cdef inline bint _goes_on(int seen, int role) noexcept nogil:
+    """With a comma, or with a small letter after `etc.`, but not in text that has no capitals."""
+    if role & SentenceRole.LOWER:
+        return seen & SentenceRole.UPPER and not seen & SentenceRole.SURELY_ENDS
+    return role & SentenceRole.CONTINUES
 
 
 def sentence_starts(const uint16_t[::1] roles not None, const uint8_t[::1] firsts not None):
@@ -514,7 +526,10 @@ cdef class Tokenizer:
         if has_digit or length > MAX_LENGTH:
             return role
         if seen & Property.TERMINAL:
-            role = SentenceRole.FULL_STOP * (length == 1 and token[0] == c".")
+            if token[0] != c"." and token[0] != ELLIPSIS:
+                role = SentenceRole.SURELY_ENDS
+            elif length == 1 and token[0] == c".":
+                role = SentenceRole.FULL_STOP
             return role | SentenceRole.ENDS | SentenceRole.CLINGS
         if seen & Property.PAUSES:
             return SentenceRole.CONTINUES

@@ -18,7 +18,7 @@ _HABIT = 0.01  # the share of a letter's uses that lack its mark, if that is usu
 _ABOVE_HABIT = 10
 # Two short words often differ in a mark alone. Two long ones that do are nearly always related.
 _SHORTEST, _MIDDLING, _LONG = 3, 5, 7
-_MOST_INITIAL, _MOST_SHORT, _MOST_LONG = 0.5, 0.1, 0.3  # bare uses for each marked one
+_MOST_INITIAL, _MOST_IN_CAPITALS, _MOST_ELSEWHERE = 0.5, 0.4, 0.3  # bare uses for each marked one
 _RIVAL_SHARE = 0.1
 
 _OFF_IN_CAPITALS = "áàâéèêëíìîïóòôúùûýÿç"  # by a convention of print, even in careful text
@@ -47,25 +47,27 @@ def learn_variants(
                 sources[each].append(word)
     anywhere, in_capitals = {}, {}
     for bare, (word, *rivals) in sorted(sources.items()):
-        count = marked[word]
-        if count < least_count or (rivals and marked[rivals[0]] >= _RIVAL_SHARE * count):
+        if (count := marked[word]) < least_count or len(bare) < _SHORTEST:
             continue
         ratio = max(marked.get(bare, 0), counts.uses(bare)) / count
         habit = min(habits.get(each, habits.get((each[0], False), 0)) for each in _lost(bare, word))
-        size, is_initial = len(bare), bare[1:] == word[1:]
-        most = _MOST_INITIAL if is_initial else _MOST_SHORT if size < _MIDDLING else _MOST_LONG
-        if size < _SHORTEST or ratio > min(_ABOVE_HABIT * habit, most):
-            continue
-        is_likely = (
-            (habit or size >= _MIDDLING)
-            if is_initial
-            else habit and not ratio and size >= _MIDDLING
-        )
-        if size >= _LONG or is_likely:
+        is_clear = not rivals or marked[rivals[0]] < _RIVAL_SHARE * count
+        most = _MOST_INITIAL if bare[1:] == word[1:] else _MOST_IN_CAPITALS
+        if is_clear and _is_only_a_variant(bare, word, ratio, habit):
             anywhere[bare] = word
-        elif bare != bare.upper():
+        elif ratio <= (most if habit else 0) and bare != bare.upper():
             in_capitals[bare] = word
     return anywhere, in_capitals
+
+
+def _is_only_a_variant(bare: str, word: str, ratio: float, habit: float) -> bool:
+    """Even in small letters. `ratio` is of its uses to those of `word`."""
+    is_initial = bare[1:] == word[1:]
+    if ratio > min(_ABOVE_HABIT * habit, _MOST_INITIAL if is_initial else _MOST_ELSEWHERE):
+        return False
+    if is_initial:
+        return habit > 0 or len(bare) >= _MIDDLING
+    return len(bare) >= _LONG or (len(bare) >= _MIDDLING and habit > 0 and not ratio)
 
 
 def _may_be_marked(word: str) -> bool:
@@ -80,7 +82,10 @@ def _habits(marked: Counter[str], counts: TrainingCounts, table: Mapping[int, st
         if count > 0 and len(bare) >= _MIDDLING and len(lost := set(_lost(bare, word))) == 1:
             ratios[lost.pop()].append(counts.uses(bare) / count)
     usual = {mark: median(own) for mark, own in ratios.items() if len(own) >= _FEWEST_EXAMPLES}
-    return {mark: share for mark, share in usual.items() if share >= _HABIT}
+    habits = {mark: share for mark, share in usual.items() if share >= _HABIT}
+    # A letter that is too rare to judge goes with the others, if print allows it.
+    rare = [(letter, False) for letter in _OFF_IN_CAPITALS if (letter, False) not in usual]
+    return habits | dict.fromkeys(rare if habits else [], _HABIT)
 
 
 def _lost(bare: str, word: str) -> Iterable[tuple[str, bool]]:

@@ -70,7 +70,10 @@ class Characters:
     def fold(self, text: str) -> str:
         """The lookup key. Text that is all noise is its own."""
         if self._variants:
-            return self._variants.as_key(self._caseless(self._variants.tidy(text))) or text
+            tidied = self._variants.tidy(text)
+            if self._fold_case and not self._dotless_i:
+                tidied = tidied.replace("İ", "i")
+            return self._variants.as_key(self._caseless(tidied)) or text
         return self._caseless(text.translate(_FIRST_FORMS) or text if self._normalize else text)
 
     def spell(self, text: str) -> str:

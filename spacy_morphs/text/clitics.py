@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import filterfalse
 from typing import NamedTuple
 
+from .privacy import is_sensitive
 from .training_counts import TrainingCounts
 
 _JOINT = re.compile("['\u2019\u2018\u02bc\u00b4\u2032\uff07\u05f3:]")
@@ -19,8 +20,11 @@ _LONGEST_PROCLITIC, _LONGEST_ENCLITIC, _LONGEST_SPLIT_OFF = 7, 14, 2
 _COMMONEST, _VERY_COMMON, _COMMON = 200, 1000, 30_000  # ranks
 _LEAST_FREE_USES = 0.2  # of a host alone, for each with the clitic
 _FEWEST_HOSTS, _JUDGED_HOSTS, _LEAST_FREE_SHARE = 3, 15, 0.6
+_MANY_HOSTS, _WIDELY_JUDGED, _MANY_HOSTS_SHARE, _LONG_HOST = 4, 60, 0.15, 5
+_LEAST_NAMES, _MOST_OF_ONE_SUFFIX = 0.8, 0.3  # shares of the words with a joint
 _LEAST_USE, _LEAST_EXPLAINED = 0.001, 0.3  # shares of the uses of words with a joint
 _FEWEST_TO_JUDGE = 30
+_FEW_USES = 10  # of a name, which may never stand alone
 _MOST_LEFT_JOINED = 0.02
 _FEWEST_OPEN = 12  # suffixes after a joint, for any other to count as one too
 _MOST_WHOLES = 5000
@@ -41,6 +45,7 @@ class _Side(NamedTuple):
     host: str
     uses: int
     host_count: int
+    is_after_name: bool = False
 
 
 _Sides = tuple[_Side, _Side]
@@ -57,7 +62,7 @@ def learn_clitics(counts: TrainingCounts, fold: Callable[[str], str], least_coun
     words = _joined_words(counts, spellings)
     with_colon = [sides for sides in words if sides[1].form[0] == ":"]
     with_apostrophe = [sides for sides in words if sides[1].form[0] != ":"]
-    commonest, very_common, common = map(counts.count_at, (_COMMONEST, _VERY_COMMON, _COMMON))
+    commonest, common = counts.count_at(_COMMONEST), counts.count_at(_COMMON)
 
     def is_common_word(side: _Side) -> bool:
         """An apostrophe can be a letter, and any two letters occur alone now and then."""
@@ -65,26 +70,22 @@ def learn_clitics(counts: TrainingCounts, fold: Callable[[str], str], least_coun
         return _is_free(side) and (side.host[-1].isdigit() or side.host_count >= least)
 
     lefts = _by_form(left for left, _ in with_apostrophe)
-    proclitics = {
-        form
-        for form, own in lefts.items()
-        if len(form) <= _LONGEST_PROCLITIC + 1 and form[:-1].isalpha()
-        if _mostly(own, is_common_word)
-        if sum(is_common_word(side) and side.host_count >= very_common for side in own) > 1
-    }
-    found = _settled(with_apostrophe, proclitics, lambda s: len(s.host) > 1 and is_common_word(s))
+    proclitics = _proclitics(lefts, is_common_word, counts)
+    found = _settled(
+        with_apostrophe, proclitics, least_count, lambda s: len(s.host) > 1 and is_common_word(s)
+    )
     # If that explains little, it is a letter, as in Ukrainian and Hebrew, and those are chance.
     explained = _uses(sides for sides in with_apostrophe if _is_explained(sides, found))
     is_judged = len(with_apostrophe) >= _FEWEST_TO_JUDGE
     is_letter = is_judged and explained < _LEAST_EXPLAINED * _uses(with_apostrophe)
-    found = (set() if is_letter else found) | _settled(with_colon, set(), _is_free)
+    found = (set() if is_letter else found) | _settled(with_colon, set(), least_count, _is_free)
     # `Kur'an'ı` shows that `Kur'an` is a word, even where any suffix can follow an apostrophe.
     hosts = {key.rpartition("'")[0] for key in spellings if key.count("'") > 1}
     listed = {form for form in found if len(form) > 1}
     wholes = [
         word
         for left, right in words
-        if left.uses >= least_count
+        if left.uses >= least_count and not is_sensitive(left.form + left.host)
         if not _is_explained(
             (left, right), listed if (word := left.form + left.host) in hosts else found
         )
@@ -94,8 +95,38 @@ def learn_clitics(counts: TrainingCounts, fold: Callable[[str], str], least_coun
     return Clitics(tuple(sorted(found)), tuple(sorted(wholes[:_MOST_WHOLES])))
 
 
+def _proclitics(
+    lefts: dict[str, list[_Side]], is_host: Callable[[_Side], bool], counts: TrainingCounts
+) -> set[str]:
+    very_common, commonest = counts.count_at(_VERY_COMMON), counts.count_at(_COMMONEST)
+    found, elided = set(), Counter[str]()
+    candidates = {
+        form: own[:_WIDELY_JUDGED]
+        for form, own in lefts.items()
+        if len(form) <= _LONGEST_PROCLITIC + 1 and form[:-1].isalpha()
+    }
+    for form, own in candidates.items():
+        hosts = list(filter(is_host, own))
+        # A noun is often commoner with its article than without, so many hosts do as well as most.
+        n_long = sum(len(side.host) >= _LONG_HOST for side in hosts)
+        is_frequent = sum(side.uses for side in lefts[form]) >= commonest
+        has_many = is_frequent and n_long >= max(_MANY_HOSTS, _MANY_HOSTS_SHARE * len(own))
+        if has_many or (
+            _mostly(own, is_host) and sum(side.host_count >= very_common for side in hosts) > 1
+        ):
+            found.add(form)
+        if has_many:
+            elided.update({side.host: side.uses for side in lefts[form]})
+    # In a language that elides so much, less will do: `c'est` and `s'agit` follow `l'eau`.
+    for form, own in candidates.items() if elided else ():
+        shared = [side._replace(host_count=side.host_count + elided[side.host]) for side in own]
+        if (len(form) == 2 and any(map(is_host, shared))) or _mostly(shared, is_host):
+            found.add(form)
+    return found
+
+
 def _settled(
-    words: list[_Sides], proclitics: set[str], is_host: Callable[[_Side], bool]
+    words: list[_Sides], proclitics: set[str], least_count: int, is_host: Callable[[_Side], bool]
 ) -> set[str]:
     """The clitics of one joint, given those that may come before it."""
     lefts, rights = _by_form(left for left, _ in words), _by_form(right for _, right in words)
@@ -110,15 +141,22 @@ def _settled(
         if left.form in proclitics and right.form in enclitics:
             lead = 1 if len(lefts[left.form]) > len(rights[right.form]) else -1
             votes.update({left.form: lead, right.form: -lead})
-    least = _LEAST_USE * _uses(words)
+    least = max(_LEAST_USE * _uses(words), least_count)
     found = {
         form
         for form in enclitics | proclitics
         if votes[form] >= 0 and sum(side.uses for side in lefts.get(form) or rights[form]) >= least
     }
     suffixes = sorted(found & enclitics)
-    if len(suffixes) >= _FEWEST_OPEN:
-        return {suffixes[0][0], *suffixes}
+    # A small text has few uses of each suffix, but it shows many different ones after names.
+    after_names = Counter(right.form for _, right in words if right.is_after_name)
+    is_varied = max(after_names.values(), default=0) <= _MOST_OF_ONE_SUFFIX * len(words)
+    if len(suffixes) >= _FEWEST_OPEN or (
+        len(after_names) >= _FEWEST_OPEN
+        and is_varied
+        and after_names.total() >= _LEAST_NAMES * len(words)
+    ):
+        return {words[0][1].form[0], *suffixes}
     # The `è` of `com'è` and `dov'è` is no suffix.
     elided: Counter[str] = Counter()
     for left, right in words:
@@ -133,7 +171,7 @@ def _is_free(side: _Side) -> bool:
 def _is_explained(sides: _Sides, clitics: set[str]) -> bool:
     left, right = sides
     is_listed = left.form in clitics or right.form in clitics
-    return is_listed or (right.form[0] in clitics and _is_free(right))
+    return is_listed or (right.form[0] in clitics and (_is_free(right) or right.uses < _FEW_USES))
 
 
 def _mostly(sides: list[_Side], holds: Callable[[_Side], bool]) -> bool:
@@ -153,12 +191,18 @@ def _joined_words(counts: TrainingCounts, spellings: dict[str, list[str]]) -> li
         if parts := _JOINED.fullmatch(key):
             left, joint, right = parts.groups()
             count, written = sum(map(counts.counts.__getitem__, own)), list(map(_JOINT.split, own))
+            before, after = [each[0] for each in written], [each[-1] for each in written]
+            is_name = len(left) > 2 and not any(map(str.islower, before)) and left != left.upper()
             words.append(
                 (
+                    _Side(left + joint, right, count, counts.uses(right, *after)),
                     _Side(
-                        left + joint, right, count, counts.uses(right, *(w[-1] for w in written))
+                        joint + right,
+                        left,
+                        count,
+                        counts.uses(left, *before),
+                        is_name or left.isdigit(),
                     ),
-                    _Side(joint + right, left, count, counts.uses(left, *(w[0] for w in written))),
                 )
             )
     return sorted(words, key=lambda sides: (-sides[0].uses, sides))

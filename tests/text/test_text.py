@@ -10,6 +10,7 @@ import spacy_morphs as sm
 from spacy_morphs.text._normalizer import Normalizer
 from spacy_morphs.text.characters import Characters
 from spacy_morphs.text.markers import MARKERS
+from spacy_morphs.text.variants import in_one_alphabet
 
 # Characters that fold to several, reorder, compose, cluster or vanish.
 AWKWARD = (
@@ -62,7 +63,7 @@ def test_quick_folding_of_every_character_that_has_a_case_or_a_decomposition():
         if character.casefold() != character or unicodedata.decomposition(character):
             text = f"a{character}\u0316"
             assert first.fold(text) == fold_slowly(text)
-            assert latest.fold(text) == latest.characters.fold(text)
+            assert latest.fold(text) == latest.characters.fold(in_one_alphabet(text))
             assert latest.fold(latest.fold(text)) == latest.fold(text)
 
 

@@ -3,8 +3,10 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ...errors import InputError, excerpt, line_error
@@ -30,24 +32,29 @@ class TextColumn(NamedTuple):
 
 
 def find_column(opening: str, name: str) -> TextColumn | None:
-    """By its name in any case, below any title. In a file with no such name, by its number."""
+    """By its name in any case, below any title, or by its number from 1."""
     lines = io.StringIO(opening, newline="").readlines()
-    found = []
-    for delimiter in _DELIMITERS:
-        filled = ((at, line) for at, line in enumerate(lines) if line.strip(f'{delimiter} "\r\n'))
-        for at, line in islice(filled, HEADING_LINES):
-            header = _cells(line, delimiter)
-            if (names := [each.casefold() for each in header]).count(name.strip().casefold()):
-                place = (
-                    header.index(name) if name in header else names.index(name.strip().casefold())
-                )
-                found.append(_column(lines, delimiter, header, at + 1, place, len(header)))
-                break
-    for delimiter in _DELIMITERS if not found and name.isdecimal() else "":
-        widths = [len(row) for row in _sample(lines, delimiter, delimiter != "\t")]
-        if widths and 0 < int(name) <= widths[0] and widths.count(widths[0]) > len(widths) / 2:
-            found.append(_column(lines, delimiter, [], 0, int(name) - 1, widths[0]))
+    find = _numbered if name.isdecimal() else _named
+    found = filter(None, (find(lines, delimiter, name.strip()) for delimiter in _DELIMITERS))
     return max(found, key=lambda each: (each.width > 1, -each.first_line), default=None)
+
+
+def _named(lines: list[str], delimiter: str, name: str) -> TextColumn | None:
+    filled = (at for at, line in enumerate(lines) if line.strip(f'{delimiter} "\r\n'))
+    for at in islice(filled, HEADING_LINES):
+        header = _cells(lines[at], delimiter)
+        if name.casefold() in (names := [each.casefold() for each in header]):
+            place = header.index(name) if name in header else names.index(name.casefold())
+            return _column(lines, delimiter, header, at + 1, place, len(header))
+    return None
+
+
+def _numbered(lines: list[str], delimiter: str, number: str) -> TextColumn | None:
+    widths = Counter(map(len, _sample(lines, delimiter, delimiter != "\t")))
+    width, n_rows = max(widths.items(), key=itemgetter(1), default=(0, 0))
+    if not (0 < int(number[:9]) <= width and 2 * n_rows > widths.total()):
+        return None
+    return _column(lines, delimiter, [], 0, int(number) - 1, width)
 
 
 def column_names(opening: str) -> list[str]:

@@ -14,12 +14,13 @@ _MOST_DISTANCE = 10
 _LISTS_OF_MORPHS = {"ja": "Japanese", "ko": "Korean"}
 # Its case folding leaves no final sigma and no ß. In German, ß is the `ss` of these spellings.
 _SHARP_S = re.compile(
-    r"""stra(ss)e | gr[oö](ss)(?!ist|o\b) | f[uü](ss)(?!el|y) | sp[aä](ss) | gr[uü](ss)(?!land)
-      | sü(ss) | bl[oö](ss)(?!om) | st[oö](ss) | mä(ss) | ge[fs]ä(ss) | bü(ss) | preu(ss) | äu(ss)
-      | ma(ss)(?=nahm|st[aä]b|geb|los|voll|geschneid|regel|einheit|band|lich) | erma(ss)en$
-      | (?:^|aus|an|über|mittel|augen|mindest|höchst|straf)ma(ss)$ | ausma(ss)
-      | (?:^s|bes|verg)a(ss)(?:en)?$ | ^a(ss)en$ | drau(ss)en | strau(ss)
-      | ^au(ss)e(?:r|n(?!den|dung|det)) | drei(ss)ig
+    r"""stra(ss)(?:e|burg) | gr[oö](ss)(?!ist|o\b) | f[uü](ss)(?!el|y) | sp[aä](ss) | so(ss)e
+      | gr[uü](ss)(?!land) | sü(ss) | bl[oö](ss)(?!om) | st[oö](ss) | mä(ss) | ge[fs]ä(ss) | bü(ss)
+      | bu(ss)geld | (?:ein|geld)bu(ss)e | preu(ss) | äu(ss) | drau(ss)en | strau(ss) | drei(ss)ig
+      | ma(ss)(?=nahm|st[aä]b|g[ae]b|los|voll|geschneid|regel|einheit|band|lich)
+      | (?<!wass)erma(ss)en$ | (?:^|an|über|mittel|augen|mindest|höchst|straf)ma(ss)$
+      | (?:aus|mut|glied)ma(ss) | (?:^s|bes|verg)a(ss)(?:en)?$ | ^a(ss)en$
+      | ^au(ss)e(?:r|n(?!den|dung|det)) | sau(ss)en$
       | (?:[lgh]|s[pt]|sch|spr|gen|verdr)ie(ss)(?!eit|pi)
       | (?:[hwb]|schm|fl|schl|(?<![kpgd])r)ei(ss)(?!ag|tr|ch[ruüö]|ta[dn]|piel|ack|orte)""",
     re.VERBOSE,
