@@ -21,6 +21,7 @@ from ._shared.pipe_meta import component, describe_pipe
 from ._shared.sentences import find_starts
 from ._storage.analyses import ANALYSES, stem
 from ._storage.constructions import ATTRIBUTES, CONSTRUCTIONS
+from ._storage.store import token_table
 
 ATTRS = ("LOWER", "ORTH", "LEMMA", "STEM")
 
@@ -250,7 +251,7 @@ class ConstructionDetector(ModelPipe["sm.Constructions"]):
         from spacy_morphs.text.tokenizer import tokenizer_for
 
         words = self._texts(doc)
-        opens, _ = find_starts([doc], list(map(tokenizer_for().role, words)))
+        opens, _ = find_starts([doc], [token_table(doc)], list(map(tokenizer_for().role, words)))
         starts = (np.flatnonzero(opens[1:]) + 1).tolist()
         # Where the sentences are given, a line break is only white space, as it is to the finder.
         words = [" " if word.isspace() else word for word in words]

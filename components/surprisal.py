@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import compress, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,7 +17,7 @@ from . import _kernels
 from ._shared.base import ModelPipe
 from ._shared.callables import Corpus, GetExamples
 from ._shared.pipe_meta import component, describe_pipe
-from ._shared.sentences import find_starts, role
+from ._shared.sentences import find_starts, role_finder
 from ._storage.store import token_table
 from ._storage.surprisal import ATTRIBUTES, SURPRISAL
 
@@ -197,7 +196,7 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         tables = list(map(token_table, docs))
         words: list[str] = []
         roles: list[int] = []
-        role_of = partial(role, text_rules)
+        role_of = role_finder(text_rules)
         # While it learns again, its model can have other rules.
         is_own = self.model is not None and self.model._text_rules == text_rules
         cache = self._roles if is_own else _kernels.token_table.WordCache()
@@ -205,7 +204,7 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
             if table:
                 words += self._words.look_up(table, doc.vocab.strings, _as_word)
                 roles += cache.look_up(table, doc.vocab.strings, role_of)
-        opens, scored = find_starts(docs, roles)
+        opens, scored = find_starts(docs, tables, roles)
         tokens = list(compress(words, scored.tobytes()))
         bounds = np.flatnonzero(np.diff(opens.cumsum()[scored], prepend=-1, append=-1)).tolist()
         return tables, [tokens[start:stop] for start, stop in pairwise(bounds)], scored

@@ -226,9 +226,9 @@ cdef class WordAnalyzer:
             stem, inner, bases = self._answer(host, BASE_FORMS, inner, (), None)
         before = [end for end in ends if 0 < end <= start]
         ends = (*before, *[start + end for end in inner], *[end for end in ends if end > stop])
-        forms = list(map(self.characters.spell, cut(word, ends)))
-        forms[len(before):len(before) + len(bases)] = bases
-        return stem, ends, tuple(forms)
+        morphs, spell = cut(word, ends), self.characters.spell
+        after = morphs[len(before) + len(bases):]
+        return stem, ends, (*map(spell, morphs[:len(before)]), *bases, *map(spell, after))
 
     cdef str _unanalyzed(self, str word):
         """A word of another script is in lower case. An address or an emoji is as it is."""
@@ -298,10 +298,10 @@ cdef class WordAnalyzer:
         if name := self.capitalized.get(key):
             return name
         # Words that share a key can differ, as ή and η do.
-        if self.has_variants and not word.isascii() and self.characters.is_respelled(word):
+        if self.has_variants and word != stem and not word.isascii():
             # Capitals show no accents.
-            if word != stem and not word.isupper() and self._are_alike(word, stem):
-                return self.characters.spell(word)
+            if not word.isupper() and self._are_alike(word, stem):
+                return self.characters.spell(word) if self.characters.is_respelled(word) else stem
         return self._like(word, stem)
 
     cdef str _like(self, str model, str text):

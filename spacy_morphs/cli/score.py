@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from itertools import accumulate, chain, pairwise, tee
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -86,15 +86,15 @@ def _tell(total: "Totals") -> None:
     )
 
 
-def _sentences(model: "LanguageModel", lines: list[str], text: OpenText) -> list[list[Any]]:
+def _sentences(model: "LanguageModel", lines: list[str], text: OpenText) -> list[list[str]]:
     """Those of each line, as training reads them. One with <s>, </s> or <unk> is as it is."""
     tokenizer = model._tokenizer
 
-    def split(line: str) -> list[Any]:
+    def split(line: str) -> list[str]:
         if tokenizer is None or ("<" in line and _RESERVED.search(line)):
             return [line] if line.strip() else []
         if text.splitting or not model._cuts_tokens:
-            return tokenizer.sentences(line, text.splitting)
+            return tokenizer.sentence_lines(line, text.splitting)
         # As strings, so that punctuation counts as no word.
         return [line[spans[0][0] : spans[-1][1]] for spans in tokenizer.spans(line)]
 

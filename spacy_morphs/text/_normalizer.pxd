@@ -27,11 +27,12 @@ cpdef enum Trait:
     # A description is the folded code point, plus its kind times KIND_UNIT, plus these.
     KIND_UNIT = 1 << 21
     MARK = 1 << 24  # joins the character before it
-    ORDERED = 1 << 25  # a mark that normalisation may swap with its like
+    ORDERED = 1 << 25  # a mark that normalisation may swap or compose with its like
     COMPLEX = 1 << 26  # folds or clusters in a way that depends on its neighbours
     IGNORED = 1 << 27  # is in no key
     VOWEL_SIGN = 1 << 28  # a mark that can start a morph
     LATIN = 1 << 29
+    LINKER = 1 << 29  # in a mark: it joins the next letter too, as a virama does
     LIKE_LATIN = 1 << 30  # Greek or Cyrillic
 
 
@@ -81,7 +82,7 @@ cdef class Normalizer:
     cdef uint32_t _describe(self, atom_t character) except 0 nogil
     cdef int _fold(self, const atom_t* token, int32_t length, Word word) except -1 nogil
     cdef int _fold_in_python(self, const atom_t* token, int32_t length, Word word) except -1
-    cdef int _mark_joints(self, Word word) except -1 nogil
+    cdef int _mark_joints(self, const atom_t* token, Word word) except -1 nogil
     cdef void _restore_marks(self, const atom_t* token, Word word) noexcept nogil
     cdef void _find_host(self, const atom_t* token, Word word) noexcept nogil
     cdef bint _may_be_suffix(

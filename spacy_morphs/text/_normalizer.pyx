@@ -14,6 +14,7 @@ cdef enum:
     LONGEST_CLITIC = 2  # letters after an opening apostrophe that is not a quotation mark
     MOST_PAIRS = 1 << 18
     MIXED = (1 << 29) | (1 << 30)  # the traits of two alphabets with look-alikes
+    LINKS = (1 << 24) | (1 << 29)  # those of a mark that is a linker
     MIDDLE_DOT = 0xB7
 
 
@@ -69,6 +70,14 @@ cdef void _settle_inner_marks(Word word) noexcept nogil:
             or atoms[i] == c'"' and _is_hebrew(atoms[i - 1]) and _is_hebrew(atoms[i + 1])
         ):
             kinds[i], word.constraints[i] = kinds[i + 1], FORBIDDEN
+
+
+cdef inline void _drop_last_mark(Word word) noexcept nogil:
+    """From the host, as in `parents'`, `Mr.` and `pre- and post-war`."""
+    cdef int32_t last = word.length - 1
+    if last and <Py_UCS4>word.atoms[last] in "'.-" and is_alphanumeric(word.kinds[last - 1]):
+        if word.constraints[last] == FORCED and word.origins[last] > 0:
+            word.host_end = last
 
 
 cdef bint _are_capitals(
@@ -207,9 +216,7 @@ cdef class Normalizer:
         if self.has_variants:
             self._restore_marks(token, word)
         if not word.plain:
-            self._mark_joints(word)
-            if self.text_rules > 1 and word.learnable:
-                self._find_host(token, word)
+            self._mark_joints(token, word)
         if not self.has_rules:
             return True
         if self.has_no_split:
@@ -235,6 +242,7 @@ cdef class Normalizer:
         cdef atom_t* atoms = word.atoms.data()
         cdef int32_t* origins = word.origins.data()
         cdef uint8_t* constraints = word.constraints.data()
+        cdef uint8_t* kinds = word.kinds.data()
         cdef uint32_t description, previous = 0, unusual = 0, seen = 0
         cdef uint32_t unit = <uint32_t>Trait.KIND_UNIT
         cdef Py_ssize_t i, at = 0
@@ -248,6 +256,13 @@ cdef class Normalizer:
         constraints[0] = constraints[length] = FORCED
         if word.plain:
             return 0
+        if unusual & ~<uint32_t>MIXED < <uint32_t>Trait.MARK and unusual & MIXED != MIXED:
+            for i in range(length):  # only punctuation, or a character that is not yet described
+                kinds[i] = _kind(descriptions[token[i]])
+                at += kinds[i] != 0
+            if at == length:
+                return 0
+            at = 0
         for i in range(length):
             description = self._describe(token[i])
             if description & <uint32_t>Trait.IGNORED:
@@ -259,16 +274,18 @@ cdef class Normalizer:
             ):
                 at = 0
                 break
-            atoms[at], word.kinds[at], origins[at] = description % unit, _kind(description), i
+            atoms[at], kinds[at], origins[at] = description % unit, _kind(description), i
             if description & <uint32_t>Trait.MARK:
-                word.kinds[at] = word.kinds[at - 1]
+                kinds[at] = kinds[at - 1]
                 if not description & <uint32_t>Trait.VOWEL_SIGN:
                     constraints[at] = FORBIDDEN
-                elif has_vowel_sign or not is_letter(word.kinds[at]):
+                elif has_vowel_sign or not is_letter(kinds[at]):
                     constraints[at] = FORBIDDEN
                 has_vowel_sign |= description & <uint32_t>Trait.VOWEL_SIGN != 0
             else:
                 has_vowel_sign = False
+                if previous & LINKS == LINKS and is_letter(kinds[at]):
+                    constraints[at] = FORBIDDEN
             at, previous = at + 1, description
         if at == 0 or seen & MIXED == MIXED:
             with gil:
@@ -297,30 +314,39 @@ cdef class Normalizer:
         word.constraints[0] = word.constraints[at] = FORCED
         return 0
 
-    cdef int _mark_joints(self, Word word) except -1 nogil:
+    cdef int _mark_joints(self, const atom_t* token, Word word) except -1 nogil:
         cdef uint8_t* kinds = word.kinds.data()
-        cdef bint has_letter = False, all_alone = True
-        cdef int32_t i
-        for i in range(word.length):
-            has_letter |= kinds[i] == Kind.LETTER
-            all_alone &= kinds[i] == Kind.ALONE
-        if not has_letter and not all_alone:
+        cdef uint8_t* constraints = word.constraints.data()
+        cdef int32_t i, length = word.length, n_letters = 0, n_alone = 0, n_leading = 0
+        for i in range(length):
+            n_letters += kinds[i] == Kind.LETTER
+            n_alone += kinds[i] == Kind.ALONE
+        if not n_letters and n_alone < length:
             word.learnable = False
-            _forbid(word, 0, word.length)
+            _forbid(word, 0, length)
             return 0
-        if self.text_rules > 1:
-            _settle_inner_marks(word)
-        _settle_punctuation(word)
-        for i in range(1, word.length):
-            if word.constraints[i] == FORBIDDEN or kinds[i - 1] == kinds[i] == Kind.LETTER:
+        while n_leading < length and kinds[n_leading] == Kind.LETTER:
+            n_leading += 1
+        # Most such tokens are a word and then one mark, and need no closer look.
+        cdef bint is_simple = n_leading == length - 1 and kinds[n_leading] == Kind.SYMBOL
+        if not is_simple:
+            if self.text_rules > 1:
+                _settle_inner_marks(word)
+            _settle_punctuation(word)
+        for i in range(max(n_leading, 1), length):
+            if constraints[i] == FORBIDDEN or kinds[i - 1] == kinds[i] == Kind.LETTER:
                 continue
             if kinds[i - 1] == kinds[i] != Kind.ALONE:
-                word.constraints[i] = FORBIDDEN
+                constraints[i] = FORBIDDEN
             elif not (is_letter(kinds[i - 1]) and is_letter(kinds[i])):
-                word.constraints[i] = FORCED
-        if _may_hold_address(word):
+                constraints[i] = FORCED
+        if not is_simple and _may_hold_address(word):
             with gil:
                 self._protect_addresses(word)
+        if self.text_rules > 1 and word.learnable:
+            _drop_last_mark(word)
+            if not is_simple and self.clitics.size():
+                self._find_host(token, word)
         return 0
 
     cdef void _restore_marks(self, const atom_t* token, Word word) noexcept nogil:
@@ -349,12 +375,6 @@ cdef class Normalizer:
             start += 1
         while end > start and not is_alphanumeric(word.kinds[end - 1]):
             end -= 1
-        # As in `parents'`, `Mr.` and `pre- and post-war`.
-        if start < end == word.length - 1 and <Py_UCS4>atoms[end] in "'.-":
-            if word.constraints[end] == FORCED and word.origins[end] > 0:
-                word.host_end = end
-        if not self.clitics.size():
-            return
         for joint in range(start + 1, end - 1):
             if _is_joint(atoms[joint]):
                 if (

@@ -107,10 +107,11 @@ cdef class Scanner:
     cdef int start(self, str text) except -1
     # Appends the next tokens. False once there are no more.
     cdef int scan(self, Splitting splitting) except -1 nogil
-    # Appends to `pieces`, past the cache. False if the run is too long to look into.
+    # Appends to `pieces`, with no roles. False if the run is too long to look into.
     cdef int split(self, const atom_t* run, int32_t length) except -1 nogil
 
     cdef int _add_run(self, int64_t start, int64_t end) except -1 nogil
+    cdef int _set_roles(self, const atom_t* run, size_t first) except -1 nogil
     cdef int _add_token(self, int64_t start, int64_t end, int32_t piece, int role) except -1 nogil
     cdef int _split_part(self, const atom_t* run, int32_t start, int32_t end) except -1 nogil
     cdef int _is_invisible(self, const atom_t* run, int32_t start, int32_t end) except -1 nogil

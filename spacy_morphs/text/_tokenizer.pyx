@@ -286,11 +286,23 @@ cdef class Scanner:
         if index < 0:
             self.pieces.resize(self.first_pieces.back())  # an error may have left some
             self.split(run, end - start)
+            self._set_roles(run, self.first_pieces.back())
             index = self.runs.append(run, end - start, hashed)
             self.first_pieces.push_back(self.pieces.size())
         for i in range(self.first_pieces[index], self.first_pieces[index + 1]):
             piece = self.pieces[i]
             self._add_token(start + piece.start, start + piece.end, i, piece.role)
+        return 0
+
+    cdef int _set_roles(self, const atom_t* run, size_t first) except -1 nogil:
+        cdef Piece* piece
+        cdef size_t i
+        for i in range(first, self.pieces.size()):
+            piece = &self.pieces[i]
+            piece.role = self.tokenizer._role(run + piece.start, piece.end - piece.start)
+            if i > first:
+                piece.role |= SentenceRole.TOUCHES_PREVIOUS
+                self.pieces[i - 1].role |= SentenceRole.TOUCHES_NEXT
         return 0
 
     cdef inline int _add_token(
@@ -307,8 +319,7 @@ cdef class Scanner:
     cdef int split(self, const atom_t* run, int32_t length) except -1 nogil:
         cdef bint is_read = True
         cdef int32_t at, start = 0
-        cdef size_t i, first = self.pieces.size()
-        cdef Piece* piece
+        cdef size_t first = self.pieces.size()
         for at in range(1, length if self.tokenizer.text_rules > 1 else 0):
             # Elsewhere it only allows a line to break.
             if run[at] == ZERO_WIDTH_SPACE and (
@@ -320,12 +331,6 @@ cdef class Scanner:
             is_read &= self._split_part(run, start, length)
         if self.tokenizer.text_rules > 1 and self.pieces.size() > first + 1:
             self._join_abbreviations(run, first)
-        for i in range(first, self.pieces.size()):
-            piece = &self.pieces[i]
-            piece.role = self.tokenizer._role(run + piece.start, piece.end - piece.start)
-            if i > first:
-                piece.role |= SentenceRole.TOUCHES_PREVIOUS
-                self.pieces[i - 1].role |= SentenceRole.TOUCHES_NEXT
         return is_read
 
     cdef int _split_part(self, const atom_t* run, int32_t start, int32_t end) except -1 nogil:

@@ -11,7 +11,7 @@ import regex
 from ._normalizer import Kind, Trait
 from .addresses import find_addresses
 from .scripts import LETTER, is_in_scripts
-from .variants import Letters, Variants, alphabet_of, in_one_alphabet
+from .variants import JOINERS, LazyTable, Letters, Variants, alphabet_of, in_one_alphabet
 
 TEXT_RULES = 2
 """The latest version of the rules. A model keeps the one that it was trained under."""
@@ -27,6 +27,7 @@ _ALPHABET_TRAITS = (Trait.LIKE_LATIN, Trait.LIKE_LATIN, Trait.LATIN, 0)
 
 _MARK = regex.compile(r"[\p{M}\p{GCB=Extend}\p{GCB=SpacingMark}]")
 _VOWEL_SIGN = regex.compile(r"(?=\p{M})\p{InSC=Vowel_Dependent}")
+_LINKER = regex.compile(r"(?=\p{M})\p{InCB=Linker}")
 _CONTEXTUAL = regex.compile(
     r"[\P{NFC_QC=Yes}\p{InCB=Linker}\p{GCB=ZWJ}\p{GCB=Prepend}\p{GCB=Regional_Indicator}"
     rf"\p{{GCB=L}}\p{{GCB=V}}\p{{GCB=T}}{_FIRST_INVISIBLE}]"
@@ -64,6 +65,7 @@ class Characters:
         self._scripts = scripts
         has_variants = normalize and text_rules > 1
         self._variants = Variants(language_of(lang), letters) if has_variants else None
+        self._keys = LazyTable(lambda each: "" if each in JOINERS else self.fold(each))
         self._alone = {self.fold(character) for character in force_split}
         self._fold_cluster = lru_cache(1 << 14)(self._split_folded)
 
@@ -81,6 +83,8 @@ class Characters:
         if not self._variants:
             return self.tidy(text.lower() if self._fold_case or self.text_rules == 1 else text)
         tidied = self.tidy(text)
+        if self._fold_case and not self._dotless_i and self._variants.is_tidy(tidied):
+            return tidied.lower()
         if not self._fold_case:
             return tidied
         return self.tidy((tidied.translate(_DOTLESS_I) if self._dotless_i else tidied).lower())
@@ -89,6 +93,8 @@ class Characters:
         """As it is written, but in NFC and without noise."""
         if not self._variants:
             return unicodedata.normalize("NFC", text)
+        if self._variants.is_tidy(text):
+            return text
         return self._variants.tidy(in_one_alphabet(text)) or text
 
     def is_respelled(self, text: str) -> bool:
@@ -99,7 +105,8 @@ class Characters:
             return has_special_letters(text)
         if not (_MAY_BE_VARIANT.search(text) or has_special_letters(text)):
             return False
-        return (spelled := self.spell(text)) != self.fold(spelled)
+        spelled = self.spell(text)
+        return spelled.translate(self._keys) != spelled
 
     def describe(self, character: str) -> int:
         """The folded code point, its kind and its traits, packed as _normalizer.pxd says."""
@@ -109,9 +116,13 @@ class Characters:
             return description + Trait.COMPLEX
         if not self._protect:
             return description
+        if character.isascii():
+            return description + Trait.LATIN * (bool(self._variants) and character.isalpha())
         if self._variants:
             if self._ignored.match(character):
                 return description + Trait.IGNORED
+            if folded == character and (traits := _indic_traits(character)):
+                return description + Trait.MARK + traits
             if _CONTEXTUAL.match(folded):
                 return description + Trait.COMPLEX
             description += _ALPHABET_TRAITS[alphabet_of(character)] * character.isalpha()
@@ -185,6 +196,19 @@ class Characters:
 def has_special_letters(text: str) -> bool:
     """Whether case folding would misspell it, as it does ß."""
     return not text.isascii() and text.casefold() != text.lower()
+
+
+def _indic_traits(mark: str) -> int:
+    """Those that let the kernel fold a virama or a part of a vowel, as it does other marks."""
+    if _LINKER.match(mark):
+        return Trait.LINKER + Trait.ORDERED
+    if not _VOWEL_SIGN.match(mark):
+        return 0
+    block = map(chr, range(ord(mark) & ~0x7F, (ord(mark) | 0x7F) + 1))
+    spellings = (unicodedata.normalize("NFD", each) for each in block)
+    vowels = [parts for parts in spellings if len(parts) > 1 and mark in parts]
+    is_part = vowels and all(_VOWEL_SIGN.match(parts) for parts in vowels)
+    return Trait.VOWEL_SIGN + Trait.ORDERED if is_part else 0
 
 
 def _parted_at_vowel_sign(cluster: str) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ JOINERS = "\u200c\u200d"
 # Vowel signs and points that most writers leave out, tatweel, and Armenian's marks of stress.
 _HEBREW_POINTS = r"\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"
 _ARABIC_SIGNS = r"\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06dc\u06df-\u06ed"
+_ARABIC_SIGNS += r"\ufc5e-\ufc63\ufcf2-\ufcf4\ufe70-\ufe7f"  # their presentation forms
 _OTHER_OPTIONAL = r"\u0640\u07fa\u0730-\u074a\u055b\u055c\u055e"
 _WRITES_ALL_SIGNS = ("yi", "ks")
 
@@ -69,12 +70,13 @@ _STRESS = re.compile("(?<=[аеёиоуыэюяіїєъАЕЁИОУЫЭЮЯІЇ�
 _LOOSE_JOINERS = re.compile(
     f"(?<![\u0600-\u0dff])[{JOINERS}]+|[{JOINERS}]+(?![\u0600-\u0dff])"
 )  # they shape letters only from Arabic to Sinhala
-_GREEK_ACCENTS = "(?<=[Α-ω])[\u0300\u0301\u0308\u0313\u0314\u0342]+"  # which capitals never have
-_YO = "(?<=[еЕ])\u0308"
+# In NFD, after any marks below. Greek capitals have no accents.
+_GREEK_ACCENTS = "([Α-ω][\u0316-\u0333]*)[\u0300\u0301\u0308\u0313\u0314\u0342]+"
+_YO = "([еЕ][\u0316-\u0333]*)\u0308"
 _KEY_LETTERS = str.maketrans({"œ": "oe", "Œ": "OE"} | dict.fromkeys(JOINERS))
 
 
-class _LazyTable(dict[int, str]):
+class LazyTable(dict[int, str]):
     """For `str.translate`. It asks about each character once."""
 
     def __init__(self, replace: Callable[[str], str]) -> None:
@@ -94,8 +96,11 @@ class Variants:
         self.ignored = f"[{INVISIBLE}{signs}{_OTHER_OPTIONAL}]"
         """A pattern for the characters that are in no key."""
         self._is_ignored = _compiled(self.ignored).match
-        self._noise = _LazyTable(self._without_noise)
+        self._noise = LazyTable(self._without_noise)
         marks = [_GREEK_ACCENTS] * (language != "grc") + [_YO] * (language != "be")
+        cyrillic = "" if "а" in self._letters else "|[\u0400-\u045f]*"
+        self.is_tidy = re.compile(f"[!-~]*|[\u0388-\u03ce]*{cyrillic}").fullmatch
+        """A quick test that passes most words of three alphabets."""
         self._optional_marks = re.compile("|".join(marks))
 
     def tidy(self, text: str) -> str:
@@ -110,7 +115,7 @@ class Variants:
         if tidied.isascii():
             return tidied
         decomposed = unicodedata.normalize("NFD", _STRESS.sub("", tidied).translate(_KEY_LETTERS))
-        return unicodedata.normalize("NFC", self._optional_marks.sub("", decomposed))
+        return unicodedata.normalize("NFC", self._optional_marks.sub(_kept_group, decomposed))
 
     def _without_noise(self, character: str) -> str:
         if self._is_ignored(character):
@@ -120,7 +125,7 @@ class Variants:
             # Not ⑴, nor a ligature of a whole phrase.
             is_letters = not any(each.isspace() or each in "(.,/" for each in plain)
             if is_letters and len(plain) <= 3 and not _OWN_LETTERS.match(character):
-                return plain.translate(self._noise)
+                return plain.translate(self._noise) or character
         if character == "ۀ":
             character = "ه"
         if (small := character.lower()) in self._letters:
@@ -158,6 +163,10 @@ def in_one_alphabet(text: str) -> str:
 def alphabet_of(letter: str) -> int:
     """0 for Cyrillic, 1 for Greek, 2 for Latin, and -1 for any other."""
     return next((i for i, (own, _) in enumerate(_ALPHABETS) if own.match(letter)), -1)
+
+
+def _kept_group(found: re.Match[str]) -> str:
+    return found[found.lastindex or 0]
 
 
 def _unmixed(run: re.Match[str]) -> str:

@@ -49,7 +49,7 @@ def test_quick_folding_by_the_first_rules_agrees_with_unicodedata(text):
     assert [normalizer.fold(text), normalizer.fold(text)] == [fold_slowly(text)] * 2
 
 
-@given(text=ANY_TEXT | st.text(AWKWARD + "ёеάоoœكیهـּَש\u200b\u200e\u0654ｶﾞＡ"))
+@given(text=ANY_TEXT | st.text(AWKWARD + "ெொாৌৌ්ොёеάоoœكیهـּَש\u200b\u200e\u0654ｶﾞＡ"))
 def test_quick_folding_agrees_with_folding_each_cluster_in_python(text):
     characters = Characters()
     normalizer = Normalizer(characters)
@@ -64,7 +64,7 @@ def test_quick_folding_of_every_character_that_has_a_case_or_a_decomposition():
             text = f"a{character}\u0316"
             assert first.fold(text) == fold_slowly(text)
             assert latest.fold(text) == latest.characters.fold(in_one_alphabet(text))
-            assert latest.fold(latest.fold(text)) == latest.fold(text)
+            assert latest.fold(key := latest.fold(f"{character}\u0316")) == key
 
 
 @given(word=ANY_TEXT)
