@@ -52,6 +52,10 @@ PARSERS = {
         lambda path: count_files([path]),
         [b"5 walked\n4 talked\n3 a\n", b'Title\nword;count\n"a b";1.200\nc;3\n', b"Some text.\n"],
     ),
+    "text": (
+        lambda path: list(sm.read_sentences(path)),
+        [b'id,text\n1,"Mr. A, b."\n', b"1\ta" + b"\t_" * 8 + b"\n", b'{"text": "e.g. a-"}\n'],
+    ),
     "annotations": (
         lambda path: align_annotations(read_annotations(path)),
         [b"ab\ta b, ab\n", b"ab\ta:a_V b:+PL ~:+X\n", b"tried\ttry @@ed\t100\n", b"a\tb_V +PL\n"],

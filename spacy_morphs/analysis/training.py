@@ -106,11 +106,11 @@ def train_analyzer(
     keep_private : bool, optional
         Also store rare addresses and codes, and words seen once. The default is no.
     lang : str, optional
-        Follow the case rules of this language, given as a code such as tr.
+        Follow the spelling rules of this language, given as a code such as tr.
     fold_case : bool, optional
         Treat capital and small letters alike. The default is yes.
     normalize : bool, optional
-        Treat the Unicode normal forms of a word alike. The default is yes.
+        Treat the spelling variants of a word alike. The default is yes.
     protect : bool, optional
         Keep numbers, addresses and grapheme clusters whole. The default is yes.
     force_split : str, optional

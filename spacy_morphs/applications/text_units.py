@@ -43,7 +43,7 @@ class TextUnits:
     constructions : Constructions, optional
         The model whose matches become terms.
     lang : str, optional
-        The language whose case rules fold the words, if there is no model.
+        The language whose rules fold the words, if there is no model.
     split_joints : bool, default True
         Split tokens at hyphens, apostrophes, colons and underscores, but for a word such as
         `aujourd'hui` that the model knows.

@@ -92,12 +92,13 @@ def _escape(characters: Iterable[str]) -> str:
 
 
 def _notes(model: Segmenter) -> tuple[str, ...]:
-    text = model._rules.options
+    text, learned = model._rules.options, model._rules.orthography
     lacks = {
         "unseen morphs": not isinstance(model, BaselineSegmenter) or model._options.smoothing,
         "context between morphs": not isinstance(model, BaselineSegmenter),
         "protected tokens": text.protect,
         "fixed or labelled words": model._rules.fixed,
+        "clitics or words without their marks": learned.clitics.forms or learned.variants,
         "units or no-split rules": text.units or text.no_split,
     }
     lost = [name for name, is_used in lacks.items() if is_used]

@@ -137,11 +137,11 @@ def train_ngrams(
     keep_private : bool, optional
         Also store rare addresses and codes. The default is no.
     lang : str, optional
-        Follow the case rules of this language, given as a code such as tr.
+        Follow the spelling rules of this language, given as a code such as tr.
     fold_case : bool, optional
         Treat capital and small letters alike. By default this is done for letters and morphs.
     normalize : bool, optional
-        Treat the Unicode normal forms of a word alike. By default this is done for letters and
+        Treat the spelling variants of a word alike. By default this is done for letters and
         morphs.
 
     Returns

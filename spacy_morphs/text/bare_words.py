@@ -8,14 +8,14 @@ it off ñ, and so `ano` stays a word of its own, rare as it is beside `año`.
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from statistics import median
+from statistics import quantiles
 
 from .training_counts import TrainingCounts
 
 _MOST_WORDS, _RANKS, _JUDGED_WORDS = 15_000, 60_000, 3000
 _FEWEST_EXAMPLES = 8
 _HABIT = 0.01  # the share of a letter's uses that lack its mark, if that is usual
-_ABOVE_HABIT = 10
+_ABOVE_HABIT, _WIDEST_SPREAD, _HIGHEST_QUARTILE = 10, 8, 0.7
 # Two short words often differ in a mark alone. Two long ones that do are nearly always related.
 _SHORTEST, _MIDDLING, _LONG = 3, 5, 7
 _MOST_INITIAL, _MOST_IN_CAPITALS, _MOST_ELSEWHERE = 0.5, 0.4, 0.3  # bare uses for each marked one
@@ -81,8 +81,13 @@ def _habits(marked: Counter[str], counts: TrainingCounts, table: Mapping[int, st
         bare = word.translate(table)
         if count > 0 and len(bare) >= _MIDDLING and len(lost := set(_lost(bare, word))) == 1:
             ratios[lost.pop()].append(counts.uses(bare) / count)
-    usual = {mark: median(own) for mark, own in ratios.items() if len(own) >= _FEWEST_EXAMPLES}
-    habits = {mark: share for mark, share in usual.items() if share >= _HABIT}
+    usual = {mark: quantiles(own) for mark, own in ratios.items() if len(own) >= _FEWEST_EXAMPLES}
+    # A habit touches all words much alike. Where bare twins are other words, they vary widely.
+    habits = {
+        mark: middle
+        for mark, (low, middle, high) in usual.items()
+        if middle >= _HABIT and middle <= _WIDEST_SPREAD * low and high <= _HIGHEST_QUARTILE
+    }
     # A letter that is too rare to judge goes with the others, if print allows it.
     rare = [(letter, False) for letter in _OFF_IN_CAPITALS if (letter, False) not in usual]
     return habits | dict.fromkeys(rare if habits else [], _HABIT)

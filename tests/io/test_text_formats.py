@@ -193,3 +193,10 @@ def test_ngrams_keep_lines_that_were_prepared_for_them(saved, tmp_path):
         assert (tmp_path / "lm").read_bytes() == sm.train_ngrams(lines * 4).to_bytes()
         printed = run_command("score", tmp_path / "lm", saved(lines[0]), "--tokens", "-q")
         assert len(printed.split()) == len(sm.load(tmp_path / "lm").surprisals(lines[0]))
+
+
+def test_a_column_named_text_can_be_the_only_one_or_hold_a_word_list(saved):
+    path = saved('text\n"She left, sadly."\nIt rained, too.\n', "a.csv")
+    assert list(map(len, sm.read_sentences(path))) == [5, 5]
+    printed = run_command("count", saved("text,count\nwalk,50\ntalk,7\njump,3\n", "b.csv"))
+    assert printed == "50\twalk\n7\ttalk\n3\tjump\n"

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from ...errors import InputError, excerpt, line_error
 from ..files import MAX_LINE_LENGTH
 from ..tables.layouts import HEADING_LINES
+from ..tables.reader import CODE_FENCE
 
 _DELIMITERS = "\t,;|"
 _SAMPLED_ROWS = 200
@@ -98,7 +99,9 @@ def column_texts(blocks: Iterable[str], source: str, column: TextColumn) -> Iter
     number = column.first_line + 1
     try:
         for row in reader:
-            if any(map(str.strip, row)) and [each.strip() for each in row] != column.header:
+            cells = [cell.strip() for cell in row]
+            is_fence = len(cells) == 1 and CODE_FENCE.fullmatch(cells[0])
+            if any(cells) and cells != column.header and not is_fence:
                 texts.append(_text(row, column, source, number))
             if (number := column.first_line + reader.line_num + 1) > n_read or len(texts) > 4096:
                 yield texts

@@ -122,7 +122,11 @@ class Reading:
             from .columns import column_names, no_column_error
 
             names = column_names(opening)
-            if _DEFAULT_COLUMN in map(str.casefold, names):
+            lines = split_lines(opening)
+            # A word list can head its words so, and a table can have that one column.
+            is_list = kind is TextKind.COUNTS and 2 * opening.count(" ") < 3 * len(lines)
+            is_alone = is_table and lines[:1] == [_DEFAULT_COLUMN]
+            if is_alone or (_DEFAULT_COLUMN in map(str.casefold, names) and not is_list):
                 return TextKind.COLUMN
             if names and is_table and is_strict and kind is TextKind.TEXT:
                 raise no_column_error(source, opening, None)

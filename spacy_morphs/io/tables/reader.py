@@ -26,7 +26,7 @@ _Lines = Iterator[tuple[int, str]]
 
 _BLANK = re.compile(r'[\s,;"\ufeff]*')
 _COMMENT = re.compile(r'[ "]*#(?!N/A|[A-Z/0]+[!?])')  # but for a spreadsheet's errors
-_CODE_FENCE = re.compile(r"```\w*\s*")
+CODE_FENCE = re.compile(r"```\w*\s*")
 _VALUE_LIKE = re.compile(r"\d|^#|^[-+]?inf(inity)?$", re.IGNORECASE)
 _MOST_LINES_IN_A_CELL, _LINES_AT_ONCE = 100, 512
 
@@ -201,7 +201,7 @@ class Table:
 def _is_blank(line: str) -> bool:
     """Spreadsheets save an empty row as its delimiters. Between tabs, those marks can be words."""
     text = line.strip()
-    return "\t" not in text and bool(_BLANK.fullmatch(text) or _CODE_FENCE.fullmatch(text))
+    return "\t" not in text and bool(_BLANK.fullmatch(text) or CODE_FENCE.fullmatch(text))
 
 
 def _is_comment(line: str) -> bool:
