@@ -299,8 +299,8 @@ cdef class WordAnalyzer:
             return name
         # Words that share a key can differ, as ή and η do.
         if self.has_variants and word != stem and not word.isascii():
-            # Capitals show no accents.
-            if not word.isupper() and self._are_alike(word, stem):
+            # Greek capitals show no accents.
+            if not (word.isupper() and "Σ" in word) and self._are_alike(word, stem):
                 return self.characters.spell(word) if self.characters.is_respelled(word) else stem
         return self._like(word, stem)
 

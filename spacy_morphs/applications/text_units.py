@@ -15,7 +15,7 @@ from ..segmentation.segmenter import Segmenter
 from ..syntax.constructions.model import Constructions
 from ..text._normalizer import MAX_WORD_LENGTH
 from ..text.addresses import find_addresses
-from ..text.characters import HYPHENS
+from ..text.characters import HYPHENS, TEXT_RULES
 
 UNITS = ("words", "morphs", "stems", "parts", "constructions")
 
@@ -24,7 +24,8 @@ _CACHED_TOKENS, _LONGEST_CACHED = 1 << 17, 64
 # A model of the first text rules keeps these two.
 _FIRST_JOINT = regex.compile(f"[{HYPHENS}'\u2019\u2018:]")
 _FIRST_WORDLIKE = regex.compile(r"[\p{L}\p{N}\p{Extended_Pictographic}]")
-_JOINT = regex.compile(f"[{HYPHENS}'\u2019\u2018\u02bc\u00b4\u05be:_]")
+_JOINT = regex.compile(f"[{HYPHENS}\u05be:_'\u2019\u2018\u02bc\u00b4]")
+_JOINT_BUT_APOSTROPHE = regex.compile(f"[{HYPHENS}\u05be:_]")
 _IN_CODE = regex.compile(r"[[[:punct:]]&&[[:ascii:]]--[.,]]|(?<!\d)[.,]|[.,](?!\d)", regex.VERSION1)
 _WORDLIKE = regex.compile(rf"{_FIRST_WORDLIKE.pattern}|\p{{Regional_Indicator}}")
 
@@ -71,7 +72,8 @@ class TextUnits:
         if not isinstance(constructions, Constructions | None):
             raise OptionError("constructions must come from load or train_constructions")
         if model is None:
-            options = FoldingOptions(lang)
+            rules = TEXT_RULES if constructions is None else constructions._options.text_rules
+            options = FoldingOptions(lang, text_rules=rules)
             self._normalizer = options.normalizer
         elif lang in (None, model._rules.options.lang):
             options, self._normalizer = model._rules.options, model._rules.normalizer
@@ -80,6 +82,8 @@ class TextUnits:
                 f"lang is the model's, {model._rules.options.lang!r}, and cannot change"
             )
         self._tokenizer = options.tokenizer
+        is_letter = model is not None and model._rules.orthography.clitics.is_apostrophe_a_letter
+        self._joint = _JOINT_BUT_APOSTROPHE if is_letter else _JOINT
         self._is_wordlike = (_FIRST_WORDLIKE if options.text_rules == 1 else _WORDLIKE).search
         self.model, self.constructions = model, constructions
         self.lang, self.split_joints = lang, split_joints
@@ -159,7 +163,7 @@ class TextUnits:
         if not self.split_joints:
             return [(token.removesuffix("."), False)]  # so that `Dr.` finds `Dr`
         start, end, is_whole = self._normalizer.host(token)
-        host, joint = token[start:end], _JOINT
+        host, joint = token[start:end], self._joint
         if (
             len(host) <= MAX_WORD_LENGTH
             and any(map(str.isdigit, host))

@@ -17,10 +17,10 @@ from ..errors import InputError, OptionError
 from ..models.loading import methods, model_class
 from ..models.options import FoldingOptions, TextOptions, TrainingOptions
 from ..progress import Progress
-from ..text.clitics import has_joint
+from ..text.clitics import Clitics, has_joint
 from ..text.privacy import can_spare, private_tokens
 from ..text.word_counts import WordCounts, warn_too_long
-from ._word_list import WordList
+from ._word_list import MAX_TOTAL_COUNT, WordList
 from .baseline.model import BaselineSegmenter
 from .baseline.options import Algorithm, Weighting
 from .labeller import Labeller
@@ -195,7 +195,9 @@ def train_segmenter(
             check_length(word, morphs)
             rules.normalizer.atom_cuts(morphs)
     hosts = without_clitics(counts, rules, method_options, keeps_suffixes=True)
-    word_list = list_words(rules, hosts, method_options, labelled, held=held)
+    # With the cut before a suffix forced, training would cut the word before it too finely.
+    unforced = rules.with_orthography(replace(rules.orthography, clitics=Clitics()))
+    word_list = list_words(unforced, hosts, method_options, labelled, held=held)
     rare = seen_once(word_list, counts, rules, method_options, labelled)
     job = TrainingJob(word_list, rules, labelled, _checked(dev, "dev"), earlier, progress, rare)
     inherited = continue_from.labeller if continue_from else None
@@ -227,8 +229,12 @@ def learn_rules(
 
 def _are_counts(counts: Mapping[str, int]) -> bool:
     """Anything else is left for the list of words to refuse, as it says why."""
-    words, values = set(map(type, counts)), set(map(type, counts.values()))
-    return all(issubclass(kind, str) for kind in words) and all(issubclass(k, Real) for k in values)
+    if not all(issubclass(kind, str) for kind in set(map(type, counts))):
+        return False
+    values = counts.values()
+    if not all(issubclass(kind, Real) for kind in set(map(type, values))):
+        return False
+    return min(values, default=0) >= 0 and sum(values) <= MAX_TOTAL_COUNT
 
 
 def without_clitics(
@@ -249,9 +255,10 @@ def without_clitics(
         if host != word and word not in hidden and count > 0:
             hosts[word] = host
     totals = dict(counts) if hosts else {}
+    is_uncounted = bool(hosts) and min(totals.values()) == max(totals.values())  # and must stay so
     for word, host in hosts.items():
         totals[word] -= joined[word]
-        totals[host] = totals.get(host, 0) + joined[word]
+        totals[host] = joined[word] + (0 if is_uncounted else totals.get(host, 0))
     return totals or counts
 
 

@@ -75,6 +75,8 @@ cdef void _settle_inner_marks(Word word) noexcept nogil:
 cdef inline void _drop_last_mark(Word word) noexcept nogil:
     """From the host, as in `parents'`, `Mr.` and `pre- and post-war`."""
     cdef int32_t last = word.length - 1
+    if word.kinds[0] == Kind.SYMBOL:  # it may close a quotation
+        return
     if last and <Py_UCS4>word.atoms[last] in "'.-" and is_alphanumeric(word.kinds[last - 1]):
         if word.constraints[last] == FORCED and word.origins[last] > 0:
             word.host_end = last

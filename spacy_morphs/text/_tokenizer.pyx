@@ -38,7 +38,9 @@ cdef bint starts_sentence(int* sentence, int role) noexcept nogil:
     if seen & SentenceRole.ENDS:
         if _clings(role):
             # `"Why?" he asked` goes on.
-            if role & SentenceRole.TOUCHES_PREVIOUS and not role & SentenceRole.ENDS:
+            if not role & SentenceRole.ENDS and (
+                role & (SentenceRole.TOUCHES_PREVIOUS | SentenceRole.CLINGS_IF_FREE)
+            ):
                 seen &= ~<int>SentenceRole.SURELY_ENDS
         else:
             starts = not _goes_on(seen, role)
@@ -141,11 +143,11 @@ cdef Py_ssize_t find_runs(
 
 
 cdef inline bint _links(Word word, int32_t i, int text_rules) noexcept nogil:
-    """Whether this is a hyphen, a colon or an underscore inside a word."""
+    """Whether this is a hyphen, a colon or an underscore inside a word, or the mark of `l'8`."""
     return (
         word.kinds[i] == Kind.ALONE
         or word.atoms[i] == c":"
-        or word.atoms[i] == c"_" and text_rules > 1
+        or text_rules > 1 and (word.atoms[i] == c"_" or word.atoms[i] == c"'")
     ) and i + 1 < word.length and is_alphanumeric(word.kinds[i + 1])
 
 
@@ -195,6 +197,24 @@ cdef void _join_code(const atom_t* run, int64_t length, vector[int64_t]& bounds)
     if has_digit and end - start >= LEAST_CODE_LENGTH:
         bounds[0], bounds[1] = start, end
         bounds.erase(bounds.begin() + 2, bounds.end())
+
+
+cdef inline bint _is_apostrophe(atom_t character) noexcept nogil:
+    return character == c"'" or character == 0x2019
+
+
+cdef inline bint _is_opening_quote(const atom_t* word) noexcept nogil:
+    """In `'Go`, though `'em` has an apostrophe. A word that starts so has a letter next."""
+    return word[0] == 0x2018 or _is_apostrophe(word[0]) and is_upper(word[1])
+
+
+cdef size_t _suffix_pieces(const atom_t* run, const Piece* pieces, size_t count) noexcept nogil:
+    """How many of them are the `'s` or the `'nin` after an abbreviation."""
+    if count == 0 or not _is_apostrophe(run[pieces[0].start]):
+        return 0
+    if pieces[0].is_word:
+        return 1
+    return 2 if count > 1 and pieces[1].is_word and is_lower(run[pieces[1].start]) else 0
 
 
 cdef inline bint _is_stop(const atom_t* run, Piece piece) noexcept nogil:
@@ -346,6 +366,8 @@ cdef class Scanner:
             if self.tokenizer.text_rules > 1 and self.word.learnable and self.bounds.size():
                 _join_code(run + start, end - start, self.bounds)
         for i in range(0, self.bounds.size(), 2):
+            if self.tokenizer.text_rules > 1:
+                self.bounds[i] += _is_opening_quote(run + start + self.bounds[i])
             self._split_gap(run, done, start + self.bounds[i])
             done = start + self.bounds[i + 1]
             self._add_piece(start + self.bounds[i], done, True)
@@ -415,6 +437,8 @@ cdef class Scanner:
                 )
             ):
                 count -= 1
+            if count > 1:
+                count += _suffix_pieces(run, pieces + i + count, size - i - count)
             pieces[kept] = pieces[i]
             pieces[kept].end = pieces[i + count - 1].end
             kept, i = kept + 1, i + count

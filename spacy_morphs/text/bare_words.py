@@ -15,10 +15,12 @@ from .training_counts import TrainingCounts
 _MOST_WORDS, _RANKS, _JUDGED_WORDS = 15_000, 60_000, 3000
 _FEWEST_EXAMPLES = 8
 _HABIT = 0.01  # the share of a letter's uses that lack its mark, if that is usual
-_ABOVE_HABIT, _WIDEST_SPREAD, _HIGHEST_QUARTILE = 10, 8, 0.7
+_WIDEST_SPREAD, _HIGHEST_QUARTILE = 8, 0.7
+_ABOVE_HABIT, _ABOVE_HABIT_INITIAL = 1.5, 10
 # Two short words often differ in a mark alone. Two long ones that do are nearly always related.
 _SHORTEST, _MIDDLING, _LONG = 3, 5, 7
-_MOST_INITIAL, _MOST_IN_CAPITALS, _MOST_ELSEWHERE = 0.5, 0.4, 0.3  # bare uses for each marked one
+# Bare uses for each marked one.
+_MOST_INITIAL, _MOST_IN_CAPITALS, _MOST_UNUSUAL = 0.5, 0.4, 0.03
 _RIVAL_SHARE = 0.1
 
 _OFF_IN_CAPITALS = "áàâéèêëíìîïóòôúùûýÿç"  # by a convention of print, even in careful text
@@ -55,7 +57,7 @@ def learn_variants(
         most = _MOST_INITIAL if bare[1:] == word[1:] else _MOST_IN_CAPITALS
         if is_clear and _is_only_a_variant(bare, word, ratio, habit):
             anywhere[bare] = word
-        elif ratio <= (most if habit else 0) and bare != bare.upper():
+        elif ratio <= (most if habit else _MOST_UNUSUAL) and bare != bare.upper():
             in_capitals[bare] = word
     return anywhere, in_capitals
 
@@ -63,7 +65,8 @@ def learn_variants(
 def _is_only_a_variant(bare: str, word: str, ratio: float, habit: float) -> bool:
     """Even in small letters. `ratio` is of its uses to those of `word`."""
     is_initial = bare[1:] == word[1:]
-    if ratio > min(_ABOVE_HABIT * habit, _MOST_INITIAL if is_initial else _MOST_ELSEWHERE):
+    most = min(_ABOVE_HABIT_INITIAL * habit, _MOST_INITIAL) if is_initial else _ABOVE_HABIT * habit
+    if ratio > most:
         return False
     if is_initial:
         return habit > 0 or len(bare) >= _MIDDLING

@@ -170,7 +170,9 @@ class Characters:
         # A few scripts have vowel signs that Unicode leaves out of the grapheme cluster.
         ignored = self._ignored.pattern
         before = f"(?:^{ignored}+)?" if self._variants else ""
-        return regex.compile(rf"{before}\X(?:(?=\p{{M}}|{ignored})\X)*", regex.VERSION1)
+        # Over a long run of flags, `\X` alone takes quadratic time.
+        first = r"(?:\p{Regional_Indicator}{2}|\X)" if self._variants else r"\X"
+        return regex.compile(rf"{before}{first}(?:(?=\p{{M}}|{ignored})\X)*", regex.VERSION1)
 
     def _in_form(self, form: str, text: str) -> str:
         return unicodedata.normalize(form, text) if self._normalize else text  # type: ignore[arg-type]

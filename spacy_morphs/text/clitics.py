@@ -23,6 +23,7 @@ _FEWEST_HOSTS, _JUDGED_HOSTS, _LEAST_FREE_SHARE = 3, 15, 0.6
 _MANY_HOSTS, _WIDELY_JUDGED, _MANY_HOSTS_SHARE, _LONG_HOST = 4, 60, 0.15, 5
 _LEAST_NAMES, _MOST_OF_ONE_SUFFIX = 0.8, 0.3  # shares of the words with a joint
 _LEAST_USE, _LEAST_EXPLAINED = 0.001, 0.3  # shares of the uses of words with a joint
+_LEAST_UNCOUNTED = 0.03  # of those words, for a clitic in a list without counts
 _FEWEST_TO_JUDGE = 30
 _FEW_USES = 10  # of a name, which may never stand alone
 _MOST_LEFT_JOINED = 0.02
@@ -36,6 +37,10 @@ class Clitics:
     """Each with its joint. A joint alone says that any suffix can follow it."""
     wholes: tuple[str, ...] = ()
     """Common words with a joint that is not a clitic's."""
+
+    @property
+    def is_apostrophe_a_letter(self) -> bool:
+        return len(self.wholes) >= _FEWEST_TO_JUDGE and not any("'" in form for form in self.forms)
 
 
 class _Side(NamedTuple):
@@ -74,6 +79,9 @@ def learn_clitics(counts: TrainingCounts, fold: Callable[[str], str], least_coun
     found = _settled(
         with_apostrophe, proclitics, least_count, lambda s: len(s.host) > 1 and is_common_word(s)
     )
+    if counts.are_equal and "'" not in found:
+        forms = Counter(side.form for sides in with_apostrophe for side in sides)
+        found = {form for form in found if forms[form] >= _LEAST_UNCOUNTED * len(with_apostrophe)}
     # If that explains little, it is a letter, as in Ukrainian and Hebrew, and those are chance.
     explained = _uses(sides for sides in with_apostrophe if _is_explained(sides, found))
     is_judged = len(with_apostrophe) >= _FEWEST_TO_JUDGE
@@ -90,7 +98,7 @@ def learn_clitics(counts: TrainingCounts, fold: Callable[[str], str], least_coun
             (left, right), listed if (word := left.form + left.host) in hosts else found
         )
     ]
-    if not is_letter and "'" not in found:
+    if not (is_letter or counts.are_equal or "'" in found):
         found.update(_split_off(counts, fold, lefts, least_count))
     return Clitics(tuple(sorted(found)), tuple(sorted(wholes[:_MOST_WHOLES])))
 

@@ -26,11 +26,13 @@ _PROPERTIES = {
     Property.UNSPACED: r"\p{Line_Break=SA}",
     Property.WORDLIKE: r"\w",
 }
+# Each is an abbreviation with a stop, in a language that is named. Text in none may be symbols.
+_LONE_LETTERS = "abcdefghijklmnopqrstuvwxyzвгджзклмнпрстч"
 _SAME_LANGUAGES = {"no": "nb"}
 
 
 def tokenizer_for(lang: str | None = None, text_rules: int = TEXT_RULES) -> Tokenizer:
-    """A language adds its abbreviations, and nothing else."""
+    """A language adds its abbreviations, and Greek its question mark."""
     if not isinstance(lang, str | None):
         raise OptionError(f"lang must be a str, not {lang!r}")
     language = language_of(lang)
@@ -46,12 +48,19 @@ def _tokenizer(language: str, text_rules: int) -> Tokenizer:
     listed = f"{table['abbreviations']['']} {table['abbreviations'].get(language, '')}".split()
     # One can start a sentence, or be in a heading.
     cased = {form for text in listed for form in (text, text[0].upper() + text[1:], text.upper())}
-    return Tokenizer(Normalizer(characters), _properties, cased, language in table["ordinals"])
+    cased.update(f"{letter}." for letter in _LONE_LETTERS if language)
+    describe = _greek_properties if language == "el" else _properties
+    return Tokenizer(Normalizer(characters), describe, cased, language in table["ordinals"])
 
 
 def _properties(character: str) -> int:
     found = _property_pattern().match(character).groups()
     return Property.DESCRIBED + sum(p for p, has in zip(_PROPERTIES, found, strict=True) if has)
+
+
+def _greek_properties(character: str) -> int:
+    """Its question mark is typed as a semicolon."""
+    return _properties("?" if character in ";\u037e" else character)
 
 
 def _first_properties(characters: Characters, character: str) -> int:

@@ -40,6 +40,11 @@ class TrainingCounts:
         found = ((word, self.counts[word]) for word in (filter(holds, common) if holds else common))
         return nlargest(size, found, key=itemgetter(1, 0))
 
+    @property
+    def are_equal(self) -> bool:
+        """As in a list without counts, which cannot say what is common."""
+        return self.count_at(1) == self.count_at(len(self.counts))
+
     def letters(self) -> Counter[str]:
         return Counter("".join(word for word, _ in self.commonest(_SAMPLED_WORDS)).lower())
 

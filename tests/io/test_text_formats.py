@@ -45,14 +45,14 @@ def doc_bin(is_marked):
 
 
 FILES = {
-    "plain.txt": ("\n".join(TEXTS), None),
+    "plain.jsonl.txt": ("\n".join(TEXTS), None),
     "wrapped.txt": ("\n\n".join(textwrap.fill(text, 45) for text in TEXTS), None),
     "lines.jsonl": ("".join(json.dumps({"id": 1, "text": t}) + "\n" for t in TEXTS), None),
     "unnamed": ("".join(json.dumps({"body": t}) + "\r\n" for t in TEXTS), "body"),
     "tree.conllu": (conllu(), None),
     "tree.gz": (gzip.compress(conllu().replace("\n", "\r\n").encode()), None),
     "marked.spacy": (doc_bin(True), None),
-    "unmarked.spacy": (doc_bin(False), None),
+    "unmarked.spacy.gz": (gzip.compress(doc_bin(False)), None),
     "commas.csv": (table(","), "body"),
     "default.csv": (table(",", ("label", "text")), None),
     "excel.csv": ("\ufeffsep=;\r\nReviews;\r\n;\r\n" + table(";", quoting=csv.QUOTE_ALL), "Body"),
@@ -128,7 +128,7 @@ def test_a_record_is_one_line_of_output(models, saved, cli, tmp_path):
     assert cli("segment", models / "analyzer", path).stdout.count(b"\n") == 3
     cli("apply", models / "analyzer", path, "--to=stems", "-o", "out")
     assert (tmp_path / "out" / "a.jsonl.stems").read_text("utf-8") == "walk home\n\ncafé\n"
-    as_text = cli("segment", models / "analyzer", "--from=text", stdin=path.read_bytes()).stdout
+    as_text = cli("segment", models / "analyzer", path, "--from=text").stdout
     assert sm.join_text(as_text.decode()) == path.read_text()
 
 
@@ -196,7 +196,7 @@ def test_ngrams_keep_lines_that_were_prepared_for_them(saved, tmp_path):
 
 
 def test_a_column_named_text_can_be_the_only_one_or_hold_a_word_list(saved):
-    path = saved('text\n"She left, sadly."\nIt rained, too.\n', "a.csv")
+    path = saved('Text\n"She left, sadly."\nIt rained, too.\n', "a.csv")
     assert list(map(len, sm.read_sentences(path))) == [5, 5]
     printed = run_command("count", saved("text,count\nwalk,50\ntalk,7\njump,3\n", "b.csv"))
     assert printed == "50\twalk\n7\ttalk\n3\tjump\n"

@@ -37,3 +37,11 @@ def test_a_model_folds_text_as_the_list_was(cli, tmp_path):
     assert len(model.segment("градовима")) == len(model.segment("gradovima")) > 1
     turkish = sm.train_segmenter(sm.wordfreq_counts("tur"), method="baseline")
     assert sm.TextUnits(turkish, "words")("IŞIK") == ["ışık"]
+
+
+def test_the_rarest_listed_words_are_kept_beside_text():
+    counts = sm.count_words("the cat sat " * 30)
+    counts.add(listed := sm.wordfreq_counts("sv"))
+    word = next(word for word in reversed(listed) if word.isascii() and word.isalpha())
+    assert listed[word] == 1
+    assert word in dict(sm.train_segmenter(counts, method="baseline")._words.items())

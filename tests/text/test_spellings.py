@@ -75,6 +75,7 @@ def test_a_lemma_tells_apart_words_that_share_a_key():
     analyzer = sm.train_analyzer({"все": 90, "всё": 20, "белка": 5, "ёлка": 9})
     assert analyzer.stem_batch(["всё", "все", "белка", "елка"]) == ["все", "все", "белка", "ёлка"]
     assert [analyzer.lemma("всё"), analyzer.lemma("все")] == ["всё", "все"]
+    assert analyzer.lemma("ВСЁ") == "всё"
 
 
 @pytest.mark.parametrize(("own", "other"), [("کتابی", "كتابي"), ("كتابي", "کتابی"), ("aș", "aş")])
@@ -182,6 +183,7 @@ def test_an_apostrophe_that_is_a_letter_stays():
     words = {f"{rng.choice('bpm')}'{''.join(rng.choices('aeioukt', k=5))}": 9 for _ in range(200)}
     analyzer = trained(words | {"b": 900, "p": 900})
     assert analyzer.stem("b'walk") == "b'walk"
+    assert sm.TextUnits(analyzer, "stems")("b'walk-cup") == ["b'walk", "cup"]
 
 
 PIECES = [*NOUNS[:6], "carries", "L'", "d’", "'nin", ":n", "-", ".", ",", "?", '"', "(", "Mr.", "§"]

@@ -6,13 +6,13 @@ from typing import Any
 from ...errors import InputError
 from ...text._tokenizer import Splitting
 from ...text.tokenizer import tokenizer_for
-from ..files import PathLike, read_bytes, source_name
+from ..files import PathLike, read_chunks, source_name
 
 
 def saved_docs(path: PathLike, vocab: Any = None) -> Iterator[Any]:
     import spacy
 
-    data, own = read_bytes(path), spacy.vocab.Vocab() if vocab is None else vocab
+    data, own = b"".join(read_chunks(path)), spacy.vocab.Vocab() if vocab is None else vocab
     try:
         yield from spacy.tokens.DocBin().from_bytes(data).get_docs(own)
     except (ValueError, KeyError, TypeError) as error:

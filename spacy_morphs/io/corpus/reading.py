@@ -1,6 +1,5 @@
 """Opening a file of running text, in whichever format it is."""
 
-import os
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -11,6 +10,7 @@ from ...errors import InputError, OptionError
 from ...progress import Progress
 from ...text.wrapping import looks_wrapped, unwrapped
 from ..files import PathLike, read_blocks, source_name, split_lines
+from ..outputs import without_compression
 from .text_kinds import TextKind, kind_of, may_be_conllu, record_kind
 
 INPUT_FORMATS = ("auto", "text", "sentences", "counts")
@@ -91,13 +91,13 @@ class Reading:
         also: Collection[TextKind] | None,
         whole_lines: bool,
     ) -> OpenText:
-        source, suffixes = source_name(path), Path(os.fspath(path).lower()).suffixes[-2:]
-        kind = next((_NAMED_KINDS[each] for each in suffixes if each in _NAMED_KINDS), None)
+        source, suffix = source_name(path), without_compression(Path(path)).suffix.lower()
+        kind = None if also is None and self.format == "text" else _NAMED_KINDS.get(suffix)
         if kind is TextKind.DOC_BIN:
             from .doc_bins import doc_sentences
 
             return OpenText(kind, _AS_LINES, None, doc_sentences(path))
-        is_table = not {".csv", ".tsv"}.isdisjoint(suffixes)
+        is_table = suffix in (".csv", ".tsv")
         whole_lines |= bool(kind or is_table or self.column or self.unwrap)
         blocks = _reported(
             read_blocks(path, self.encoding, whole_lines), f"reading {source}", progress
@@ -124,8 +124,8 @@ class Reading:
             names = column_names(opening)
             lines = split_lines(opening)
             # A word list can head its words so, and a table can have that one column.
-            is_list = kind is TextKind.COUNTS and 2 * opening.count(" ") < 3 * len(lines)
-            is_alone = is_table and lines[:1] == [_DEFAULT_COLUMN]
+            is_list = kind is TextKind.COUNTS and opening.count(" ") < len(lines)
+            is_alone = is_table and "".join(lines[:1]).strip(' "').lower() == _DEFAULT_COLUMN
             if is_alone or (_DEFAULT_COLUMN in map(str.casefold, names) and not is_list):
                 return TextKind.COLUMN
             if names and is_table and is_strict and kind is TextKind.TEXT:

@@ -55,12 +55,14 @@ def wordfreq_counts(lang: str) -> WordCounts:
     from wordfreq.numbers import has_digit_sequence
 
     respell = _RESPELLINGS.get(listed)
-    counts = WordCounts()
+    found: dict[str, int] = {}
     for centibels, words in enumerate(wordfreq.get_frequency_list(listed)):
         count = max(1, round(_CORPUS_SIZE * 10 ** (-centibels / 100)))
         # Words with digits stand for patterns, such as "00th", rather than for themselves.
         kept = (word for word in words if not has_digit_sequence(word))
-        counts.update(dict.fromkeys(map(respell, kept) if respell else kept, count))
+        found.update(dict.fromkeys(map(respell, kept) if respell else kept, count))
+    counts = WordCounts()
+    counts.add(found)
     counts._lang = own
     return counts
 
