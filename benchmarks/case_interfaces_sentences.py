@@ -196,7 +196,10 @@ def train_ngrams(stopwatch, workload):
 
 def train_ngrams_command(stopwatch, workload):
     output = _beside(workload, "model")
-    run_command(stopwatch, "train", "ngrams", workload.text, "--order", ORDER, "-qo", output)
+    as_lines = "--format=sentences"  # as the peer reads them
+    run_command(
+        stopwatch, "train", "ngrams", workload.text, as_lines, "--order", ORDER, "-qo", output
+    )
 
 
 def lmplz(stopwatch, workload):
@@ -252,7 +255,9 @@ def kenlm_lists(stopwatch, workload):
 
 
 def score_command(stopwatch, workload):
-    run_command(stopwatch, "score", "-q", workload.folder / "ngrams", workload.text)
+    run_command(
+        stopwatch, "score", "-q", "--from=sentences", workload.folder / "ngrams", workload.text
+    )
 
 
 def query(stopwatch, workload):

@@ -88,11 +88,16 @@ def _tell(total: "Totals") -> None:
 
 def _sentences(model: "LanguageModel", lines: list[str], text: OpenText) -> list[list[str]]:
     """Those of each line, as training reads them. One with <s>, </s> or <unk> is as it is."""
+    from ..text._tokenizer import Splitting
+
     tokenizer = model._tokenizer
 
+    if tokenizer is None or text.splitting == Splitting.AS_LINES:
+        return [[line] if line.strip() else [] for line in lines]
+
     def split(line: str) -> list[str]:
-        if tokenizer is None or ("<" in line and _RESERVED.search(line)):
-            return [line] if line.strip() else []
+        if "<" in line and _RESERVED.search(line):
+            return [line]
         if text.splitting or not model._cuts_tokens:
             return tokenizer.sentence_lines(line, text.splitting)
         # As strings, so that punctuation counts as no word.

@@ -11,11 +11,9 @@ from ..errors import InputError, OptionError, excerpt
 from ..io.model_file import ModelFile
 from ..models.options import TextOptions
 from ..text._normalizer import MAX_WORD_LENGTH, Normalizer
-from ..text.bare_words import learn_variants
 from ..text.characters import Characters, language_of
 from ..text.clitics import Clitics, learn_clitics
 from ..text.orthography import Orthography
-from ..text.training_counts import TrainingCounts
 from ..text.variants import usual_letters
 
 FixedAnalyses = Mapping[str, Sequence[str]]
@@ -50,6 +48,9 @@ class TextRules:
         self, counts: Mapping[str, int], least_count: int, named: Iterable[str]
     ) -> "TextRules":
         """With the orthography of these words. It lists none that is rarer than `least_count`."""
+        from ..text.bare_words import learn_variants
+        from ..text.training_counts import TrainingCounts
+
         if not self.options.protect:
             return self
         words, learned = TrainingCounts(counts), Orthography()

@@ -105,7 +105,7 @@ cdef class Scanner:
     cdef int forget(self) except -1 nogil
     cdef int release_text(self) except -1
     cdef int start(self, str text) except -1
-    # Appends the next tokens. False once there are no more.
+    # Appends the next tokens. False if those were the last.
     cdef int scan(self, Splitting splitting) except -1 nogil
     # Appends to `pieces`, with no roles. False if the run is too long to look into.
     cdef int split(self, const atom_t* run, int32_t length) except -1 nogil

@@ -295,8 +295,8 @@ cdef class Scanner:
                 self._add_token(start, at, -1, self.tokenizer._role(text + start, at - start))
             else:
                 self._add_run(start, at)
-        stop, self.at = self.at, at
-        return at > stop
+        self.at = at
+        return at < size
 
     cdef inline int _add_run(self, int64_t start, int64_t end) except -1 nogil:
         cdef const atom_t* run = self.text.data() + start
@@ -519,7 +519,9 @@ cdef class Tokenizer:
     cdef Scanner _scan_all(self, object text, Splitting splitting):
         cdef Scanner scanner = self.idle.pop() if self.idle else Scanner(self)
         scanner.start(plain_text(text))
-        while scanner.scan(splitting):
+        cdef bint has_more = True
+        while has_more:
+            has_more = scanner.scan(splitting)
             if scanner.is_full():
                 scanner.forget()
             PyErr_CheckSignals()

@@ -5,9 +5,11 @@ leaves the mark off é in one use of a hundred, and off É in one of ten. Spanis
 it off ñ, and so `ano` stays a word of its own, rare as it is beside `año`.
 """
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import filterfalse
 from statistics import quantiles
 
 from .training_counts import TrainingCounts
@@ -35,15 +37,16 @@ def learn_variants(
     counts: TrainingCounts, fold: Callable[[str], str], least_count: int
 ) -> tuple[dict[str, str], dict[str, str]]:
     """By bare spelling: the variants in any case, and those in capitals alone."""
-    marked: Counter[str] = Counter()
-    for word, count in counts.commonest(_MOST_WORDS, _may_be_marked, _RANKS):
-        marked[word if word == word.lower() else fold(word)] += count
-    letters = {letter: bare for letter in set("".join(marked)) if (bare := _bare(letter)) != letter}
-    habits = _habits(marked, counts, str.maketrans(letters))
-    loose = {letter for letter, _ in habits}.union(_OFF_IN_CAPITALS)
-    table = str.maketrans({letter: bare for letter, bare in letters.items() if letter in loose})
+    words = list(filterfalse(str.isascii, counts.ranked(_RANKS)))
+    alphabet = set("".join(set("".join(words))).lower())
+    letters = {letter: bare for letter in alphabet if (bare := _bare(letter)) != letter}
+    judged = _with_any(letters, words, counts, fold, _JUDGED_WORDS)
+    habits = _habits(judged, counts, str.maketrans(letters))
+    loose = {letter for letter, _ in habits}.union(_OFF_IN_CAPITALS).intersection(letters)
+    marked = _with_any(loose, words, counts, fold, _MOST_WORDS)
+    table = str.maketrans({letter: letters[letter] for letter in loose})
     sources: dict[str, list[str]] = defaultdict(list)
-    for word, _ in marked.most_common() if table else ():
+    for word, _ in marked.most_common():
         if (bare := word.translate(table)) != word and fold(word) == word:
             for each in {bare, bare[0] + word[1:]} - {word}:
                 sources[each].append(word)
@@ -73,14 +76,27 @@ def _is_only_a_variant(bare: str, word: str, ratio: float, habit: float) -> bool
     return len(bare) >= _LONG or (len(bare) >= _MIDDLING and habit > 0 and not ratio)
 
 
-def _may_be_marked(word: str) -> bool:
-    return not word.isascii() and word.isalpha()
+def _with_any(
+    letters: Collection[str],
+    words: list[str],
+    counts: TrainingCounts,
+    fold: Callable[[str], str],
+    size: int,
+) -> Counter[str]:
+    """The commonest of `words` that have one of these letters, in small letters."""
+    found: Counter[str] = Counter()
+    if letters:
+        own = "".join(letters)
+        chosen = filter(str.isalpha, filter(re.compile(f"[{own}{own.upper()}]").search, words))
+        for word, count in counts.commonest(size, chosen):
+            found[word if word == word.lower() else fold(word)] += count
+    return found
 
 
 def _habits(marked: Counter[str], counts: TrainingCounts, table: Mapping[int, str]) -> _Habits:
     """Those that are habits, judged by common words with one mark."""
     ratios = defaultdict(list)
-    for word, count in marked.most_common(_JUDGED_WORDS):
+    for word, count in marked.items():
         bare = word.translate(table)
         if count > 0 and len(bare) >= _MIDDLING and len(lost := set(_lost(bare, word))) == 1:
             ratios[lost.pop()].append(counts.uses(bare) / count)

@@ -2,7 +2,7 @@
 
 import json
 from functools import cache, lru_cache, partial
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import regex
@@ -44,7 +44,7 @@ def _tokenizer(language: str, text_rules: int) -> Tokenizer:
     characters = Characters(text_rules=text_rules)
     if text_rules == 1:
         return Tokenizer(Normalizer(characters), partial(_first_properties, characters))
-    table = json.loads(files(__package__).joinpath("abbreviations.json").read_bytes())
+    table = json.loads(Path(__file__).with_name("abbreviations.json").read_bytes())
     listed = f"{table['abbreviations']['']} {table['abbreviations'].get(language, '')}".split()
     # One can start a sentence, or be in a heading.
     cased = {form for text in listed for form in (text, text[0].upper() + text[1:], text.upper())}

@@ -1,16 +1,15 @@
 """Asking about the counts of a language's words, without folding every one of them."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from heapq import nlargest
-from operator import itemgetter
+from itertools import islice, takewhile
 
 import numpy as np
 
 from .._core.arrays import Float64s
 
-_SAMPLED_WORDS = 5000
+_SAMPLED_WORDS = 3000
 
 
 class TrainingCounts:
@@ -29,16 +28,19 @@ class TrainingCounts:
         ranked = self._ranked[0]
         return float(ranked[min(rank, len(ranked)) - 1]) if len(ranked) else 0
 
-    def commonest(
-        self, size: int, holds: Callable[[str], object] | None = None, among: int = 0
-    ) -> list[tuple[str, int]]:
-        """So many words, or so many that something `holds` for `among` the commonest."""
-        _, values, words = self._ranked
-        common = map(
-            words.__getitem__, np.flatnonzero(values >= self.count_at(among or size)).tolist()
-        )
-        found = ((word, self.counts[word]) for word in (filter(holds, common) if holds else common))
-        return nlargest(size, found, key=itemgetter(1, 0))
+    def commonest(self, size: int, among: Iterable[str] | None = None) -> list[tuple[str, int]]:
+        """So many words with their counts. `among` are some of `ranked`, in that order."""
+        words = iter(self.ranked(size) if among is None else among)
+        taken, count = list(islice(words, size)), self.counts.__getitem__
+        taken += takewhile(lambda word: count(word) == count(taken[-1]), words)
+        taken.sort()
+        taken.sort(key=count, reverse=True)
+        return list(zip(taken[:size], map(count, taken), strict=False))
+
+    def ranked(self, size: int) -> list[str]:
+        """So many, commonest first, and any as common as the last. Ties are in any order."""
+        values, words = self._ranked
+        return words[: np.count_nonzero(values >= self.count_at(size))]
 
     @property
     def are_equal(self) -> bool:
@@ -46,9 +48,10 @@ class TrainingCounts:
         return self.count_at(1) == self.count_at(len(self.counts))
 
     def letters(self) -> Counter[str]:
-        return Counter("".join(word for word, _ in self.commonest(_SAMPLED_WORDS)).lower())
+        return Counter("".join(self.ranked(_SAMPLED_WORDS)).lower())
 
     @cached_property
-    def _ranked(self) -> tuple[Float64s, Float64s, list[str]]:
+    def _ranked(self) -> tuple[Float64s, list[str]]:
         values = np.fromiter(self.counts.values(), float, len(self.counts))
-        return np.sort(values)[::-1], values, list(self.counts)
+        order = np.argsort(-values, kind="stable")
+        return values[order], np.fromiter(self.counts, object, len(values))[order].tolist()

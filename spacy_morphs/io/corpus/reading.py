@@ -11,7 +11,7 @@ from ...progress import Progress
 from ...text.wrapping import looks_wrapped, unwrapped
 from ..files import PathLike, read_blocks, source_name, split_lines
 from ..outputs import without_compression
-from .text_kinds import TextKind, kind_of, may_be_conllu, record_kind
+from .text_kinds import TextKind, may_be_conllu, record_kind
 
 INPUT_FORMATS = ("auto", "text", "sentences", "counts")
 TEXT_FORMATS = INPUT_FORMATS[:-1]
@@ -117,7 +117,11 @@ class Reading:
             return TextKind.JSON_LINES if is_json else TextKind.COLUMN
         if self.format in ("text", "counts"):
             return TextKind.COUNTS if self.format == "counts" else TextKind.TEXT
-        kind = kind_of(opening) if is_strict else record_kind(opening) or TextKind.TEXT
+        kind = record_kind(opening) or TextKind.TEXT
+        if is_strict:
+            from .kind_guessing import kind_of
+
+            kind = kind_of(opening)
         if kind in (TextKind.TEXT, TextKind.TABLE, TextKind.COUNTS) and (is_table or is_strict):
             from .columns import column_names, no_column_error
 
