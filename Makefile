@@ -32,7 +32,7 @@ sanitize: .venv/built
 
 fuzz: .venv/built
 	$(BIN)/python -m pip install --quiet atheris
-	for parser in counts annotations morfessor pickle arpa markers; do \
+	for parser in counts text annotations morfessor pickle arpa markers; do \
 		$(BIN)/python -m tools.fuzz $$parser -max_total_time=$(SECONDS_EACH) || exit; done
 
 $(BIN)/python:

@@ -275,7 +275,7 @@ def kill_in_the_middle(client, module, flag):
 
 
 def test_counts_survive_a_killed_worker(cluster, corpus, tmp_path):
-    kill_in_the_middle(cluster.client, "spacy_morphs.io.corpus.sources", tmp_path / "flag")
+    kill_in_the_middle(cluster.client, "spacy_morphs.io.corpus.reading", tmp_path / "flag")
     assert list(count_on_cluster(cluster, ["in"], Reading()).items()) == list(
         count_files(["in"]).items()
     )
@@ -285,7 +285,7 @@ def test_counts_survive_a_killed_worker(cluster, corpus, tmp_path):
 def test_apply_survives_a_killed_worker_and_leaves_no_draft(
     cluster, address, models, corpus, tmp_path
 ):
-    kill_in_the_middle(cluster.client, "spacy_morphs.cli.apply", tmp_path / "flag")
+    kill_in_the_middle(cluster.client, "spacy_morphs.io.corpus.reading", tmp_path / "flag")
     run("apply", models / "segmenter", "in", "-o", "many", "--scheduler", address)
     assert not (tmp_path / "flag").exists()
     run("apply", models / "segmenter", "in", "-o", "one")

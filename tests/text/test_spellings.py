@@ -95,31 +95,32 @@ def test_a_language_can_need_what_others_leave_out():
     assert sm.train_analyzer({"ёс": 9}, lang="be").fold("ё") == "ё"
 
 
-class TestBareWords:
-    @pytest.fixture(scope="class")
-    def french(self):
-        words = inflected(["église", "été", "château", "général"], ["", "s"])
-        return trained(words | {"marché": 50, "marche": 40, "påsen": 50})
+@pytest.fixture(scope="module")
+def french():
+    words = inflected(["église", "été", "château", "général"], ["", "s"])
+    return trained(words | {"marché": 50, "marche": 40, "påsen": 50})
 
-    def test_capitals_find_their_accents(self, french):
-        found = french.stem_batch(["EGLISES", "Eglise", "ETE", "CHATEAU", "general"])
-        assert found == ["église", "église", "été", "château", "général"]
-        assert french.segmenter.segment("EGLISES") == ["EGLISE", "S"]
 
-    def test_a_word_of_its_own_or_a_short_one_in_small_letters_is_left_alone(self, french):
-        assert french.analyze("MARCHE").base_forms == french.analyze("marche").base_forms
-        assert french.stem_batch(["ete", "PASEN"]) == ["ete", "pasen"]
+def test_capitals_find_their_accents(french):
+    found = french.stem_batch(["EGLISES", "Eglise", "ETE", "CHATEAU", "general"])
+    assert found == ["église", "église", "été", "château", "général"]
+    assert french.segmenter.segment("EGLISES") == ["EGLISE", "S"]
 
-    def test_an_override_makes_a_word_of_a_variant(self, french):
-        taught = sm.from_bytes(french.with_overrides(protected=["Eglise"]).to_bytes())
-        assert taught.stem_batch(["Eglise", "église", "ETE"]) == ["eglise", "église", "été"]
 
-    def test_a_word_seen_once_is_not_stored(self):
-        counts = sm.count_words(
-            "le chat dort bien " * 20 + "zyxquérthe o'vqwzk " + "ab12345:qjxk " * 3
-        )
-        data = sm.train_segmenter(counts).to_bytes()
-        assert b"zyxqu" not in data and b"vqwzk" not in data and b"qjxk" not in data
+def test_a_word_of_its_own_or_a_short_one_in_small_letters_is_left_alone(french):
+    assert french.analyze("MARCHE").base_forms == french.analyze("marche").base_forms
+    assert french.stem_batch(["ete", "PASEN"]) == ["ete", "pasen"]
+
+
+def test_an_override_makes_a_word_of_a_variant(french):
+    taught = sm.from_bytes(french.with_overrides(protected=["Eglise"]).to_bytes())
+    assert taught.stem_batch(["Eglise", "église", "ETE"]) == ["eglise", "église", "été"]
+
+
+def test_a_word_seen_once_is_not_stored():
+    counts = sm.count_words("le chat dort bien " * 20 + "zyxquérthe o'vqwzk " + "ab12345:qjxk " * 3)
+    data = sm.train_segmenter(counts).to_bytes()
+    assert b"zyxqu" not in data and b"vqwzk" not in data and b"qjxk" not in data
 
 
 def test_a_morph_can_start_with_a_vowel_sign():
