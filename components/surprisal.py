@@ -198,7 +198,7 @@ class MorphSurprisal(ModelPipe["sm.NgramModel | sm.Mixture"]):
         roles: list[int] = []
         role_of = role_finder(text_rules)
         # While it learns again, its model can have other rules.
-        is_own = self.model is not None and self.model._text_rules == text_rules
+        is_own = self.model is None or self.model._text_rules == text_rules
         cache = self._roles if is_own else _kernels.token_table.WordCache()
         for doc, table in zip(docs, tables, strict=True):
             if table:

@@ -29,7 +29,7 @@ def interpolate(
     from ..io.corpus.sources import list_files
     from ..models.loading import load
     from ..ngrams import mixture
-    from ..ngrams.text_files import FileSentences
+    from ..ngrams.text_files import file_sentences
     from ..text.tokenizer import tokenizer_for
 
     files = list_files([held_out] if held_out else [])
@@ -41,7 +41,7 @@ def interpolate(
     text = TextFiles(tuple(files), encoding, tokenized, "file", format, column, unwrap)
     mixed = mixture.interpolate(
         loaded,  # type: ignore[arg-type]  # it refuses a mixture
-        FileSentences(text, tokenizers[0] or tokenizer_for()) if held_out else None,
+        file_sentences(text, tokenizers[0] or tokenizer_for()) if held_out else None,
         weights=weights or None,
         cache=cache,
     )

@@ -193,12 +193,11 @@ class NgramModel(LanguageModel):
     def _facts(self) -> dict[str, Any]:
         summary = dict(self._summary)
         options = summary.pop("options", {}) | self._units.options.as_dict()
-        rules = {"text_rules": self._text_rules}
         return {
             "ngrams": len(self),
             "by_order": list(self._sizes),
             **summary,
-            **rules,
+            "text_rules": self._text_rules,
             "options": options,
         }
 

@@ -28,7 +28,7 @@ from .options import NgramOptions, Smoothing, Unit
 from .private_words import without_private
 from .search import NgramSearch
 from .table import NgramTable
-from .text_files import FileSentences
+from .text_files import file_sentences
 from .tokens import RESERVED, START, UNKNOWN, Sentence
 from .units import UnitOptions, UnitSplitter
 
@@ -162,9 +162,9 @@ def train_ngrams(
         options["lang"] = lang_of(sentences)
     settings, unit_options = resolve_options(options, segmenter)
     if isinstance(sentences, TextFiles):
-        sentences = FileSentences(sentences, unit_options.tokenizer, unit_options.marker)
+        sentences = file_sentences(sentences, unit_options.tokenizer, unit_options.marker)
     if isinstance(held_out, TextFiles):
-        held_out = FileSentences(held_out, unit_options.tokenizer, unit_options.marker)
+        held_out = file_sentences(held_out, unit_options.tokenizer, unit_options.marker)
     corpus = read_corpus(sentences, held_out, progress)
     unit_options = unit_options.with_marker_for(corpus.names)
     if unit_options.units == "words":

@@ -13,8 +13,8 @@ MAX_WORD_LENGTH = MAX_LENGTH
 cdef enum:
     LONGEST_CLITIC = 2  # letters after an opening apostrophe that is not a quotation mark
     MOST_PAIRS = 1 << 18
-    MIXED = (1 << 29) | (1 << 30)  # the traits of two alphabets with look-alikes
-    LINKS = (1 << 24) | (1 << 29)  # those of a mark that is a linker
+    MIXED = Trait.LATIN | Trait.LIKE_LATIN  # two alphabets with look-alikes
+    LINKS = Trait.MARK | Trait.LINKER
     MIDDLE_DOT = 0xB7
 
 

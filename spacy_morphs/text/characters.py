@@ -119,7 +119,7 @@ class Characters:
         if character.isascii():
             return description + Trait.LATIN * (bool(self._variants) and character.isalpha())
         if self._variants:
-            if self._ignored.match(character):
+            if self._variants.ignored.match(character):
                 return description + Trait.IGNORED
             if folded == character and (traits := _indic_traits(character)):
                 return description + Trait.MARK + traits
@@ -155,20 +155,15 @@ class Characters:
         """Grapheme clusters, but that a letter's dependent vowel signs make one of their own."""
         if not self._protect:
             return list(text)
-        clusters = self._cluster.findall(text)
+        clusters: list[str] = self._cluster.findall(text)
         if self.text_rules == 1 or not _VOWEL_SIGN.search(text):
-            return list(clusters)
+            return clusters
         return [part for cluster in clusters for part in _parted_at_vowel_sign(cluster)]
-
-    @cached_property
-    def _ignored(self) -> Any:
-        pattern = self._variants.ignored if self._variants else f"[{_FIRST_INVISIBLE}]"
-        return regex.compile(pattern, regex.VERSION1)
 
     @cached_property
     def _cluster(self) -> Any:
         # A few scripts have vowel signs that Unicode leaves out of the grapheme cluster.
-        ignored = self._ignored.pattern
+        ignored = self._variants.ignored.pattern if self._variants else f"[{_FIRST_INVISIBLE}]"
         before = f"(?:^{ignored}+)?" if self._variants else ""
         # Over a long run of flags, `\X` alone takes quadratic time.
         first = r"(?:\p{Regional_Indicator}{2}|\X)" if self._variants else r"\X"

@@ -39,7 +39,7 @@ def split_sentences(
     """
     tokenizer = tokenizer_for(lang)
     blocks = map(_checked, [text] if isinstance(text, str) else text)
-    for block in unwrapped(map(_as_line, blocks)) if unwrap else blocks:
+    for block in unwrapped(blocks) if unwrap else blocks:
         yield from tokenizer.sentences(block, bool(tokenized))
 
 
@@ -47,7 +47,3 @@ def _checked(line: str) -> str:
     if not isinstance(line, str):
         raise InputError(f"lines of text must be strings, not {type(line).__name__}")
     return line
-
-
-def _as_line(text: str) -> str:
-    return text if text.endswith(("\n", "\r")) else text + "\n"

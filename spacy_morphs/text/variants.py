@@ -7,7 +7,6 @@ A true variant, such as ё beside е, is shown as it is written, and is folded o
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
-from functools import cache
 
 import regex
 
@@ -93,9 +92,8 @@ class Variants:
     def __init__(self, language: str, letters: Letters | None = None) -> None:
         self._letters = usual_letters(language, {}) if letters is None else letters
         signs = "" if language in _WRITES_ALL_SIGNS else _HEBREW_POINTS + _ARABIC_SIGNS
-        self.ignored = f"[{INVISIBLE}{signs}{_OTHER_OPTIONAL}]"
-        """A pattern for the characters that are in no key."""
-        self._is_ignored = _compiled(self.ignored).match
+        self.ignored = regex.compile(f"[{INVISIBLE}{signs}{_OTHER_OPTIONAL}]", regex.VERSION1)
+        """The characters that are in no key."""
         self._noise = LazyTable(self._without_noise)
         marks = [_GREEK_ACCENTS] * (language != "grc") + [_YO] * (language != "be")
         cyrillic = "" if "а" in self._letters else "|[\u0400-\u045f]*"
@@ -118,7 +116,7 @@ class Variants:
         return unicodedata.normalize("NFC", self._optional_marks.sub(_kept_group, decomposed))
 
     def _without_noise(self, character: str) -> str:
-        if self._is_ignored(character):
+        if self.ignored.match(character):
             return character if character in JOINERS else ""
         if _PRESENTATION.match(unicodedata.decomposition(character)) and character.isalnum():
             plain = unicodedata.normalize("NFKC", character)
@@ -178,8 +176,3 @@ def _unmixed(run: re.Match[str]) -> str:
         if len(strangers) < len(word) and all(letter in twins for letter in strangers):
             choices.append((len(strangers), "".join(twins.get(each, each) for each in word)))
     return min(choices)[1] if choices else word
-
-
-@cache
-def _compiled(pattern: str) -> "regex.Pattern[str]":
-    return regex.compile(pattern, regex.VERSION1)

@@ -17,7 +17,7 @@ import spacy_morphs as sm
 from spacy_morphs.components.readers import read_raw
 from spacy_morphs.io.corpus.reading import Reading
 from spacy_morphs.io.corpus.sources import count_files, list_files
-from spacy_morphs.ngrams.text_files import FileSentences
+from spacy_morphs.ngrams.text_files import file_sentences
 from spacy_morphs.text.tokenizer import tokenizer_for
 
 PROSE = "She walked home, and it rained.\nThey talked about it all day.\nNobody came.\n"
@@ -70,7 +70,7 @@ NOT_PROSE = {
 LEARNERS = {
     "counting": lambda path, **options: count_files([path], Reading(**options)),
     "sentences": lambda path, **options: list(sm.read_sentences(path, **options)),
-    "lines": lambda path, **o: list(FileSentences(sm.read_sentences(path, **o), tokenizer_for())),
+    "lines": lambda path, **o: list(file_sentences(sm.read_sentences(path, **o), tokenizer_for())),
     "raw": lambda path, **options: list(read_raw(path, spacy.blank("xx"), **options)),
 }
 READERS = [sm.read_counts, sm.read_annotations, sm.read_stems, sm.read_reaction_times]

@@ -117,11 +117,12 @@ class Reading:
             return TextKind.JSON_LINES if is_json else TextKind.COLUMN
         if self.format in ("text", "counts"):
             return TextKind.COUNTS if self.format == "counts" else TextKind.TEXT
-        kind = record_kind(opening) or TextKind.TEXT
         if is_strict:
             from .kind_guessing import kind_of
 
             kind = kind_of(opening)
+        else:
+            kind = record_kind(opening) or TextKind.TEXT
         if kind in (TextKind.TEXT, TextKind.TABLE, TextKind.COUNTS) and (is_table or is_strict):
             from .columns import column_names, no_column_error
 
@@ -139,7 +140,8 @@ class Reading:
     def _as_kind(
         self, kind: TextKind, opening: str, blocks: Iterator[str], source: str, may_guess: bool
     ) -> OpenText:
-        splitting = _AS_LINES if self.format == "sentences" else int(bool(self.tokenized))
+        splitting = _AT_SPACES if self.tokenized else _BY_RULE
+        splitting = _AS_LINES if self.format == "sentences" else splitting
         name = _DEFAULT_COLUMN if self.column is None else self.column
         if kind is TextKind.CONLLU:
             from .conllu import conllu_sentences

@@ -104,7 +104,7 @@ def read_sentences(
     require_choice("format", format, TEXT_FORMATS)
     require_choice("documents", documents, DOCUMENTS)
     files = list_files([paths] if isinstance(paths, str | OsPath) else paths)
-    Reading(column=column)
+    Reading(column=column)  # which checks it now, and not when the files are read
     return TextFiles(tuple(files), encoding, tokenized, documents, format, column, unwrap, lang)
 
 

@@ -10,7 +10,6 @@ from ..._core.arrays import Int64s
 from ..._core.strings import StringTable
 from ...checks import Sentences, checks_keywords, require_text, whole_number
 from ...errors import InputError, MorphsWarning
-from ...io.corpus.sentences import lang_of
 from ...io.model_file import ModelFile
 from ...models.base import Model
 from ...progress import Progress
@@ -187,6 +186,7 @@ def train_classes(
     OptionError
         If an option is unknown, or has a value that it cannot take.
     """
+    from ...io.corpus.sentences import lang_of
     from ..numbered_text import number_text
     from .search import default_class_count, exchange_words
 
